@@ -1,0 +1,41 @@
+//! The stable names for what can be wrong, as JSON, metrics and the config file spell them.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    Removed,
+    GroupNotServed,
+    KindNotServed,
+    VersionNotServed,
+    NotEstablished,
+    NoScaleSubresource,
+    ContractMismatch,
+    Deprecated,
+    Unknown,
+    Malformed,
+    CrdOutdated,
+    StillReferenced,
+    ConversionFailing,
+}
+
+impl Reason {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Removed => "removed",
+            Self::GroupNotServed => "group-not-served",
+            Self::KindNotServed => "kind-not-served",
+            Self::VersionNotServed => "version-not-served",
+            Self::NotEstablished => "not-established",
+            Self::NoScaleSubresource => "no-scale-subresource",
+            Self::ContractMismatch => "contract-mismatch",
+            Self::Deprecated => "deprecated",
+            Self::Unknown => "unknown",
+            Self::Malformed => "malformed",
+            Self::CrdOutdated => "crd-outdated",
+            Self::StillReferenced => "still-referenced",
+            Self::ConversionFailing => "conversion-failing",
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! `gvkguard check`.
+
+mod bundle;
+pub mod judge;
+mod target;
+
+use std::{io::IsTerminal, path::PathBuf};
+
+use super::{input, output::OutputOptions, parse_minor};
+use crate::{cluster::ConnectOptions, config::Config, guards::helm::Operation};
+pub use bundle::Bundle;
+pub use target::Target;
+
+/// Check manifests before they are applied
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gvkguard check manifests/                                  against the current cluster
+  gvkguard check app.yaml --kube-version 1.34 --crds crds/   without a cluster
+  gvkguard check app.yaml --snapshot prod.json --snapshot staging.json
+  helm template web ./chart --include-crds | gvkguard check - --helm upgrade")]
+pub struct Check {
+    /// Files, folders (with all below them), or - for standard input, which is the default
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Check against this file from `gvkguard snapshot`, or each in this folder; may be repeated
+    #[arg(long, value_name = "PATH", conflicts_with = "kube_version")]
+    snapshot: Vec<PathBuf>,
+    /// Check offline, against what this release serves by default
+    #[arg(long, value_name = "1.N", value_parser = parse_minor)]
+    kube_version: Option<u32>,
+    /// CRDs to count as installed; offline, there are then no others; may be repeated
+    #[arg(long, value_name = "PATH")]
+    crds: Vec<PathBuf>,
+    /// Treat the CRDs from a chart's crds/ folder as this Helm command would
+    #[arg(long, value_enum, value_name = "COMMAND")]
+    helm: Option<Operation>,
+    /// Helm 4's install upgrades a CRD that exists, and Helm 3's does not
+    #[arg(long, value_name = "3|4", default_value_t = 3, value_parser = clap::value_parser!(u8).range(3..=4))]
+    helm_version: u8,
+    /// The namespace of objects that name none, for exemptions and modes [default: the context's]
+    #[arg(short, long, value_name = "NS")]
+    namespace: Option<String>,
+    /// Skip files that are no manifests even if they are named, as is done in folders
+    #[arg(long)]
+    skip_non_manifests: bool,
+    /// Exit with 1 for warnings too
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    output: OutputOptions,
+}
+
+impl Check {
+    pub async fn run(mut self, config: &Config, connect: &ConnectOptions) -> anyhow::Result<u8> {
+        if self.paths.is_empty() {
+            anyhow::ensure!(
+                !std::io::stdin().is_terminal(),
+                "name a file or a folder, or pipe manifests in; see --help"
+            );
+            self.paths.push("-".into());
+        }
+        let (mut sources, gaps) = input::read_all(&self.paths);
+        sources.iter_mut().for_each(|source| source.is_found |= self.skip_non_manifests);
+        let bundle = Bundle::survey(&sources, self.helm);
+        let mut notes = Vec::new();
+        let targets = self.targets(&bundle, connect, &mut notes).await?;
+        let mut report = judge::judge(&bundle, &targets, config);
+        report.gaps.extend(gaps);
+        report.gaps.sort();
+        report.notes.splice(..0, notes);
+        if report.objects == 0 {
+            report.notes.push("The input has no Kubernetes objects.".into());
+            // An empty pipe usually means that the command before it failed.
+            let empty_pipe = sources.iter().find(|source| source.name == "<stdin>").filter(|_| report.gaps.is_empty());
+            report.gaps.extend(empty_pipe.map(|source| input::unreadable(source.name.clone(), &"it has no objects")));
+        }
+        report.strict = self.strict;
+        self.output.print(&report)
+    }
+}

@@ -1,0 +1,44 @@
+//! Standard output, colour and progress.
+
+use std::{
+    env,
+    io::{self, BufWriter, IsTerminal, Write},
+};
+
+use anyhow::Context;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::report::formats::{Format, Report};
+
+#[derive(clap::Args)]
+pub struct OutputOptions {
+    /// How to print the result
+    #[arg(short, long, value_enum, default_value_t, value_name = "FORMAT")]
+    output: Format,
+}
+
+impl OutputOptions {
+    /// Returns the exit status.
+    pub fn print(&self, report: &Report) -> anyhow::Result<u8> {
+        let is_unwanted = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+            || env::var_os("TERM").is_some_and(|term| term == "dumb");
+        to_stdout(|out| report.write(self.output, io::stdout().is_terminal() && !is_unwanted, out))?;
+        Ok(report.exit_status())
+    }
+}
+
+/// A reader that has gone away, such as `head`, is no error.
+pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write the result"),
+    }
+}
+
+/// Shown on standard error if that is a terminal, and wiped when dropped.
+pub fn progress(unit: &'static str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::no_length().with_style(style).with_message(unit).with_finish(ProgressFinish::AndClear)
+}

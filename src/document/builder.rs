@@ -1,0 +1,180 @@
+//! Fills a [`Document`] node by node, within limits.
+
+use std::collections::HashSet;
+
+use super::{Document, MAX_DEPTH, Node, Slot, Span, Type, with_stack};
+
+#[derive(Debug, thiserror::Error, PartialEq)]
+pub enum LimitError {
+    #[error("nested more than 10000 levels deep")]
+    TooDeep,
+    #[error("too large: more than {0} values")]
+    TooLarge(usize),
+}
+
+struct Open {
+    index: usize,
+    children: u32,
+}
+
+pub struct Builder {
+    document: Document,
+    open: Vec<Open>,
+    key: Span,
+    max_nodes: usize,
+    /// The API server never repeats a key, so only files pay for this.
+    last_key_wins: bool,
+}
+
+impl Builder {
+    /// For an object from the API server, of about `bytes` bytes.
+    pub fn for_object(bytes: usize) -> Self {
+        Self::new(bytes, super::MAX_NODES_IN_OBJECT, false)
+    }
+
+    pub fn for_file(bytes: usize, max_nodes: usize) -> Self {
+        Self::new(bytes, max_nodes, true)
+    }
+
+    fn new(bytes: usize, max_nodes: usize, last_key_wins: bool) -> Self {
+        let bytes = bytes.min(64 << 10);
+        let document = Document { slots: Vec::with_capacity(bytes / 24), text: String::with_capacity(bytes) };
+        Self { document, open: Vec::with_capacity(16), key: Span::default(), max_nodes, last_key_wins }
+    }
+
+    /// The number of nodes so far, which is also the index of the next.
+    pub fn len(&self) -> usize {
+        self.document.slots.len()
+    }
+
+    // Positions fit in 32 bits because every source is limited to far less than 4 GiB.
+    #[inline]
+    fn store(&mut self, text: &str) -> Span {
+        let span = Span { start: self.document.text.len() as u32, len: text.len() as u32 };
+        self.document.text.push_str(text);
+        span
+    }
+
+    /// Names the next node, which must go into a map.
+    #[inline]
+    pub fn key(&mut self, key: &str) {
+        self.key = self.store(key);
+    }
+
+    /// The key and parent of a node that is about to be added with `size` slots.
+    #[inline]
+    fn place(&mut self, size: usize) -> Result<(Span, u32), LimitError> {
+        let index = self.len();
+        if index + size > self.max_nodes {
+            return Err(LimitError::TooLarge(self.max_nodes));
+        }
+        let Some(parent) = self.open.last_mut() else { return Ok((Span::default(), 0)) };
+        let in_list = self.document.slots[parent.index].kind == Type::List;
+        let key = if in_list { Span { start: parent.children, len: 0 } } else { self.key };
+        parent.children += 1;
+        Ok((key, (index - parent.index) as u32))
+    }
+
+    /// Adds a node. A list or map takes all further nodes until [`Self::close`].
+    #[inline]
+    pub fn add(&mut self, kind: Type, text: &str, offset: usize) -> Result<(), LimitError> {
+        let (key, parent) = self.place(1)?;
+        if matches!(kind, Type::List | Type::Map) {
+            if self.open.len() >= MAX_DEPTH {
+                return Err(LimitError::TooDeep);
+            }
+            self.open.push(Open { index: self.len(), children: 0 });
+        }
+        let value = self.store(text);
+        self.document.slots.push(Slot { key, value, parent, offset: offset as u32, kind, hidden: false });
+        Ok(())
+    }
+
+    #[inline]
+    pub fn close(&mut self) {
+        let Some(Open { index, children }) = self.open.pop() else { return };
+        self.document.slots[index].value.len = (self.len() - index - 1) as u32;
+        if self.last_key_wins && children > 1 && self.document.slots[index].kind == Type::Map {
+            self.hide_replaced_entries(index);
+        }
+    }
+
+    fn child_indexes(&self, index: usize) -> Vec<usize> {
+        let slots = &self.document.slots;
+        let end = index + slots[index].size();
+        let first = Some(index + 1).filter(|&child| child < end);
+        let all = std::iter::successors(first, |&child| Some(child + slots[child].size()).filter(|&next| next < end));
+        all.filter(|&child| !slots[child].hidden).collect()
+    }
+
+    fn hide_replaced_entries(&mut self, map: usize) {
+        let mut replaced = self.child_indexes(map);
+        replaced.reverse();
+        let mut seen = HashSet::with_capacity(replaced.len());
+        replaced.retain(|&child| !seen.insert(self.document.text(self.document.slots[child].key)));
+        for child in replaced {
+            self.document.slots[child].hidden = true;
+        }
+    }
+
+    /// Adds a finished node once more, as a YAML alias does.
+    pub(super) fn repeat(&mut self, index: usize) -> Result<(), LimitError> {
+        let size = self.document.slots[index].size();
+        let (key, parent) = self.place(size)?;
+        let copy = self.len();
+        self.document.slots.extend_from_within(index..index + size);
+        self.document.slots[copy] = Slot { key, parent, hidden: false, ..self.document.slots[copy] };
+        Ok(())
+    }
+
+    /// Replaces a finished map, or list of maps, with its entries, as YAML's `<<` does. False if it is neither.
+    pub(super) fn merge(&mut self, index: usize) -> Result<bool, LimitError> {
+        self.document.slots[index].hidden = true;
+        let is_list = self.document.slots[index].kind == Type::List;
+        let maps = if is_list { self.child_indexes(index) } else { vec![index] };
+        // Backwards, because the first map of a list takes precedence.
+        for map in maps.into_iter().rev() {
+            if self.document.slots[map].kind != Type::Map {
+                return Ok(false);
+            }
+            for entry in self.child_indexes(map) {
+                self.key = self.document.slots[entry].key;
+                self.repeat(entry)?;
+            }
+        }
+        Ok(true)
+    }
+
+    pub(super) fn finished_node(&self, index: usize) -> Node<'_> {
+        Node { document: &self.document, index }
+    }
+
+    /// Adds a node of another document, with all below it.
+    pub fn copy(&mut self, node: Node<'_>) -> Result<(), LimitError> {
+        self.add(node.kind(), node.as_str().unwrap_or_default(), node.offset())?;
+        if node.is_container() {
+            for child in node.children() {
+                self.key_of(child);
+                with_stack(|| self.copy(child))?;
+            }
+            self.close();
+        }
+        Ok(())
+    }
+
+    /// Gives the next node the key or list index that `node` has in its own document.
+    pub fn key_of(&mut self, node: Node<'_>) {
+        self.key(node.key());
+        if let Some(parent) = self.open.last_mut().filter(|open| self.document.slots[open.index].kind == Type::List) {
+            parent.children = node.slot().key.start;
+        }
+    }
+
+    pub fn finish(mut self) -> Document {
+        if self.document.slots.is_empty() {
+            let (key, value) = Default::default();
+            self.document.slots.push(Slot { key, value, parent: 0, offset: 0, kind: Type::Null, hidden: false });
+        }
+        self.document
+    }
+}

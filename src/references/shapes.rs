@@ -1,0 +1,178 @@
+//! Recognises references by their keys alone, in the fields of custom resources that no rule covers.
+
+use super::{Keys, Origin, Reference, Role, Sink, fields::read_lists};
+use crate::{
+    api::{Api, split_api_version},
+    document::{Node, Type, json::UNREAD_KEY},
+};
+
+/// Records of the past, schemas, and data that is only passed on.
+const UNREAD_KEYS: [&str; 14] = [
+    "status",
+    "managedFields",
+    UNREAD_KEY,
+    "fieldRef",
+    "involvedObject",
+    "regarding",
+    "related",
+    "resourceAttributes",
+    "openAPIV3Schema",
+    "values",
+    "valuesObject",
+    "valuesInline",
+    "helmValues",
+    "nodeSelector",
+];
+/// Maps whose keys are free, so that `group`, `version` and `kind` meet by chance.
+const UNREAD_LAST_WORDS: [&str; 3] = ["labels", "annotations", "tags"];
+const SELECTOR_STEMS: [&str; 9] =
+    ["selector", "match", "exclu", "ignor", "patch", "allowlist", "denylist", "whitelist", "blacklist"];
+/// Starts of keys in `spec` which say that the object acts on another cluster.
+const REMOTE_STEMS: [&str; 4] = ["kubeconfig", "clusterselector", "remotecluster", "targetcluster"];
+
+/// What the fields above make of a shape.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Context {
+    Plain,
+    Embedded,
+    Selector,
+    Off,
+}
+
+fn starts_with_stem(text: &[u8], stems: &[&str]) -> bool {
+    stems.iter().any(|stem| text.get(..stem.len()).is_some_and(|start| start.eq_ignore_ascii_case(stem.as_bytes())))
+}
+
+/// The rest of a key from the start of each of its words, in camelCase or with separators.
+fn word_starts(key: &str) -> impl Iterator<Item = &[u8]> {
+    let bytes = key.as_bytes();
+    let starts_word = |&i: &usize| i == 0 || bytes[i].is_ascii_uppercase() || !bytes[i - 1].is_ascii_alphabetic();
+    (0..bytes.len()).filter(starts_word).map(|i| &bytes[i..])
+}
+
+impl Context {
+    pub fn of_custom_resource(root: Node<'_>) -> Self {
+        let is_remote =
+            root.children_at(&["spec"]).any(|field| starts_with_stem(field.key().as_bytes(), &REMOTE_STEMS));
+        if is_remote { Self::Embedded } else { Self::Plain }
+    }
+
+    pub fn below(self, key: &str) -> Self {
+        if self == Self::Off || UNREAD_KEYS.contains(&key) {
+            return Self::Off;
+        }
+        let mut context = self;
+        for rest in word_starts(key) {
+            if UNREAD_LAST_WORDS.iter().any(|word| rest.eq_ignore_ascii_case(word.as_bytes())) {
+                return Self::Off;
+            } else if starts_with_stem(rest, &SELECTOR_STEMS) {
+                context = Self::Selector;
+            }
+        }
+        context
+    }
+}
+
+#[derive(Default)]
+struct Fields<'a> {
+    api_version: Option<Node<'a>>,
+    group: Option<Node<'a>>,
+    version: Option<Node<'a>>,
+    kind: Option<Node<'a>>,
+    resource: Option<Node<'a>>,
+    has_name: bool,
+    has_api_groups: bool,
+    has_object_body: bool,
+    has_other_body: bool,
+}
+
+impl<'a> Fields<'a> {
+    fn of(map: Node<'a>) -> Self {
+        let mut fields = Self::default();
+        for child in map.children() {
+            match (child.key(), child.kind()) {
+                ("apiVersion", _) => fields.api_version = Some(child),
+                ("group" | "apiGroup", _) => fields.group = Some(child),
+                ("version", _) => fields.version = Some(child),
+                ("kind", _) => fields.kind = Some(child),
+                ("resource", Type::Text) => fields.resource = Some(child),
+                ("name", _) => fields.has_name = true,
+                ("apiGroups", Type::List) => fields.has_api_groups = true,
+                ("metadata" | "spec" | "data", _) => fields.has_object_body = true,
+                (key, Type::Map | Type::List) => {
+                    let points_away = ["Ref", "Refs", "Selector"].iter().any(|end| key.ends_with(end));
+                    fields.has_other_body |= !points_away;
+                }
+                _ => {}
+            }
+        }
+        fields
+    }
+
+    fn is_whole_object(&self) -> bool {
+        self.api_version.is_some()
+            && self.kind.is_some()
+            && (self.has_object_body || !self.has_name && self.has_other_body)
+    }
+
+    fn reference(&self) -> Option<(Api<&'a str>, Keys<'a>, Role)> {
+        let named = self.kind.or(self.resource)?;
+        let mut kind = plain_text(named).filter(|kind| !kind.is_empty())?;
+        if self.kind.is_none() {
+            kind = kind.split('/').next()?;
+        }
+        let keys = Keys { kind: named.key(), ..Keys::default() };
+        let own_group = self.group.filter(|group| group.as_str() != Some(""));
+        let version = match self.api_version {
+            // Beside a group, `apiVersion: v1` is the bare version.
+            Some(node) if own_group.is_some() && !node.as_str()?.contains('/') => Some(node),
+            Some(node) => {
+                let text = plain_text(node).filter(|text| !text.is_empty() && !is_date(text))?;
+                let (group, version) = split_api_version(text);
+                return Some((Api { group, version, kind }, Keys { api_version: node.key(), ..keys }, Role::Target));
+            }
+            None => self.version,
+        };
+        let version = version.filter(|version| version.as_str() != Some(""));
+        let keys = Keys { group: self.group?.key(), version: version.map_or("", Node::key), ..keys };
+        let api = Api { group: plain_text(self.group?)?, version: version.map_or(Some(""), plain_text)?, kind };
+        let role = match version {
+            Some(_) if !is_date(api.version) => Role::Target,
+            None if self.kind.is_some() && !self.has_name => Role::Selector,
+            None if self.kind.is_some() && own_group.is_some() => Role::Target,
+            _ => return None,
+        };
+        Some((api, keys, role))
+    }
+}
+
+/// Text without placeholders, wildcards or prose.
+fn plain_text(node: Node<'_>) -> Option<&str> {
+    node.as_str().filter(|text| text.bytes().all(|b| b.is_ascii_alphanumeric() || matches!(b, b'.' | b'/' | b'-')))
+}
+
+/// Cloud providers version their APIs like `2021-04-01` and `2021-04-01-preview`.
+fn is_date(api_version: &str) -> bool {
+    let year = split_api_version(api_version).1.split_once('-').map(|(year, _)| year);
+    year.is_some_and(|year| year.len() == 4 && year.bytes().all(|b| b.is_ascii_digit()))
+}
+
+/// Reports the reference that `map` is, if it is one, and returns the context for what is inside it.
+pub(super) fn read<'a>(map: Node<'a>, mut context: Context, sink: Sink<'_, 'a>) -> Context {
+    let fields = Fields::of(map);
+    if context == Context::Plain && fields.is_whole_object() {
+        context = Context::Embedded;
+    }
+    if let Some((api, keys, role)) = fields.reference() {
+        let role = match context {
+            Context::Selector => Role::Selector,
+            Context::Embedded if role == Role::Target => Role::Embedded,
+            _ => role,
+        };
+        sink(Reference { keys, ..Reference::new(map, api, role, Origin::Shape) });
+    } else if fields.has_api_groups {
+        let keys = Keys { group: "apiGroups", kind: "kinds", ..Keys::default() };
+        read_lists(map, keys, Role::Selector, Origin::Shape, sink);
+    }
+    context
+}

@@ -1,0 +1,76 @@
+//! `gvkguard serve`: HTTPS, AdmissionReview, certificates and metrics.
+
+mod background_audit;
+pub mod body;
+pub mod certificates;
+mod guards;
+mod metrics;
+pub mod review;
+mod reviewer;
+pub mod routes;
+pub mod server;
+
+use std::{net::SocketAddr, sync::Arc, time::Duration};
+
+use anyhow::Context;
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use tokio::{
+    net::TcpListener,
+    signal::unix::{SignalKind, signal},
+};
+
+use crate::{cluster::live::Live, config::Config};
+use certificates::{Certificates, Source};
+use metrics::Metrics;
+use reviewer::Reviewer;
+use server::Shutdown;
+
+/// Until the API server has learnt that this replica is going, it keeps calling.
+const KEEP_ACCEPTING: Duration = Duration::from_secs(5);
+
+pub struct Settings {
+    pub listen: SocketAddr,
+    pub metrics_listen: SocketAddr,
+    pub certificates: Source,
+    /// Zero for none.
+    pub audit_interval: Duration,
+}
+
+pub fn today() -> Date {
+    TimeZone::UTC.to_datetime(Timestamp::now()).date()
+}
+
+pub async fn serve(settings: Settings, config: Config, live: Live) -> anyhow::Result<()> {
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let certificates = Arc::new(Certificates::default());
+    let renewing = settings.certificates.start(certificates.clone())?;
+    let bind = async |address| TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"));
+    let (reviews, probes) = (bind(settings.listen).await?, bind(settings.metrics_listen).await?);
+    tracing::info!(listen = %reviews.local_addr()?, metrics = %probes.local_addr()?, version = env!("CARGO_PKG_VERSION"), "listening");
+
+    // It lives as long as the process, so requests need not count references to it.
+    let reviewer: &'static Reviewer = Box::leak(Box::new(Reviewer::new(config, live, Metrics::new()?)));
+    let shutdown = Shutdown::default();
+    tokio::spawn(renewing);
+    tokio::spawn(reviewer.live.keep_current());
+    tokio::spawn(background_audit::run(reviewer, settings.audit_interval));
+    let probe_routes = routes::probes(reviewer, certificates.clone(), shutdown.clone());
+    tokio::spawn(server::serve(probes, None, probe_routes, Shutdown::default()));
+    let serving = tokio::spawn(server::serve(
+        reviews,
+        Some(certificates.acceptor()?),
+        routes::reviews(reviewer),
+        shutdown.clone(),
+    ));
+
+    tokio::select! {
+        _ = terminate.recv() => {
+            tracing::info!("terminating");
+            shutdown.leaving.cancel();
+            tokio::time::sleep(KEEP_ACCEPTING).await;
+        }
+        _ = interrupt.recv() => {}
+    }
+    shutdown.closing.cancel();
+    Ok(serving.await?)
+}
