@@ -1,0 +1,479 @@
+# Made by scripts/render-manifests; do not edit. For Kubernetes 1.28 and later: on older ones use the chart.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: gvkguard-system
+  labels:
+    pod-security.kubernetes.io/enforce: restricted
+    pod-security.kubernetes.io/warn: restricted
+---
+# Source: gvkguard/templates/workload.yaml
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: gvkguard
+  namespace: "gvkguard-system"
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: gvkguard
+---
+# Source: gvkguard/templates/rbac.yaml
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: gvkguard
+  namespace: "gvkguard-system"
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+---
+# Source: gvkguard/templates/workload.yaml
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: gvkguard
+  namespace: "gvkguard-system"
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+data:
+  config.yaml: |
+    version: 1
+    mode: enforce
+---
+# Source: gvkguard/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: gvkguard
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [get, list, watch]
+  - apiGroups: [apiregistration.k8s.io]
+    resources: [apiservices]
+    verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create, patch]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations]
+    resourceNames: [gvkguard]
+    verbs: [get, list, watch, patch]
+---
+# Source: gvkguard/templates/rbac.yaml
+# Label a ClusterRole of your own like the next one, and gvkguard may read those kinds too.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: gvkguard-holders
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+aggregationRule:
+  clusterRoleSelectors:
+    - matchLabels:
+        gvkguard.io/aggregate-to-holders: "true"
+---
+# Source: gvkguard/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: gvkguard-holders-with-rules
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+    gvkguard.io/aggregate-to-holders: "true"
+rules:
+  - apiGroups: [""]
+    resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"]
+    verbs: [get, list]
+  - apiGroups: ["acme.cert-manager.io"]
+    resources: ["challenges","orders"]
+    verbs: [get, list]
+  - apiGroups: ["apiextensions.crossplane.io"]
+    resources: ["compositionrevisions","compositions","usages"]
+    verbs: [get, list]
+  - apiGroups: ["apps"]
+    resources: ["daemonsets","deployments","replicasets","statefulsets"]
+    verbs: [get, list]
+  - apiGroups: ["argoproj.io"]
+    resources: ["applications","applicationsets","appprojects","rollouts"]
+    verbs: [get, list]
+  - apiGroups: ["autoscaling"]
+    resources: ["horizontalpodautoscalers"]
+    verbs: [get, list]
+  - apiGroups: ["autoscaling.k8s.io"]
+    resources: ["verticalpodautoscalers"]
+    verbs: [get, list]
+  - apiGroups: ["batch"]
+    resources: ["cronjobs","jobs"]
+    verbs: [get, list]
+  - apiGroups: ["bootstrap.cluster.x-k8s.io"]
+    resources: ["kubeadmconfigs","kubeadmconfigtemplates"]
+    verbs: [get, list]
+  - apiGroups: ["cert-manager.io"]
+    resources: ["certificaterequests","certificates","clusterissuers","issuers"]
+    verbs: [get, list]
+  - apiGroups: ["cluster.x-k8s.io"]
+    resources: ["clusterclasses","clusters","machinedeployments","machinehealthchecks","machinepools","machines","machinesets"]
+    verbs: [get, list]
+  - apiGroups: ["config.gatekeeper.sh"]
+    resources: ["configs"]
+    verbs: [get, list]
+  - apiGroups: ["constraints.gatekeeper.sh"]
+    resources: ["*"]
+    verbs: [get, list]
+  - apiGroups: ["controlplane.cluster.x-k8s.io"]
+    resources: ["kubeadmcontrolplanes","kubeadmcontrolplanetemplates","taloscontrolplanes"]
+    verbs: [get, list]
+  - apiGroups: ["eventing.knative.dev"]
+    resources: ["*"]
+    verbs: [get, list]
+  - apiGroups: ["expansion.gatekeeper.sh"]
+    resources: ["*"]
+    verbs: [get, list]
+  - apiGroups: ["extensions"]
+    resources: ["ingresses"]
+    verbs: [get, list]
+  - apiGroups: ["flows.knative.dev"]
+    resources: ["*"]
+    verbs: [get, list]
+  - apiGroups: ["gateway.networking.k8s.io"]
+    resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","referencegrants","tcproutes","tlsroutes","udproutes"]
+    verbs: [get, list]
+  - apiGroups: ["gateway.networking.x-k8s.io"]
+    resources: ["xbackendtrafficpolicies","xlistenersets"]
+    verbs: [get, list]
+  - apiGroups: ["helm.toolkit.fluxcd.io"]
+    resources: ["helmreleases"]
+    verbs: [get, list]
+  - apiGroups: ["keda.sh"]
+    resources: ["scaledobjects"]
+    verbs: [get, list]
+  - apiGroups: ["kubernetes.crossplane.io"]
+    resources: ["objects"]
+    verbs: [get, list]
+  - apiGroups: ["kubernetes.m.crossplane.io"]
+    resources: ["objects"]
+    verbs: [get, list]
+  - apiGroups: ["kustomize.toolkit.fluxcd.io"]
+    resources: ["kustomizations"]
+    verbs: [get, list]
+  - apiGroups: ["kyverno.io"]
+    resources: ["cleanuppolicies","clustercleanuppolicies","clusterpolicies","policies","policyexceptions"]
+    verbs: [get, list]
+  - apiGroups: ["messaging.knative.dev"]
+    resources: ["*"]
+    verbs: [get, list]
+  - apiGroups: ["mutations.gatekeeper.sh"]
+    resources: ["*"]
+    verbs: [get, list]
+  - apiGroups: ["networking.k8s.io"]
+    resources: ["ingressclasses","ingresses"]
+    verbs: [get, list]
+  - apiGroups: ["notification.toolkit.fluxcd.io"]
+    resources: ["alerts","receivers"]
+    verbs: [get, list]
+  - apiGroups: ["ops.crossplane.io"]
+    resources: ["cronoperations","operations","watchoperations"]
+    verbs: [get, list]
+  - apiGroups: ["protection.crossplane.io"]
+    resources: ["clusterusages","usages"]
+    verbs: [get, list]
+  - apiGroups: ["source.toolkit.fluxcd.io"]
+    resources: ["helmcharts"]
+    verbs: [get, list]
+  - apiGroups: ["sources.knative.dev"]
+    resources: ["*"]
+    verbs: [get, list]
+  - apiGroups: ["stunner.l7mp.io"]
+    resources: ["gatewayconfigs","udproutes"]
+    verbs: [get, list]
+  - apiGroups: ["syncset.gatekeeper.sh"]
+    resources: ["syncsets"]
+    verbs: [get, list]
+---
+# Source: gvkguard/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: gvkguard
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gvkguard
+subjects:
+  - kind: ServiceAccount
+    name: gvkguard
+    namespace: "gvkguard-system"
+---
+# Source: gvkguard/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: gvkguard-holders
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gvkguard-holders
+subjects:
+  - kind: ServiceAccount
+    name: gvkguard
+    namespace: "gvkguard-system"
+---
+# Source: gvkguard/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: gvkguard-holders-with-rules
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gvkguard-holders-with-rules
+subjects:
+  - kind: ServiceAccount
+    name: gvkguard
+    namespace: "gvkguard-system"
+---
+# Source: gvkguard/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: gvkguard
+  namespace: "gvkguard-system"
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [gvkguard-ca]
+    verbs: [get, list, watch, create, update, patch]
+---
+# Source: gvkguard/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: gvkguard
+  namespace: "gvkguard-system"
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: gvkguard
+subjects:
+  - kind: ServiceAccount
+    name: gvkguard
+    namespace: "gvkguard-system"
+---
+# Source: gvkguard/templates/workload.yaml
+apiVersion: v1
+kind: Service
+metadata:
+  name: gvkguard
+  namespace: "gvkguard-system"
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  selector:
+    app.kubernetes.io/name: gvkguard
+  ports:
+    - name: https
+      port: 443
+      targetPort: https
+    - name: metrics
+      port: 8080
+      targetPort: metrics
+---
+# Source: gvkguard/templates/workload.yaml
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: gvkguard
+  namespace: "gvkguard-system"
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: gvkguard
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: gvkguard
+        app.kubernetes.io/version: 0.1.0
+      annotations:
+        checksum/config: 9711bb3ffca18f664be1843cc4c2bf70569f2fd6cf8a8e9306dc7dfd0b60d1c5
+    spec:
+      serviceAccountName: gvkguard
+      terminationGracePeriodSeconds: 30
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: gvkguard
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+        - name: gvkguard
+          image: "gvkguard:0.1.0"
+          imagePullPolicy: IfNotPresent
+          args:
+            - serve
+            - --config=/etc/gvkguard/config.yaml
+            - --listen=0.0.0.0:10250
+            - --metrics-listen=0.0.0.0:8080
+            - --audit-interval=10m
+            - --log-level=info
+          ports:
+            - name: https
+              containerPort: 10250
+            - name: metrics
+              containerPort: 8080
+          readinessProbe:
+            httpGet:
+              path: /readyz
+              port: metrics
+            periodSeconds: 2
+            timeoutSeconds: 2
+          livenessProbe:
+            httpGet:
+              path: /healthz
+              port: metrics
+            timeoutSeconds: 5
+          resources:
+            limits:
+              memory: 256Mi
+            requests:
+              cpu: 20m
+              memory: 48Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+          volumeMounts:
+            - name: config
+              mountPath: /etc/gvkguard
+              readOnly: true
+      volumes:
+        - name: config
+          configMap:
+            name: gvkguard
+---
+# Source: gvkguard/templates/webhooks.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: gvkguard
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+webhooks:
+  - name: objects.gvkguard.io
+    admissionReviewVersions: [v1]
+    failurePolicy: Ignore
+    sideEffects: None
+    clientConfig:
+      service:
+        name: gvkguard
+        namespace: "gvkguard-system"
+        path: /validate
+        port: 443
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","gvkguard-system"]
+    timeoutSeconds: 5
+    rules:
+      - apiGroups: ["*"]
+        apiVersions: ["*"]
+        resources: ["*"]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      - name: custom-resources-and-built-in-holders
+        expression: >-
+          (request.resource.group.contains(".") && !(request.resource.group in ["admissionregistration.k8s.io","apiextensions.k8s.io","apiregistration.k8s.io","auditregistration.k8s.io","authentication.k8s.io","authorization.k8s.io","certificates.k8s.io","coordination.k8s.io","discovery.k8s.io","events.k8s.io","flowcontrol.apiserver.k8s.io","internal.apiserver.k8s.io","lifecycle.k8s.io","networking.k8s.io","node.k8s.io","rbac.authorization.k8s.io","resource.k8s.io","scheduling.k8s.io","settings.k8s.io","storage.k8s.io","storagemigration.k8s.io"]))
+          || request.resource.group + "/" + request.resource.resource in ["/persistentvolumeclaims","/podtemplates","/replicationcontrollers","apps/daemonsets","apps/deployments","apps/replicasets","apps/statefulsets","autoscaling/horizontalpodautoscalers","batch/cronjobs","batch/jobs","extensions/ingresses","networking.k8s.io/ingressclasses","networking.k8s.io/ingresses"]
+  - name: helm.gvkguard.io
+    admissionReviewVersions: [v1]
+    failurePolicy: Ignore
+    sideEffects: None
+    clientConfig:
+      service:
+        name: gvkguard
+        namespace: "gvkguard-system"
+        path: /validate
+        port: 443
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","gvkguard-system"]
+    timeoutSeconds: 5
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [secrets]
+        operations: [CREATE]
+    objectSelector:
+      matchLabels:
+        owner: helm
+      matchExpressions:
+        - key: status
+          operator: In
+          values: [pending-install, pending-upgrade, pending-rollback]
+  - name: crds.gvkguard.io
+    admissionReviewVersions: [v1]
+    failurePolicy: Ignore
+    sideEffects: None
+    clientConfig:
+      service:
+        name: gvkguard
+        namespace: "gvkguard-system"
+        path: /validate
+        port: 443
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","gvkguard-system"]
+    timeoutSeconds: 10
+    rules:
+      - apiGroups: [apiextensions.k8s.io]
+        apiVersions: [v1]
+        resources: [customresourcedefinitions]
+        operations: [UPDATE, DELETE]
