@@ -69,6 +69,8 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    // kube's client would panic if a dependency ever brought in a second provider.
+    let _ = crate::webhook::certificates::provider().install_default();
     let mut command = Arguments::command();
     if std::env::args_os().next().is_some_and(|name| Path::new(&name).ends_with("kubectl-gvkguard")) {
         command = command.bin_name("kubectl gvkguard");

@@ -35,8 +35,9 @@ pub(super) fn fix(
             _ if history::matching(api).next().is_some() => upgrade_kubernetes(),
             Some((Slip::OtherGroup, text)) => {
                 format!(
-                    "If you meant that kind of another group, write {text}. Or else: {}",
-                    install(reference, catalog)
+                    "{} Or, if you meant the {} of another group, write {text}.",
+                    install(reference, catalog),
+                    clean(api.kind)
                 )
             }
             Some((Slip::TypoInKind | Slip::TypoInGroup, text)) => format!("Did you mean {text}?"),

@@ -79,16 +79,23 @@ fn gap(source: &Source, offset: usize, cause: &str, fix: &str) -> Gap {
     Gap { what, cause: report::text::cut(cause, 300), fix: fix.into(), location: Some(location) }
 }
 
+/// An action trips the parser on its own line or the next. In quotes it is mere text, which real manifests have too.
+fn has_template_action_near(text: &str, offset: usize) -> bool {
+    let offset = text.floor_char_boundary(offset);
+    let line_end = text[offset..].find('\n').map_or(text.len(), |end| offset + end);
+    let is_unquoted = |before: &str| ['"', '\''].iter().all(|quote| before.matches(*quote).count().is_multiple_of(2));
+    text[..line_end]
+        .rsplit('\n')
+        .take(2)
+        .any(|line| line.split_once("{{").is_some_and(|(before, _)| is_unquoted(before)))
+}
+
 fn check_part(part: &Part<'_>, targets: &[Target], config: &Config, today: Date) -> Checked {
     let (mut checked, Part { source, chunk, .. }) = (Checked::default(), part);
     let document = match chunk.parse(MAX_NODES_IN_FILE_DOCUMENT) {
         Ok(document) => document,
         Err(error) => {
-            let (above, below) = chunk.text.split_at(chunk.text.floor_char_boundary(error.offset));
-            // A template's action trips the parser on its own line or the next.
-            checked.is_template =
-                above.rsplit('\n').take(2).chain(below.lines().take(1)).any(|line| line.contains("{{"))
-                    || above.ends_with('{') && below.starts_with('{');
+            checked.is_template = has_template_action_near(chunk.text, error.offset);
             checked.is_broken_manifest = source.text.contains("apiVersion") && source.text.contains("kind");
             let fix = if checked.is_template { "Render the template first." } else { "" };
             checked.gaps.push(gap(source, chunk.offset + error.offset, &error.cause, fix));

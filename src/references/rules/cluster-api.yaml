@@ -26,7 +26,7 @@ rules:
   - name: cluster-api-control-plane-machines
     source: kubernetes-sigs/cluster-api controlplane/kubeadm/reconcilers/kubeadmcontrolplane/
     holders: [controlplane.cluster.x-k8s.io/KubeadmControlPlane]
-    paths: ["spec.{machineTemplate,machineTemplate.spec}.infrastructureRef"]
+    paths: ["spec.{machineTemplate,machineTemplate.spec}.infrastructureRef", spec.infrastructureTemplate]
     <<: *by-contract
 
   - name: cluster-api-class-templates

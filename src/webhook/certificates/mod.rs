@@ -23,7 +23,7 @@ pub use managed::ManagedOptions;
 
 /// ring, as kube and rcgen use. rustls marks it only for lacking post-quantum key exchange.
 #[allow(deprecated)]
-fn provider() -> CryptoProvider {
+pub fn provider() -> CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
 

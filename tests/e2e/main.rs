@@ -1,0 +1,23 @@
+//! gvkguard's real binary against real kube-apiserver, etcd, kubectl, Helm and Prometheus.
+//! One test binary, since linking is slow. The ignored tests say what they need, and `.ci/run` provides it.
+
+// Helpers outside #[test] functions may panic too.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod audit;
+mod cases;
+mod certificates;
+mod check;
+mod controllers;
+mod corpus;
+mod crd_guard;
+mod faults;
+mod files;
+mod helm;
+mod install;
+mod limits;
+mod manual;
+mod monitoring;
+mod scripts;
+mod support;
+mod webhook;
