@@ -1,0 +1,40 @@
+//! Measures gvkguard beside a webhook that does nothing and beside OPA, on loopback. Linux only.
+//!
+//!     cargo bench --features internals [-- PART...]
+//!
+//! The parts are reviews, scaling, check, crds and audit; and soak, which only runs when it is named.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod chart;
+mod clusters;
+mod load;
+mod reviews;
+mod rivals;
+mod scaling;
+mod soak;
+#[allow(dead_code, unused_imports)]
+#[path = "../../tests/e2e/support/mod.rs"]
+mod support;
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let parts: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    match parts[..] {
+        ["as-floor", folder] => return rivals::be_the_floor(folder.as_ref()),
+        ["as-parser", file] => return println!("{}", gvkguard::internals::only_parse(file.as_ref()).unwrap()),
+        _ => {}
+    }
+    for part in if parts.is_empty() { vec!["reviews", "scaling", "check", "crds", "audit"] } else { parts } {
+        println!("\n## {part}\n");
+        match part {
+            "reviews" => reviews::compare(),
+            "scaling" => scaling::reviews(),
+            "check" => scaling::check(),
+            "crds" => clusters::many_large_crds(),
+            "audit" => clusters::many_holders(),
+            "soak" => soak::run(),
+            other => panic!("no part is called {other}"),
+        }
+    }
+}
