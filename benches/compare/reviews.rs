@@ -16,7 +16,7 @@ pub fn ordinary_deployment(name: &str, requires: &str) -> Value {
     let probe = json!({"httpGet": {"path": "/healthz", "port": 8080}});
     let container = json!({
         "name": "main", "image": "registry.example.org/team/app:1.2.3", "args": ["--listen=:8080", "--log=json"],
-        "env": (0..8).map(|n| json!({"name": format!("SETTING_{n}"), "value": format!("value-{n}")})).collect::<Value>(),
+        "env": (0..18).map(|n| json!({"name": format!("SETTING_{n}"), "value": format!("value-{n}")})).collect::<Value>(),
         "ports": [{"containerPort": 8080}], "livenessProbe": probe, "readinessProbe": probe,
         "resources": {"requests": {"cpu": "100m", "memory": "64Mi"}, "limits": {"memory": "128Mi"}},
     });
@@ -77,7 +77,9 @@ pub fn compare() {
     let small = &reviews[0].1;
 
     // Latency and memory first, before the large reviews raise anyone's peak.
-    servers.iter().for_each(|server| drop(server.saturate(small, Duration::from_secs(1))));
+    for server in &servers {
+        server.saturate(small, Duration::from_secs(1));
+    }
     let rate = servers[2].saturate(small, Duration::from_secs(3)).1 * 0.8;
     let p99: [f64; 3] = interleaved(REPEATS, |index| servers[index].p99_at(small, rate, 2.0));
     let memory = servers.each_ref().map(|server| server.process.memory_mib("VmHWM"));

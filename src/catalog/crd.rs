@@ -53,7 +53,8 @@ pub struct Crd {
 pub enum Manager {
     Provider(String),
     HelmRelease(String),
-    FieldManager(String),
+    /// The field manager of a controller that writes it.
+    Controller(String),
 }
 
 impl Kind {
@@ -127,9 +128,7 @@ fn manager(metadata: Node<'_>) -> Option<Manager> {
         return Some(Manager::Provider(mark.into()));
     }
     match metadata.text_at(&["annotations", "meta.helm.sh/release-name"]) {
-        "" => {
-            writers().find(|writer| writer.ends_with("-controller")).map(|writer| Manager::FieldManager(writer.into()))
-        }
+        "" => writers().find(|writer| writer.ends_with("-controller")).map(|writer| Manager::Controller(writer.into())),
         release => Some(Manager::HelmRelease(release.into())),
     }
 }

@@ -60,13 +60,8 @@ impl Audit {
         });
 
         let bar = progress("kinds");
-        let namespace = self.namespace.as_deref().unwrap_or_default();
-        let listing = Listing {
-            namespace,
-            every_kind: true,
-            progress: Some(&bar),
-            ..Listing::new(&cluster, &catalog, &config.rules)
-        };
+        let listing = Listing::new(&cluster, &catalog, &config.rules);
+        let listing = listing.of_everything_in(self.namespace.as_deref(), &bar).await?;
         let mut report = audit(listing, config, after.as_ref(), today()).await;
         drop(bar);
 

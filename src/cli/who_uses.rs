@@ -44,22 +44,17 @@ impl WhoUses {
         let cluster = connect.require().await?;
         let catalog = Mirror::read_once(&cluster, false).await?.0.catalog;
         let wanted = self.wanted(&catalog)?;
-        let namespace = self.namespace.as_deref().unwrap_or_default();
         let kinds = catalog
             .kinds_in(wanted.group)
             .iter()
             .filter(|kind| kind.serving(wanted.version).is_some() && wanted.covers(kind.at("")));
-        let kinds: Vec<_> = kinds.filter(|kind| kind.namespaced || namespace.is_empty()).collect();
+        let kinds: Vec<_> = kinds.filter(|kind| kind.namespaced || self.namespace.is_none()).collect();
         let mut counts = vec![0; kinds.len()];
 
         let mut report = Report::default();
         let bar = progress("kinds");
-        let listing = Listing {
-            namespace,
-            every_kind: true,
-            progress: Some(&bar),
-            ..Listing::new(&cluster, &catalog, &config.rules)
-        };
+        let listing = Listing::new(&cluster, &catalog, &config.rules);
+        let listing = listing.of_everything_in(self.namespace.as_deref(), &bar).await?;
         let gaps = listing.visit(|holder| {
             report.objects += 1;
             if let Some(index) = kinds.iter().position(|kind| kind.at(holder.api.version) == holder.api) {

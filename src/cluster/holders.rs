@@ -7,7 +7,7 @@ use hyper::StatusCode;
 use indicatif::ProgressBar;
 use tokio::time::{Instant, timeout_at};
 
-use super::{ApiError, Cluster, collection_path, list::ListOptions};
+use super::{ApiError, Cluster, collection_path, list::ListOptions, mirror::NAMESPACES};
 use crate::{
     catalog::{Catalog, CustomKinds, Kind},
     document::Node,
@@ -55,6 +55,15 @@ impl<'a> Listing<'a> {
     /// The holders of the whole cluster, however long that takes.
     pub fn new(cluster: &'a Cluster, catalog: &'a Catalog, rules: &'a RuleSet) -> Self {
         Self { cluster, catalog, rules, namespace: "", every_kind: false, deadline: None, progress: None }
+    }
+
+    /// Every kind, for a person who waits. A misspelled namespace is an error, as finding nothing would look like good news.
+    pub async fn of_everything_in(self, namespace: Option<&'a str>, progress: &'a ProgressBar) -> anyhow::Result<Self> {
+        let namespace = namespace.unwrap_or_default();
+        let is_missing =
+            !namespace.is_empty() && matches!(self.cluster.get_object(NAMESPACES, namespace).await, Ok(None));
+        anyhow::ensure!(!is_missing, "the cluster has no namespace {namespace:?}");
+        Ok(Self { namespace, every_kind: true, progress: Some(progress), ..self })
     }
 
     pub(super) fn kinds(self) -> Vec<&'a Kind> {

@@ -11,10 +11,12 @@ use crate::{
 
 pub const IGNORE: &str = "gvkguard.io/ignore";
 
+type ByGroup<'a> = HashMap<&'a str, Vec<Api<&'a str>>>;
+
 pub struct Ignored<'a> {
     annotation: Option<Node<'a>>,
-    /// By group, and None for `*`. Made when the first finding asks.
-    patterns: OnceCell<Option<HashMap<&'a str, Vec<Api<&'a str>>>>>,
+    /// None for `*`. Made when the first finding asks.
+    patterns: OnceCell<Option<ByGroup<'a>>>,
 }
 
 impl<'a> Ignored<'a> {
@@ -33,7 +35,7 @@ impl<'a> Ignored<'a> {
 
     pub fn covers(&self, api: Api<&str>) -> bool {
         let patterns = self.patterns.get_or_init(|| {
-            let mut by_group: HashMap<_, Vec<_>> = HashMap::new();
+            let mut by_group: ByGroup<'_> = HashMap::new();
             self.items()
                 .filter_map(Api::parse)
                 .for_each(|pattern| by_group.entry(pattern.group).or_default().push(pattern));

@@ -43,6 +43,8 @@ fn shapes_get_their_roles() {
         ("{a: {apiVersion: v1, kind: Pod, spec: {r: {apiVersion: gone.example.org/v1, kind: T}}}}", &[Warn]),
         ("{a: {apiVersion: '{{v}}', kind: T, spec: {r: {apiVersion: gone.example.org/v1, kind: T}}}}", &[Warn]),
         ("{kubeconfigRef: {name: x}, a: {apiVersion: gone.example.org/v1, kind: T}}", &[Warn]),
+        ("{apis: {owned: [{group: gone.example.org, version: v1, kind: T, name: ts}]}}", &[Warn]),
+        ("{allowedKinds: [{apiVersion: gone.example.org/v1, kind: T}]}", &[Warn]),
         ("{a: {group: core, kind: Secret, name: x}}", &[Warn]),
         ("{a: {group: billing, kind: Fast, name: x}}", &[Warn]),
         ("{a: {apiVersion: shop.example.org/v1alpha2, kind: Voucher}}", &[Warn]),

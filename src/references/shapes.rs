@@ -25,8 +25,21 @@ const UNREAD_KEYS: [&str; 14] = [
 ];
 /// Maps whose keys are free, so that `group`, `version` and `kind` meet by chance.
 const UNREAD_LAST_WORDS: [&str; 3] = ["labels", "annotations", "tags"];
-const SELECTOR_STEMS: [&str; 9] =
-    ["selector", "match", "exclu", "ignor", "patch", "allowlist", "denylist", "whitelist", "blacklist"];
+const SELECTOR_STEMS: [&str; 11] = [
+    "selector",
+    "match",
+    "exclu",
+    "ignor",
+    "patch",
+    "allowed",
+    "denied",
+    "allowlist",
+    "denylist",
+    "whitelist",
+    "blacklist",
+];
+/// Below these an object lists the APIs that it will bring, not those that it needs.
+const PROVIDER_WORDS: [&str; 3] = ["owned", "provided", "provides"];
 /// Starts of keys in `spec` which say that the object acts on another cluster.
 const REMOTE_STEMS: [&str; 4] = ["kubeconfig", "clusterselector", "remotecluster", "targetcluster"];
 
@@ -67,6 +80,8 @@ impl Context {
                 return Self::Off;
             } else if starts_with_stem(rest, &SELECTOR_STEMS) {
                 context = Self::Selector;
+            } else if context == Self::Plain && starts_with_stem(rest, &PROVIDER_WORDS) {
+                context = Self::Embedded;
             }
         }
         context

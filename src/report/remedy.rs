@@ -118,7 +118,7 @@ fn other_version(reference: &Reference<'_>, kind: &Kind, rewritten: Option<Strin
         manager => {
             let how = match manager {
                 Some(Manager::HelmRelease(name)) => format!("It belongs to the Helm release {}.", clean(name)),
-                Some(Manager::FieldManager(name)) => format!("It is kept by {}.", clean(name)),
+                Some(Manager::Controller(name)) => format!("It is kept by {}.", clean(name)),
                 _ => "`helm upgrade` does not upgrade a chart's crds/ folder.".into(),
             };
             format!("Upgrade that CRD to a release that has {wanted}. {how} {}", do_not_delete(kind))

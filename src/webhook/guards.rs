@@ -24,10 +24,11 @@ impl Reviewer {
         let Ok(_turn) = timeout_at(patience.until_percent(50), self.helm_reviews.acquire()).await else {
             return Outcome::note(TOO_BUSY.into());
         };
-        let mut release = match self.compute(true, || helm::read(&record, self.config.policy.allow_overrides)).await {
-            Ok(release) => release,
-            Err(error) => return Outcome::note(format!("this Helm release record was not checked: {error}.")),
-        };
+        let mut release =
+            match self.compute(helm::MAX_BYTES, || helm::read(&record, self.config.policy.allow_overrides)).await {
+                Ok(release) => release,
+                Err(error) => return Outcome::note(format!("this Helm release record was not checked: {error}.")),
+            };
         // `helm install` has made the CRDs of crds/ a moment ago.
         self.live.publish();
         let outcome = self.judge_release(request, &release, false);

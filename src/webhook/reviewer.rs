@@ -22,8 +22,10 @@ use crate::{
     report::{Entry, HolderName, admission::Outcome, text},
 };
 
-/// A larger body is judged off the request threads, one at a time, since its tree can be ten times its size.
-const INLINE_BYTES: usize = 256 << 10;
+/// Larger bodies are judged one at a time, since a tree can be ten times the size of its text.
+const CONCURRENT_BYTES: usize = 256 << 10;
+/// Larger ones would hold up a request thread for more than some milliseconds.
+const INLINE_BYTES: usize = 2 << 20;
 
 /// How long the API server will wait for a review.
 #[derive(Clone, Copy)]
@@ -61,12 +63,12 @@ impl Reviewer {
         Self { config, live, metrics, heavy_work, helm_reviews, crd_reviews }
     }
 
-    pub(super) async fn compute<T>(&self, is_heavy: bool, work: impl FnOnce() -> T) -> T {
-        if !is_heavy {
+    pub(super) async fn compute<T>(&self, bytes: usize, work: impl FnOnce() -> T) -> T {
+        if bytes <= CONCURRENT_BYTES {
             return work();
         }
         let _turn = self.heavy_work.acquire().await;
-        tokio::task::block_in_place(work)
+        if bytes <= INLINE_BYTES { work() } else { tokio::task::block_in_place(work) }
     }
 
     pub async fn review(&self, body: &[u8], patience: Patience) -> Result<Vec<u8>, NotAReview> {
@@ -77,14 +79,13 @@ impl Reviewer {
             request.object = None;
             Ok((request, next))
         };
-        let is_heavy = body.len() > INLINE_BYTES;
-        let (request, mut next) = self.compute(is_heavy, || look(None)).await?;
+        let (request, mut next) = self.compute(body.len(), || look(None)).await?;
         let (guard, outcome) = loop {
             next = match next {
                 Next::Answer(guard, outcome) => break (guard, outcome),
                 Next::Recheck => {
                     let is_confirmed = self.confirm(patience).await;
-                    let (_, next) = self.compute(is_heavy, || look(Some(!is_confirmed))).await?;
+                    let (_, next) = self.compute(body.len(), || look(Some(!is_confirmed))).await?;
                     self.metrics
                         .count_recheck(is_confirmed, matches!(&next, Next::Answer(_, outcome) if outcome.would_deny()));
                     next

@@ -36,6 +36,8 @@ fn audit_finds_what_stands_broken_and_what_a_change_would_break() {
     assert_eq!(plane.gvkguard("audit", "").stdout.matches("error[").count(), 1, "both are grouped under one API");
     assert_eq!(plane.gvkguard("audit -o json -n other", "").findings(&["/holder/name"]), ["doomed"]);
 
+    assert_has(&plane.gvkguard("audit -n otter", "").exits(2).stderr, &["no namespace"]);
+
     let after = plane.write("after.yaml", crd(VOUCHERS, "Voucher", &["v1beta1"]));
     let found = plane.gvkguard(&format!("audit -o json -n default --after {after}"), "").findings(&keys);
     let new = [

@@ -15,7 +15,7 @@ use crate::{
     },
     references::{Holder, images::release_numbers},
 };
-pub use record::{Record, read};
+pub use record::{MAX_BYTES, Record, read};
 pub use release::{CrdFile, Operation, Release, Workload, images_of};
 
 pub const ALLOW_LABEL: &str = "gvkguard.io/allow";
@@ -59,7 +59,7 @@ pub struct MissingVersion<'a> {
 }
 
 pub enum HelmFinding<'a> {
-    Requirement(&'a Workload, Finding<'a>),
+    Requirement(&'a Workload, &'a Finding<'a>),
     MissingVersion(MissingVersion<'a>),
 }
 
@@ -141,7 +141,7 @@ impl Release {
                         finding.verdict = self.decide(api, reason, engine.policy, circumstances).max(exempt);
                         reported.extend(self.supplier(api).map(|_| api.owned()));
                     }
-                    sink(HelmFinding::Requirement(workload, finding));
+                    sink(HelmFinding::Requirement(workload, &finding));
                 },
             );
         }

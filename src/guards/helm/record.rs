@@ -15,7 +15,7 @@ use crate::{
     references::Holder,
 };
 
-const MAX_BYTES: usize = 16 << 20;
+pub const MAX_BYTES: usize = 16 << 20;
 /// Each costs a look at the cluster, and no real chart comes near.
 const MAX_WORKLOADS: usize = 2000;
 
