@@ -375,7 +375,7 @@ spec:
             timeoutSeconds: 5
           resources:
             limits:
-              memory: 256Mi
+              memory: 384Mi
             requests:
               cpu: 20m
               memory: 48Mi

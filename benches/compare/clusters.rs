@@ -43,15 +43,16 @@ pub fn many_large_crds() {
     let guard = Guard::start(&plane, &plane.file("kubeconfig"), &["--audit-interval", "8760h"]);
     let ready = start.elapsed();
     wait_for("the first audit", || guard.process.log().contains("\"audited\""));
+    // A read that takes too long gives a warning, by design.
+    let mut denials = 0;
     let [denial] = interleaved(9, |_| {
         let start = Instant::now();
-        assert_eq!(guard.verdict(&doomed_deployment("a")), "deny");
+        denials += usize::from(guard.verdict(&doomed_deployment("a")) == "deny");
         start.elapsed().as_secs_f64() * 1000.0
     });
     let (size, peak) = (crds[0].to_string().len() / 1000, guard.process.memory_mib("VmHWM"));
-    println!(
-        "1,000 CRDs of {size} KB: ready in {ready:.1?}; a denial takes {denial:.0} ms; peak {peak:.1} MiB, start-up and an audit included"
-    );
+    println!("1,000 CRDs of {size} KB: ready in {ready:.1?}; peak {peak:.1} MiB, start-up and an audit included");
+    println!("the read before a denial takes {denial:.0} ms, and was in time for {denials} of 9");
 }
 
 pub fn many_holders() {

@@ -2,12 +2,13 @@
 //!
 //!     cargo bench --features internals [-- PART...]
 //!
-//! The parts are reviews, scaling, check, crds and audit; and soak, which only runs when it is named.
+//! The parts are reviews, scaling, greedy, check, crds and audit; and soak, which only runs when it is named.
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod chart;
 mod clusters;
+mod greedy;
 mod load;
 mod reviews;
 mod rivals;
@@ -25,11 +26,12 @@ fn main() {
         ["as-parser", file] => return println!("{}", gvkguard::internals::only_parse(file.as_ref()).unwrap()),
         _ => {}
     }
-    for part in if parts.is_empty() { vec!["reviews", "scaling", "check", "crds", "audit"] } else { parts } {
+    for part in if parts.is_empty() { vec!["reviews", "scaling", "greedy", "check", "crds", "audit"] } else { parts } {
         println!("\n## {part}\n");
         match part {
             "reviews" => reviews::compare(),
             "scaling" => scaling::reviews(),
+            "greedy" => greedy::peak_memory(),
             "check" => scaling::check(),
             "crds" => clusters::many_large_crds(),
             "audit" => clusters::many_holders(),

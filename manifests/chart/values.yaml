@@ -51,7 +51,7 @@ resources:
     cpu: 20m
     memory: 48Mi
   limits:
-    memory: 256Mi
+    memory: 384Mi
 
 nodeSelector: {}
 tolerations: []

@@ -84,15 +84,8 @@ fn greedy_clients_stay_inside_the_memory_limit_and_ordinary_reviews_are_answered
 
     // As many as the usual limit of 1,024 open files leaves room for.
     let idle: Vec<TcpStream> = (0..100).map(|_| TcpStream::connect(&guard.address).unwrap()).collect();
-    let slow: Vec<_> = (0..600).map(|_| begin_request(&guard, &folder, 1 << 20, &[b' '; 32_000])).collect();
-    let update = |filler: String| {
-        let object = cart("a", json!({"filler": "FILLER", "ref": reference("batch/v1beta1", "CronJob")}));
-        with(review_of(&object), "request|oldObject", cart("a", json!({"filler": "FILLER"})))
-            .to_string()
-            .replace("\"FILLER\"", &filler)
-    };
-    let escaped = update(format!("\"{}\"", "\\u003c".repeat(3_100_000)));
-    let many_values = update(format!("[{}0]", "0,".repeat(1_500_000)));
+    let slow: Vec<_> = (0..600).map(|_| begin_request(&guard, &folder, 1 << 20, &[b' '; 60_000])).collect();
+    let [escaped, many_values] = largest_reviews();
     std::thread::scope(|scope| {
         let greedy: Vec<_> = [&escaped, &many_values]
             .into_iter()

@@ -7,7 +7,11 @@ use rustls::{
 use serde_json::{Value, json};
 use ureq::{Agent, http::Request};
 
-use super::{Answer, Daemon, Plane, agent, gvkguard, wait_for};
+use super::{
+    Answer, Daemon, Plane, agent, gvkguard,
+    objects::{cart, reference, with},
+    wait_for,
+};
 
 /// A running `gvkguard serve`.
 pub struct Guard {
@@ -118,4 +122,13 @@ pub fn tls_to(address: &str, folder: &Path) -> StreamOwned<ClientConnection, Tcp
     socket.set_nodelay(true).unwrap();
     connection.complete_io(&mut socket).unwrap();
     StreamOwned::new(connection, socket)
+}
+
+/// Denials as large as the API server can make them: the most bytes, and the most values.
+pub fn largest_reviews() -> [String; 2] {
+    let old = cart("a", json!({"filler": "FILLER"}));
+    let review = review_of(&with(old.clone(), "spec|ref", reference("batch/v1beta1", "CronJob")));
+    let review = with(with(review, "request|operation", "UPDATE"), "request|oldObject", old).to_string();
+    let fillers = [format!("\"{}\"", "\\u003c".repeat(3_100_000)), format!("[{}0]", "0,".repeat(1_500_000))];
+    fillers.map(|filler| review.replace("\"FILLER\"", &filler))
 }

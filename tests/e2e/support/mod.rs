@@ -11,7 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub use guard::{Guard, review_of, tls_to};
+pub use guard::{Guard, largest_reviews, review_of, tls_to};
 pub use plane::{Answer, Plane, agent};
 pub use process::{Daemon, Run, gvkguard, run, tool};
 use serde_json::Value;
