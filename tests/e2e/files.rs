@@ -102,16 +102,18 @@ fn in_a_folder_other_files_are_skipped_and_broken_ones_are_named() {
     write("loose-template.yaml", "apiVersion: v1\nkind: Secret\nmetadata:\n  name: {{ .Values.name }}\n");
     write("tsconfig.json", "{ // comment\n\"a\": [1,}");
     write("empty.yaml", "");
+    write("commented-template.yaml", "{{/*\none\ntwo\n*/\n}}\n\n\nkind: Secret\n");
     write(".git/a.yaml", "apiVersion: [kind");
     let path = folder.path().display().to_string();
     let summary =
         |run: Run| ["objects", "errors", "skippedFiles", "complete"].map(|key| run.json()["summary"][key].clone());
-    assert_eq!(summary(check(&format!("{path} -o json"), "").exits(1)), [json!(1), json!(1), json!(7), json!(true)]);
+    assert_eq!(summary(check(&format!("{path} -o json"), "").exits(1)), [json!(1), json!(1), json!(8), json!(true)]);
 
     write(
         "app/broken.yaml",
         "apiVersion: v1\nkind: Secret\n---\napiVersion: v1\nkind: Secret\ndata:\n\ta: \"{{ x }}\n",
     );
+    write("app/truncated.yaml", "metadata: [a");
     write("app/kindless.yaml", "apiVersion: v1\nmetadata: {name: a}\n");
     let run = check(&format!("{path} {path}/missing.yaml"), "").exits(2);
     assert_has(
@@ -119,6 +121,7 @@ fn in_a_folder_other_files_are_skipped_and_broken_ones_are_named() {
         &[
             "app/broken.yaml:7",
             "kindless.yaml:1",
+            "truncated.yaml:1",
             "missing.yaml",
             "No such file",
             "bad.yml:5",

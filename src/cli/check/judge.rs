@@ -79,15 +79,16 @@ fn gap(source: &Source, offset: usize, cause: &str, fix: &str) -> Gap {
     Gap { what, cause: report::text::cut(cause, 300), fix: fix.into(), location: Some(location) }
 }
 
-/// An action trips the parser on its own line or the next. In quotes it is mere text, which real manifests have too.
+/// An action trips the parser on its own line or the next, or later if it spans lines.
+/// In quotes or in a block of text it is no action: real manifests have those too.
 fn has_template_action_near(text: &str, offset: usize) -> bool {
     let offset = text.floor_char_boundary(offset);
     let line_end = text[offset..].find('\n').map_or(text.len(), |end| offset + end);
     let is_unquoted = |before: &str| ['"', '\''].iter().all(|quote| before.matches(*quote).count().is_multiple_of(2));
-    text[..line_end]
-        .rsplit('\n')
-        .take(2)
-        .any(|line| line.split_once("{{").is_some_and(|(before, _)| is_unquoted(before)))
+    let has_action = |line: &str| {
+        ["{{", "{%"].iter().filter_map(|start| line.split_once(start)).any(|(before, _)| is_unquoted(before))
+    };
+    text[..line_end].rsplit('\n').take(2).any(has_action) || text[..line_end].lines().any(|line| line.starts_with("{{"))
 }
 
 fn check_part(part: &Part<'_>, targets: &[Target], config: &Config, today: Date) -> Checked {
@@ -96,7 +97,10 @@ fn check_part(part: &Part<'_>, targets: &[Target], config: &Config, today: Date)
         Ok(document) => document,
         Err(error) => {
             checked.is_template = has_template_action_near(chunk.text, error.offset);
-            checked.is_broken_manifest = source.text.contains("apiVersion") && source.text.contains("kind");
+            // Tools keep settings in JSON with comments. Any other broken file may have been a manifest.
+            let has_comments =
+                source.name.ends_with(".json") && ["//", "/*"].iter().any(|mark| source.text.contains(mark));
+            checked.is_broken_manifest = !has_comments || source.text.contains("apiVersion");
             let fix = if checked.is_template { "Render the template first." } else { "" };
             checked.gaps.push(gap(source, chunk.offset + error.offset, &error.cause, fix));
             return checked;
