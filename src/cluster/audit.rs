@@ -51,15 +51,20 @@ pub async fn audit(listing: Listing<'_>, config: &Config, after: Option<&Catalog
             });
         });
     });
-    let gaps = gaps.await;
-    report.gaps = gaps;
+    let mut gaps = gaps.await;
+    let of_crds = faults_of_crds(listing, &mut gaps).await;
+    report.entries.extend(of_crds.into_iter().map(|entry| Entry { is_new: after.map(|_| false), ..entry }));
+    Report { gaps, ..report }
+}
 
+/// `gaps` has the kinds whose listing failed, and gets the versions that could not be tried.
+async fn faults_of_crds(listing: Listing<'_>, gaps: &mut Vec<Gap>) -> Vec<Entry> {
     let crds: Vec<&Kind> = listing.kinds().into_iter().filter(|kind| kind.crd.is_some()).collect();
     let mut of_crds: Vec<Entry> = crds.iter().flat_map(|kind| crd::stale_stored_versions(kind)).collect();
     let converted = crds.iter().filter(|kind| kind.crd.as_ref().is_some_and(|crd| crd.conversion_webhook));
     let mut probes = Vec::new();
     for kind in converted {
-        match report.gaps.iter().find(|gap| gap.what == kind.resource()) {
+        match gaps.iter().find(|gap| gap.what == kind.resource()) {
             Some(gap) if is_about_conversion(&gap.cause) => {
                 of_crds.push(crd::conversion_failing(kind, version_to_list(kind).unwrap_or_default(), &gap.cause));
             }
@@ -73,10 +78,9 @@ pub async fn audit(listing: Listing<'_>, config: &Config, after: Option<&Catalog
     }
     let probed: Vec<_> = stream::iter(probes).buffered(CONCURRENT_LISTS).collect().await;
     for result in probed {
-        result.map_or_else(|gap| report.gaps.push(*gap), |failure| of_crds.extend(failure));
+        result.map_or_else(|gap| gaps.push(*gap), |failure| of_crds.extend(failure));
     }
-    report.entries.extend(of_crds.into_iter().map(|entry| Entry { is_new: after.map(|_| false), ..entry }));
-    report
+    of_crds
 }
 
 /// Puts the holders of one missing API together, errors first.

@@ -33,10 +33,13 @@ impl Change {
             Some(new) => Some(Arc::new(Kind::from_crd(new.root, false)?)),
             None => None,
         };
+        // By either order: v2alpha1 came out after v1, and v1 ranks above v2beta1.
+        let is_ahead = |name: &str| {
+            version::is_newer_than_all(name, before.served_names())
+                || before.served_names().all(|served| version::compare(name, served).is_gt())
+        };
         let leniency = match &after {
-            Some(after) if after.served_names().any(|name| version::is_newer_than_all(name, before.served_names())) => {
-                Some("the update brings a newer version")
-            }
+            Some(after) if after.served_names().any(is_ahead) => Some("the update brings a newer version"),
             None if GARBAGE_COLLECTORS.contains(&user) || old.owners().next().is_some() => Some("the CRD has an owner"),
             _ => None,
         };
