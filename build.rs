@@ -7,11 +7,23 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={folder}");
     let mut names = Vec::new();
     for entry in fs::read_dir(folder)? {
-        names.extend(entry?.file_name().into_string().ok().filter(|name| name.ends_with(".yaml")));
+        names.extend(
+            entry?
+                .file_name()
+                .into_string()
+                .ok()
+                .filter(|name| name.ends_with(".yaml")),
+        );
     }
     names.sort();
-    let include =
-        |name| format!("({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/{folder}/{name}\"))),");
+    let include = |name| {
+        format!(
+            "({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/{folder}/{name}\"))),"
+        )
+    };
     let files: String = names.iter().map(include).collect();
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("rule_files.rs"), format!("&[{files}]"))?)
+    Ok(fs::write(
+        Path::new(&env::var("OUT_DIR")?).join("rule_files.rs"),
+        format!("&[{files}]"),
+    )?)
 }

@@ -4,16 +4,17 @@ use std::sync::LazyLock;
 
 use gvkguard::internals::fuzz;
 
-static PARSER: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("GVKGUARD_FUZZ").as_deref() {
-    Ok("review") => fuzz::review,
-    Ok("walker") => fuzz::walker,
-    Ok("annotation") => fuzz::annotation,
-    Ok("image") => fuzz::image,
-    Ok("helm_record") => fuzz::helm_record,
-    Ok("manifests") => fuzz::manifests,
-    Ok("config") => fuzz::config,
-    Ok("snapshot") => fuzz::snapshot,
-    _ => panic!("run scripts/fuzz, which sets GVKGUARD_FUZZ"),
-});
+static PARSER: LazyLock<fn(&[u8])> =
+    LazyLock::new(|| match std::env::var("GVKGUARD_FUZZ").as_deref() {
+        Ok("review") => fuzz::review,
+        Ok("walker") => fuzz::walker,
+        Ok("annotation") => fuzz::annotation,
+        Ok("image") => fuzz::image,
+        Ok("helm_record") => fuzz::helm_record,
+        Ok("manifests") => fuzz::manifests,
+        Ok("config") => fuzz::config,
+        Ok("snapshot") => fuzz::snapshot,
+        _ => panic!("run scripts/fuzz, which sets GVKGUARD_FUZZ"),
+    });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| PARSER(bytes));

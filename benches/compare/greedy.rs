@@ -15,8 +15,17 @@ pub fn peak_memory() {
     let folder = folder.path();
     run(Command::new(project("certs/generate")).arg(folder), "").ok();
     let mut command = Guard::command(Some(folder));
-    let guard = Guard::spawn(command.args(["--snapshot", "tests/data/formats/snapshot-v1.json"]), folder).ready();
-    let server = Server { process: &guard.process, address: &guard.address, path: "/validate", folder };
+    let guard = Guard::spawn(
+        command.args(["--snapshot", "tests/data/formats/snapshot-v1.json"]),
+        folder,
+    )
+    .ready();
+    let server = Server {
+        process: &guard.process,
+        address: &guard.address,
+        path: "/validate",
+        folder,
+    };
 
     // More than it will keep open, each with its buffers full.
     let unfinished = &server.request(&vec![b' '; 2 << 20])[..60_000];

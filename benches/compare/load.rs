@@ -31,7 +31,9 @@ impl Client {
             line.clear();
             assert_ne!(self.0.read_line(&mut line).unwrap(), 0);
             line.make_ascii_lowercase();
-            length = length.or(line.strip_prefix("content-length: ").map(|digits| digits.trim().parse().unwrap()));
+            length = length.or(line
+                .strip_prefix("content-length: ")
+                .map(|digits| digits.trim().parse().unwrap()));
         }
         let mut body = vec![0; length.expect("a content-length")];
         self.0.read_exact(&mut body).unwrap();
@@ -80,15 +82,24 @@ impl Server<'_> {
             / 100.0
     }
 
-    fn on_each_connection<T: Send>(&self, body: &[u8], work: impl Fn(usize, &mut dyn FnMut()) -> T + Sync) -> Vec<T> {
+    fn on_each_connection<T: Send>(
+        &self,
+        body: &[u8],
+        work: impl Fn(usize, &mut dyn FnMut()) -> T + Sync,
+    ) -> Vec<T> {
         let request = self.request(body);
         let run = |index| {
             let mut client = self.connect();
             work(index, &mut || drop(client.call(&request)))
         };
         std::thread::scope(|scope| {
-            let threads: Vec<_> = (0..CONNECTIONS).map(|index| scope.spawn(move || run(index))).collect();
-            threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+            let threads: Vec<_> = (0..CONNECTIONS)
+                .map(|index| scope.spawn(move || run(index)))
+                .collect();
+            threads
+                .into_iter()
+                .map(|thread| thread.join().unwrap())
+                .collect()
         })
     }
 
@@ -96,10 +107,16 @@ impl Server<'_> {
     pub fn saturate(&self, body: &[u8], duration: Duration) -> (f64, f64) {
         let (start, cpu) = (Instant::now(), self.cpu_seconds());
         let counts = self.on_each_connection(body, |_, call| {
-            std::iter::repeat_with(call).take_while(|()| start.elapsed() < duration).count() + 1
+            std::iter::repeat_with(call)
+                .take_while(|()| start.elapsed() < duration)
+                .count()
+                + 1
         });
         let count = counts.iter().sum::<usize>() as f64;
-        ((self.cpu_seconds() - cpu) * 1e6 / count, count / start.elapsed().as_secs_f64())
+        (
+            (self.cpu_seconds() - cpu) * 1e6 / count,
+            count / start.elapsed().as_secs_f64(),
+        )
     }
 
     /// The 99th percentile in microseconds, counted from when each review was due, so that a stall cannot hide.
@@ -113,7 +130,10 @@ impl Server<'_> {
                 call();
                 due.elapsed().as_secs_f64() * 1e6
             };
-            (index..(per_second * seconds) as usize).step_by(CONNECTIONS).map(time).collect::<Vec<f64>>()
+            (index..(per_second * seconds) as usize)
+                .step_by(CONNECTIONS)
+                .map(time)
+                .collect::<Vec<f64>>()
         });
         percentile(latencies.concat(), 99)
     }
@@ -129,15 +149,24 @@ pub fn median(values: Vec<f64>) -> f64 {
 }
 
 /// Measures each of `N` things in turn, `repeats` times over. Returns each one's median.
-pub fn interleaved<const N: usize>(repeats: usize, mut measure: impl FnMut(usize) -> f64) -> [f64; N] {
-    let rounds: Vec<[f64; N]> = (0..repeats).map(|_| std::array::from_fn(&mut measure)).collect();
+pub fn interleaved<const N: usize>(
+    repeats: usize,
+    mut measure: impl FnMut(usize) -> f64,
+) -> [f64; N] {
+    let rounds: Vec<[f64; N]> = (0..repeats)
+        .map(|_| std::array::from_fn(&mut measure))
+        .collect();
     std::array::from_fn(|index| median(rounds.iter().map(|round| round[index]).collect()))
 }
 
 /// Seconds, and peak MiB as last seen by a look every 2 ms.
 pub fn time_command(command: &mut Command, status: i32) -> (f64, f64) {
     let (start, mut peak) = (Instant::now(), 0.0);
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let mut child = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     while child.try_wait().unwrap().is_none() {
         peak = memory_mib(child.id(), "VmHWM").unwrap_or(peak);
         std::thread::sleep(Duration::from_millis(2));

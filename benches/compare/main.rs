@@ -19,14 +19,26 @@ mod soak;
 mod support;
 
 fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect();
     let parts: Vec<&str> = arguments.iter().map(String::as_str).collect();
     match parts[..] {
         ["as-floor", folder] => return rivals::be_the_floor(folder.as_ref()),
-        ["as-parser", file] => return println!("{}", gvkguard::internals::only_parse(file.as_ref()).unwrap()),
+        ["as-parser", file] => {
+            return println!(
+                "{}",
+                gvkguard::internals::only_parse(file.as_ref()).unwrap()
+            );
+        }
         _ => {}
     }
-    for part in if parts.is_empty() { vec!["reviews", "scaling", "greedy", "check", "crds", "audit"] } else { parts } {
+    for part in if parts.is_empty() {
+        vec!["reviews", "scaling", "greedy", "check", "crds", "audit"]
+    } else {
+        parts
+    } {
         println!("\n## {part}\n");
         match part {
             "reviews" => reviews::compare(),

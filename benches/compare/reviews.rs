@@ -20,7 +20,11 @@ pub fn ordinary_deployment(name: &str, requires: &str) -> Value {
         "ports": [{"containerPort": 8080}], "livenessProbe": probe, "readinessProbe": probe,
         "resources": {"requests": {"cpu": "100m", "memory": "64Mi"}, "limits": {"memory": "128Mi"}},
     });
-    with(deployment(name, requires), "spec|template|spec|containers|0", container)
+    with(
+        deployment(name, requires),
+        "spec|template|spec|containers|0",
+        container,
+    )
 }
 
 pub fn cart_with_filler(bytes: usize) -> Value {
@@ -36,24 +40,51 @@ fn capture(plane: &Plane) -> Vec<(&'static str, Vec<u8>)> {
     let (_recorder, address) = rivals::floor(plane, Some(&file));
     plane.register_url(&format!("https://{address}/validate"), "");
     let good = ordinary_deployment("web", "shop.example.org/v1/Cart");
-    wait_for("the recorder to be called", || plane.dry_run(&good).code == 201 && std::fs::exists(&file).unwrap());
-    let after = |answer: Answer| (answer.verdict() == "silent").then(|| std::fs::read(&file).unwrap()).unwrap();
+    wait_for("the recorder to be called", || {
+        plane.dry_run(&good).code == 201 && std::fs::exists(&file).unwrap()
+    });
+    let after = |answer: Answer| {
+        (answer.verdict() == "silent")
+            .then(|| std::fs::read(&file).unwrap())
+            .unwrap()
+    };
     let references: Value = (0..50).map(|n| json!({"name": format!("step-{n}"), "ref": reference(["apps/v1", "v1"][n % 2], ["Deployment", "Secret"][n % 2])})).collect();
     let mut reviews = vec![
-        ("Deployment create", after(plane.request("POST", &collection(&good), &good.to_string()))),
+        (
+            "Deployment create",
+            after(plane.request("POST", &collection(&good), &good.to_string())),
+        ),
         (
             "Deployment update",
-            after(plane.request("PUT", &path(&good), &with(good.clone(), "spec|replicas", 2).to_string())),
+            after(plane.request(
+                "PUT",
+                &path(&good),
+                &with(good.clone(), "spec|replicas", 2).to_string(),
+            )),
         ),
-        ("50 references", after(plane.dry_run(&cart("many", json!({"steps": references}))))),
-        ("1 MB object", after(plane.dry_run(&cart_with_filler(1_000_000)))),
-        ("denial", after(plane.dry_run(&ordinary_deployment("bad", "gone.example.org/v1/Thing")))),
+        (
+            "50 references",
+            after(plane.dry_run(&cart("many", json!({"steps": references})))),
+        ),
+        (
+            "1 MB object",
+            after(plane.dry_run(&cart_with_filler(1_000_000))),
+        ),
+        (
+            "denial",
+            after(plane.dry_run(&ordinary_deployment("bad", "gone.example.org/v1/Thing"))),
+        ),
     ];
     plane.kubectl("patch validatingwebhookconfiguration gvkguard --type json -p '[{\"op\":\"remove\",\"path\":\"/webhooks/0\"}]'").ok();
     plane.helm("3", "install op demo/stunner/0.17.0").ok();
     reviews.push(("Helm record", std::fs::read(&file).unwrap()));
-    assert_has(&String::from_utf8_lossy(&reviews[5].1), &["helm.sh/release.v1"]);
-    plane.kubectl("delete validatingwebhookconfiguration gvkguard").ok();
+    assert_has(
+        &String::from_utf8_lossy(&reviews[5].1),
+        &["helm.sh/release.v1"],
+    );
+    plane
+        .kubectl("delete validatingwebhookconfiguration gvkguard")
+        .ok();
     reviews
 }
 
@@ -62,8 +93,14 @@ pub fn compare() {
     plane.install(&[cart_crd()]);
     let reviews = capture(&plane);
     let guard = Guard::start(&plane, &plane.file("kubeconfig"), &["--log-level", "info"]);
-    let ((floor, floor_address), (opa, opa_address)) = (rivals::floor(&plane, None), rivals::opa(&plane));
-    let server = |process, address, path| Server { process, address, path, folder: plane.folder.path() };
+    let ((floor, floor_address), (opa, opa_address)) =
+        (rivals::floor(&plane, None), rivals::opa(&plane));
+    let server = |process, address, path| Server {
+        process,
+        address,
+        path,
+        folder: plane.folder.path(),
+    };
     let servers = [
         server(&guard.process, &guard.address, "/validate"),
         server(&floor, &floor_address, "/validate"),
@@ -82,7 +119,9 @@ pub fn compare() {
     }
     let rate = servers[2].saturate(small, Duration::from_secs(3)).1 * 0.8;
     let p99: [f64; 3] = interleaved(REPEATS, |index| servers[index].p99_at(small, rate, 2.0));
-    let memory = servers.each_ref().map(|server| server.process.memory_mib("VmHWM"));
+    let memory = servers
+        .each_ref()
+        .map(|server| server.process.memory_mib("VmHWM"));
 
     for (name, review) in &reviews {
         assert_eq!(
@@ -91,24 +130,46 @@ pub fn compare() {
             "the verdicts on {name} differ"
         );
     }
-    println!("| | gvkguard | floor | OPA | against the floor | against OPA |\n|---|--:|--:|--:|--:|--:|");
+    println!(
+        "| | gvkguard | floor | OPA | against the floor | against OPA |\n|---|--:|--:|--:|--:|--:|"
+    );
     let row = |name: &str, [ours, floor, opa]: [f64; 3], has_opa: bool| {
-        let of_opa =
-            if has_opa { [format!("{opa:.1}"), format!("{:.3}", ours / opa)] } else { [String::new(), String::new()] };
-        println!("| {name} | {ours:.1} | {floor:.1} | {} | {:.2} | {} |", of_opa[0], ours / floor, of_opa[1]);
+        let of_opa = if has_opa {
+            [format!("{opa:.1}"), format!("{:.3}", ours / opa)]
+        } else {
+            [String::new(), String::new()]
+        };
+        println!(
+            "| {name} | {ours:.1} | {floor:.1} | {} | {:.2} | {} |",
+            of_opa[0],
+            ours / floor,
+            of_opa[1]
+        );
     };
     let mut cpu = Vec::new();
     for (name, review) in &reviews {
         // Rego cannot unpack gzip, so OPA only waves a Helm record through.
         let has_opa = *name != "Helm record";
         cpu.push(interleaved(REPEATS, |index| {
-            if index < 2 || has_opa { servers[index].saturate(review, Duration::from_secs(1)).0 } else { 0.0 }
+            if index < 2 || has_opa {
+                servers[index].saturate(review, Duration::from_secs(1)).0
+            } else {
+                0.0
+            }
         }));
-        row(&format!("CPU µs, {name} ({:.1} KB)", review.len() as f64 / 1000.0), cpu[cpu.len() - 1], has_opa);
+        row(
+            &format!("CPU µs, {name} ({:.1} KB)", review.len() as f64 / 1000.0),
+            cpu[cpu.len() - 1],
+            has_opa,
+        );
     }
     row(&format!("p99 µs at {rate:.0} creates a second"), p99, true);
     row("peak MiB under that load", memory, true);
-    chart::write(&[("CPU per 5 KB review, µs", cpu[0]), ("p99 latency, µs", p99), ("Peak memory, MiB", memory)]);
+    chart::write(&[
+        ("CPU per 5 KB review, µs", cpu[0]),
+        ("p99 latency, µs", p99),
+        ("Peak memory, MiB", memory),
+    ]);
 
     burst(&guard, &servers[0], &reviews[4].1);
     through_the_api_server(&plane, [&guard.address, &floor_address]);
@@ -116,12 +177,17 @@ pub fn compare() {
 
 fn burst(guard: &Guard, server: &Server<'_>, denial: &[u8]) {
     let mut clients: Vec<_> = (0..1000).map(|_| server.connect()).collect();
-    let (request, reads, start) =
-        (server.request(denial), guard.metric("gvkguard_catalog_reads_total", &[]), Instant::now());
-    clients.iter_mut().for_each(|client| client.send(&request));
-    assert!(
-        clients.iter_mut().all(|client| String::from_utf8(client.receive()).unwrap().contains("\"allowed\":false"))
+    let (request, reads, start) = (
+        server.request(denial),
+        guard.metric("gvkguard_catalog_reads_total", &[]),
+        Instant::now(),
     );
+    clients.iter_mut().for_each(|client| client.send(&request));
+    assert!(clients.iter_mut().all(|client| {
+        String::from_utf8(client.receive())
+            .unwrap()
+            .contains("\"allowed\":false")
+    }));
     println!(
         "\n1,000 denials at once: {} shared reads, {:.0?}",
         guard.metric("gvkguard_catalog_reads_total", &[]) - reads,
@@ -134,20 +200,38 @@ fn through_the_api_server(plane: &Plane, addresses: [&str; 2]) {
     let doors = ["gvkguard", "floor"];
     for (door, address) in doors.iter().zip(addresses) {
         plane.register_url(&format!("https://{address}/validate"), "");
-        let mut configuration = plane.kubectl("get validatingwebhookconfiguration gvkguard -o json").json();
-        plane.kubectl("delete validatingwebhookconfiguration gvkguard").ok();
+        let mut configuration = plane
+            .kubectl("get validatingwebhookconfiguration gvkguard -o json")
+            .json();
+        plane
+            .kubectl("delete validatingwebhookconfiguration gvkguard")
+            .ok();
         configuration["metadata"] = json!({"name": format!("door-{door}")});
         let strict = with(configuration, "webhooks|0|failurePolicy", "Fail");
         plane
             .kubectl_with(
                 "create -f -",
-                with(strict, "webhooks|0|objectSelector", json!({"matchLabels": {"door": door}})),
+                with(
+                    strict,
+                    "webhooks|0|objectSelector",
+                    json!({"matchLabels": {"door": door}}),
+                ),
             )
             .ok();
     }
-    let through = |door: &str, requires| with(ordinary_deployment("a", requires), "metadata|labels|door", door);
+    let through = |door: &str, requires| {
+        with(
+            ordinary_deployment("a", requires),
+            "metadata|labels|door",
+            door,
+        )
+    };
     wait_for("the webhooks", || {
-        doors.map(|door| plane.dry_run(&through(door, "gone.example.org/v1")).verdict()) == ["deny", "silent"]
+        doors.map(|door| {
+            plane
+                .dry_run(&through(door, "gone.example.org/v1"))
+                .verdict()
+        }) == ["deny", "silent"]
     });
     let objects = doors.map(|door| through(door, "shop.example.org/v1/Cart"));
     let [ours, floor] = interleaved(3000, |index| {

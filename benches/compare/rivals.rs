@@ -28,7 +28,10 @@ pub fn be_the_floor(folder: &Path) {
 /// With its address. `record_to` gets the last review that it was sent.
 pub fn floor(plane: &Plane, record_to: Option<&str>) -> (Daemon, String) {
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.arg("as-floor").arg(plane.folder.path()).envs(record_to.map(|file| ("RECORD_TO", file)));
+    command
+        .arg("as-floor")
+        .arg(plane.folder.path())
+        .envs(record_to.map(|file| ("RECORD_TO", file)));
     let process = Daemon::start(&mut command, plane.folder.path());
     wait_for("the floor", || process.log().ends_with('\n'));
     let address = process.log().trim().into();
@@ -38,18 +41,49 @@ pub fn floor(plane: &Plane, record_to: Option<&str>) -> (Daemon, String) {
 /// Decision logs are off unless configured.
 pub fn opa(plane: &Plane) -> (Daemon, String) {
     let mut served = Map::new();
-    for kind in plane.gvkguard("snapshot", "").json()["kinds"].as_array().unwrap() {
+    for kind in plane.gvkguard("snapshot", "").json()["kinds"]
+        .as_array()
+        .unwrap()
+    {
         for version in kind["versions"].as_array().unwrap() {
-            let parts = [&kind["group"], &version["name"], &kind["kind"]].map(|part| part.as_str().unwrap());
-            served.insert(parts.join("/").trim_start_matches('/').into(), Value::Bool(true));
+            let parts = [&kind["group"], &version["name"], &kind["kind"]]
+                .map(|part| part.as_str().unwrap());
+            served.insert(
+                parts.join("/").trim_start_matches('/').into(),
+                Value::Bool(true),
+            );
         }
     }
-    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
+    let address = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .to_string();
     let mut command = Command::new(tool("opa", ""));
-    command.args(["run", "--server", "--skip-version-check", "--log-level=error", "--addr", &address]);
-    command.args(["--tls-cert-file", &plane.file("tls.crt"), "--tls-private-key-file", &plane.file("tls.key")]);
-    command.arg(project("benches/compare/policy.rego")).arg(plane.write("data.json", json!({"served": served})));
+    command.args([
+        "run",
+        "--server",
+        "--skip-version-check",
+        "--log-level=error",
+        "--addr",
+        &address,
+    ]);
+    command.args([
+        "--tls-cert-file",
+        &plane.file("tls.crt"),
+        "--tls-private-key-file",
+        &plane.file("tls.key"),
+    ]);
+    command
+        .arg(project("benches/compare/policy.rego"))
+        .arg(plane.write("data.json", json!({"served": served})));
     let process = Daemon::start(&mut command, plane.folder.path());
-    wait_for("OPA", || plane.agent.get(format!("https://{address}/health")).call().is_ok());
+    wait_for("OPA", || {
+        plane
+            .agent
+            .get(format!("https://{address}/health"))
+            .call()
+            .is_ok()
+    });
     (process, address)
 }

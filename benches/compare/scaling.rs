@@ -13,8 +13,12 @@ use crate::{
 
 fn snapshot(kinds: usize) -> Value {
     let kind = |group: &str, name: &str| json!({"group": group, "kind": name, "plural": plural(name), "namespaced": true, "versions": [{"name": "v1", "served": true}]});
-    let fillers = (2..kinds).map(|n| kind(&format!("g{}.example.org", n / 10), &format!("Kind{n}")));
-    let kinds: Value = [kind("apps", "Deployment"), kind(SHOP, "Cart")].into_iter().chain(fillers).collect();
+    let fillers =
+        (2..kinds).map(|n| kind(&format!("g{}.example.org", n / 10), &format!("Kind{n}")));
+    let kinds: Value = [kind("apps", "Deployment"), kind(SHOP, "Cart")]
+        .into_iter()
+        .chain(fillers)
+        .collect();
     json!({"version": 1, "context": "", "kubernetesMinor": 34, "customKinds": "from-crds", "unanswered": [], "namespaceModes": {}, "kinds": kinds})
 }
 
@@ -27,32 +31,65 @@ pub fn reviews() {
             let file = folder.join("snapshot.json");
             fs::write(&file, snapshot(kinds).to_string()).unwrap();
             (
-                Guard::spawn(Guard::command(Some(folder)).arg("--snapshot").arg(file), folder).ready(),
+                Guard::spawn(
+                    Guard::command(Some(folder)).arg("--snapshot").arg(file),
+                    folder,
+                )
+                .ready(),
                 review_of(&object).to_string(),
             )
         });
         let [small, large] = interleaved(REPEATS + 2, |index| {
             let (guard, review) = &sides[index];
-            Server { process: &guard.process, address: &guard.address, path: "/validate", folder }
-                .saturate(review.as_bytes(), Duration::from_secs(1))
-                .0
+            Server {
+                process: &guard.process,
+                address: &guard.address,
+                path: "/validate",
+                folder,
+            }
+            .saturate(review.as_bytes(), Duration::from_secs(1))
+            .0
         });
-        let [low, high] = sides.each_ref().map(|(guard, _)| guard.process.memory_mib("VmHWM"));
+        let [low, high] = sides
+            .each_ref()
+            .map(|(guard, _)| guard.process.memory_mib("VmHWM"));
         println!(
             "| {name} | {small:.1} → {large:.1} µs | {:.2} | {low:.1} → {high:.1} MiB | {:.2} |",
             large / small,
             high / low
         );
     };
-    let to =
-        |count, target: &dyn Fn(usize) -> Value| cart("a", json!({"refs": (0..count).map(target).collect::<Value>()}));
-    let served = to(50, &|n| reference(&format!("g{}.example.org/v1", (n + 2) / 10), &format!("Kind{}", n + 2)));
+    let to = |count, target: &dyn Fn(usize) -> Value| {
+        cart(
+            "a",
+            json!({"refs": (0..count).map(target).collect::<Value>()}),
+        )
+    };
+    let served = to(50, &|n| {
+        reference(
+            &format!("g{}.example.org/v1", (n + 2) / 10),
+            &format!("Kind{}", n + 2),
+        )
+    });
     println!("| | CPU per review | times | peak memory | times |\n|---|--:|--:|--:|--:|");
-    compare("100 → 10,000 kinds, 50 references", [(100, served.clone()), (10_000, served)]);
-    compare("100 KB → 1 MB object", [100_000, 1_000_000].map(|bytes| (100, cart_with_filler(bytes))));
+    compare(
+        "100 → 10,000 kinds, 50 references",
+        [(100, served.clone()), (10_000, served)],
+    );
+    compare(
+        "100 KB → 1 MB object",
+        [100_000, 1_000_000].map(|bytes| (100, cart_with_filler(bytes))),
+    );
     compare(
         "500 → 5,000 findings",
-        [500, 5000].map(|count| (100, to(count, &|n| reference(&format!("gone{n}.example.org/v1"), "Thing")))),
+        [500, 5000].map(|count| {
+            (
+                100,
+                to(count, &|n| {
+                    reference(&format!("gone{n}.example.org/v1"), "Thing")
+                }),
+            )
+        }),
     );
 }
 
@@ -66,14 +103,21 @@ fn document(n: usize) -> String {
             &name,
             json!({"size": 3, "steps": [{"ref": reference("apps/v1", "Deployment")}, {"ref": reference("v1", "Secret")}]}),
         ),
-        _ => with(plain("ConfigMap", &name), "data", json!({"level": "info", "address": "db.example.org:5432"})),
+        _ => with(
+            plain("ConfigMap", &name),
+            "data",
+            json!({"level": "info", "address": "db.example.org:5432"}),
+        ),
     };
     format!("---\n{}", serde_saphyr::to_string(&object).unwrap())
 }
 
 pub fn check() {
     let folder = TempDir::new().unwrap();
-    let (crds, file) = (folder.path().join("crds.json"), folder.path().join("all.yaml"));
+    let (crds, file) = (
+        folder.path().join("crds.json"),
+        folder.path().join("all.yaml"),
+    );
     fs::write(&crds, cart_crd().to_string()).unwrap();
     fs::write(&file, (0..50_000).map(document).collect::<String>()).unwrap();
     let check = |input: &std::path::Path, threads: &str| {
@@ -86,10 +130,21 @@ pub fn check() {
         )
     };
     let [parsing, one_core, all_cores] = interleaved(REPEATS, |index| match index {
-        0 => time_command(Command::new(std::env::current_exe().unwrap()).arg("as-parser").arg(&file), 0).0,
+        0 => {
+            time_command(
+                Command::new(std::env::current_exe().unwrap())
+                    .arg("as-parser")
+                    .arg(&file),
+                0,
+            )
+            .0
+        }
         _ => check(&file, ["1", "0"][index - 1]).0,
     });
-    let (size, cores) = (fs::metadata(&file).unwrap().len() / 1_000_000, std::thread::available_parallelism().unwrap());
+    let (size, cores) = (
+        fs::metadata(&file).unwrap().len() / 1_000_000,
+        std::thread::available_parallelism().unwrap(),
+    );
     println!(
         "50,000 documents ({size} MB): only parsing {parsing:.2} s; check on one thread {one_core:.2} s ({:.2} times); on {cores} cores {all_cores:.2} s",
         one_core / parsing

@@ -9,15 +9,25 @@ pub fn run() {
     let (start, mut rounds, mut memory) = (Instant::now(), 0, Vec::new());
     while memory.len() < 15 {
         let group = format!("g{rounds}.example.org");
-        let verdict = |version: &str| plane.dry_run(&deployment("a", &format!("{group}/{version}/Thing"))).verdict();
+        let verdict = |version: &str| {
+            plane
+                .dry_run(&deployment("a", &format!("{group}/{version}/Thing")))
+                .verdict()
+        };
         assert_eq!(verdict("v1"), "deny");
         plane.apply(&crd(&group, "Thing", &["v1"])).verdict();
         assert_eq!([verdict("v1"), verdict("v2")], ["silent", "deny"]);
         plane.apply(&crd(&group, "Thing", &["v1*", "v2"])).verdict();
         assert_eq!(verdict("v2"), "silent");
-        (0..100)
-            .for_each(|_| assert_eq!(guard.verdict(&deployment("a", &format!("{group}/v1/Thing apps/v1"))), "silent"));
-        plane.request("DELETE", &path(&crd(&group, "Thing", &["v1"])), "").verdict();
+        (0..100).for_each(|_| {
+            assert_eq!(
+                guard.verdict(&deployment("a", &format!("{group}/v1/Thing apps/v1"))),
+                "silent"
+            )
+        });
+        plane
+            .request("DELETE", &path(&crd(&group, "Thing", &["v1"])), "")
+            .verdict();
         wait_for("the delete to count", || verdict("v1") == "deny");
         rounds += 1;
         if start.elapsed() > Duration::from_secs(60) * (memory.len() as u32 + 1) {
@@ -25,5 +35,8 @@ pub fn run() {
         }
     }
     let reviews = guard.metric("gvkguard_reviews_total", &[]);
-    println!("{rounds} CRDs, {reviews} reviews, no wrong verdict. MiB at each minute: {}", memory.join(" "));
+    println!(
+        "{rounds} CRDs, {reviews} reviews, no wrong verdict. MiB at each minute: {}",
+        memory.join(" ")
+    );
 }

@@ -14,7 +14,8 @@ pub use reason::Reason;
 /// Stands for every group. The empty string cannot: it names the core group.
 pub const ANY_GROUP: &str = "*";
 
-pub const GRAMMAR: &str = "group/version/Kind, group/version or group/Kind (v1/Kind for the core group)";
+pub const GRAMMAR: &str =
+    "group/version/Kind, group/version or group/Kind (v1/Kind for the core group)";
 
 /// An API, or several: an empty version or kind means any.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -31,13 +32,19 @@ pub fn split_api_version(api_version: &str) -> (&str, &str) {
 
 /// The items of an annotation that lists APIs.
 pub fn list_items(annotation: &str) -> impl Iterator<Item = &str> {
-    annotation.split(|c: char| c == ',' || c.is_whitespace()).filter(|item| !item.is_empty())
+    annotation
+        .split(|c: char| c == ',' || c.is_whitespace())
+        .filter(|item| !item.is_empty())
 }
 
 impl<'a> Api<&'a str> {
     pub fn new(api_version: &'a str, kind: &'a str) -> Self {
         let (group, version) = split_api_version(api_version);
-        Self { group, version, kind }
+        Self {
+            group,
+            version,
+            kind,
+        }
     }
 
     /// Reads one item of [`GRAMMAR`].
@@ -47,23 +54,42 @@ impl<'a> Api<&'a str> {
                 && piece.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
         };
         let is_label = |piece: &str| {
-            !piece.is_empty() && piece.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
+            !piece.is_empty()
+                && piece
+                    .chars()
+                    .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
         };
         let mut pieces = item.splitn(3, '/');
         let (group, version, kind) = match (pieces.next()?, pieces.next()?, pieces.next()) {
             (version, kind, None) if is_kind(kind) && version::is_version(version) => {
-                return Some(Self { group: "", version, kind });
+                return Some(Self {
+                    group: "",
+                    version,
+                    kind,
+                });
             }
             (group, kind, None) if is_kind(kind) => (group, "", kind),
-            (group, version, None) if is_label(version) && !version::is_version(group) => (group, version, ""),
-            (group, version, Some(kind)) if is_label(version) && is_kind(kind) => (group, version, kind),
+            (group, version, None) if is_label(version) && !version::is_version(group) => {
+                (group, version, "")
+            }
+            (group, version, Some(kind)) if is_label(version) && is_kind(kind) => {
+                (group, version, kind)
+            }
             _ => return None,
         };
-        group.split('.').all(is_label).then_some(Self { group, version, kind })
+        group.split('.').all(is_label).then_some(Self {
+            group,
+            version,
+            kind,
+        })
     }
 
     pub fn owned(self) -> Api {
-        Api { group: self.group.into(), version: self.version.into(), kind: self.kind.into() }
+        Api {
+            group: self.group.into(),
+            version: self.version.into(),
+            kind: self.kind.into(),
+        }
     }
 
     pub fn api_version(self) -> String {
@@ -76,16 +102,26 @@ impl<'a> Api<&'a str> {
 
     /// This API as an item of [`GRAMMAR`].
     pub fn item(self) -> String {
-        let version = if self.group.is_empty() && self.version.is_empty() { "v1" } else { self.version };
+        let version = if self.group.is_empty() && self.version.is_empty() {
+            "v1"
+        } else {
+            self.version
+        };
         let pieces = [self.group, version, self.kind];
-        pieces.into_iter().filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join("/")
+        pieces
+            .into_iter()
+            .filter(|piece| !piece.is_empty())
+            .collect::<Vec<_>>()
+            .join("/")
     }
 
     /// Whether this API, taken as a pattern, covers a reference. One that names no version is at every version.
     pub fn covers(self, reference: Api<&str>) -> bool {
         let reference = reference.with_version_outside_group();
         (self.group == reference.group || reference.group == ANY_GROUP)
-            && (self.version.is_empty() || reference.version.is_empty() || self.version == reference.version)
+            && (self.version.is_empty()
+                || reference.version.is_empty()
+                || self.version == reference.version)
             && (self.kind.is_empty() || self.kind.eq_ignore_ascii_case(reference.kind))
     }
 
@@ -99,15 +135,32 @@ impl<'a> Api<&'a str> {
         if let Some(first) = kind.get_mut(..1) {
             first.make_ascii_uppercase();
         }
-        let candidates =
-            [Api { kind: kind.as_str(), ..api }, Api { kind: &kind, version: "", ..api }, Api { kind: "", ..api }];
-        candidates.into_iter().map(Api::item).find(|item| Api::parse(item).is_some_and(|pattern| pattern.covers(self)))
+        let candidates = [
+            Api {
+                kind: kind.as_str(),
+                ..api
+            },
+            Api {
+                kind: &kind,
+                version: "",
+                ..api
+            },
+            Api { kind: "", ..api },
+        ];
+        candidates
+            .into_iter()
+            .map(Api::item)
+            .find(|item| Api::parse(item).is_some_and(|pattern| pattern.covers(self)))
     }
 
     /// Mends a group such as `cert-manager.io/v1`.
     pub fn with_version_outside_group(self) -> Self {
         match self.group.split_once('/') {
-            Some((group, version)) => Self { group, version, ..self },
+            Some((group, version)) => Self {
+                group,
+                version,
+                ..self
+            },
             None => self,
         }
     }
@@ -115,7 +168,11 @@ impl<'a> Api<&'a str> {
 
 impl Api {
     pub fn borrowed(&self) -> Api<&str> {
-        Api { group: &self.group, version: &self.version, kind: &self.kind }
+        Api {
+            group: &self.group,
+            version: &self.version,
+            kind: &self.kind,
+        }
     }
 }
 
@@ -123,20 +180,32 @@ impl FromStr for Api {
     type Err = String;
 
     fn from_str(item: &str) -> Result<Self, String> {
-        Api::parse(item).map(Api::owned).ok_or_else(|| format!("{item:?} is not {GRAMMAR}"))
+        Api::parse(item)
+            .map(Api::owned)
+            .ok_or_else(|| format!("{item:?} is not {GRAMMAR}"))
     }
 }
 
 impl<'de> Deserialize<'de> for Api {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(serde::de::Error::custom)
     }
 }
 
 impl fmt::Display for Api<&str> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let prefix = if self.group == ANY_GROUP { self.version.into() } else { self.api_version() };
-        let gap = if prefix.is_empty() || self.kind.is_empty() { "" } else { " " };
+        let prefix = if self.group == ANY_GROUP {
+            self.version.into()
+        } else {
+            self.api_version()
+        };
+        let gap = if prefix.is_empty() || self.kind.is_empty() {
+            ""
+        } else {
+            " "
+        };
         write!(f, "{prefix}{gap}{}", self.kind)
     }
 }
@@ -153,8 +222,23 @@ mod tests {
             ("apps/Deployment", "apps", "", "Deployment"),
             ("v1/Secret", "", "v1", "Secret"),
         ] {
-            assert_eq!(Api::parse(item), Some(Api { group, version, kind }));
-            assert_eq!(Api { group, version, kind }.item(), item);
+            assert_eq!(
+                Api::parse(item),
+                Some(Api {
+                    group,
+                    version,
+                    kind
+                })
+            );
+            assert_eq!(
+                Api {
+                    group,
+                    version,
+                    kind
+                }
+                .item(),
+                item
+            );
         }
     }
 
@@ -179,9 +263,22 @@ mod tests {
 
     #[test]
     fn a_badly_spelled_reference_still_has_a_pattern() {
-        let pattern = |group, version, kind| Api { group, version, kind }.narrowest_pattern();
-        assert_eq!(pattern("a.example/v1", "", "Issuer").unwrap(), "a.example/v1/Issuer");
-        assert_eq!(pattern("batch", "v1beta1", "cronjobs").unwrap(), "batch/v1beta1/Cronjobs");
+        let pattern = |group, version, kind| {
+            Api {
+                group,
+                version,
+                kind,
+            }
+            .narrowest_pattern()
+        };
+        assert_eq!(
+            pattern("a.example/v1", "", "Issuer").unwrap(),
+            "a.example/v1/Issuer"
+        );
+        assert_eq!(
+            pattern("batch", "v1beta1", "cronjobs").unwrap(),
+            "batch/v1beta1/Cronjobs"
+        );
         assert_eq!(pattern("", "", "Thing").unwrap(), "v1/Thing");
         assert_eq!(pattern("Not A Group", "", "Thing"), None);
     }

@@ -4,7 +4,13 @@ use std::cmp::Ordering;
 
 /// Stability, major number and minor number.
 fn rank(version: &str) -> Option<(u8, u32, u32)> {
-    let number = |digits: &str| digits.bytes().all(|b| b.is_ascii_digit()).then(|| digits.parse().ok()).flatten();
+    let number = |digits: &str| {
+        digits
+            .bytes()
+            .all(|b| b.is_ascii_digit())
+            .then(|| digits.parse().ok())
+            .flatten()
+    };
     let rest = version.strip_prefix('v')?;
     for (stability, word) in [(0, "alpha"), (1, "beta")] {
         if let Some((major, minor)) = rest.split_once(word) {
@@ -39,9 +45,16 @@ mod tests {
 
     #[test]
     fn versions_sort_as_kubernetes_sorts_them() {
-        let mut versions = ["v10", "foo", "v1beta10", "v2alpha1", "v1", "v1beta2", "v2", "bar"];
+        let mut versions = [
+            "v10", "foo", "v1beta10", "v2alpha1", "v1", "v1beta2", "v2", "bar",
+        ];
         versions.sort_by(|a, b| compare(a, b));
-        assert_eq!(versions, ["foo", "bar", "v2alpha1", "v1beta2", "v1beta10", "v1", "v2", "v10"]);
+        assert_eq!(
+            versions,
+            [
+                "foo", "bar", "v2alpha1", "v1beta2", "v1beta10", "v1", "v2", "v10"
+            ]
+        );
     }
 
     #[test]

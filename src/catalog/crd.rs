@@ -10,7 +10,11 @@ use crate::{
     document::Node,
 };
 
-pub const CRD: Api<&str> = Api { group: "apiextensions.k8s.io", version: "v1", kind: "CustomResourceDefinition" };
+pub const CRD: Api<&str> = Api {
+    group: "apiextensions.k8s.io",
+    version: "v1",
+    kind: "CustomResourceDefinition",
+};
 
 /// Starts of label and annotation keys that mark an object as the platform's, which would undo any change to it.
 const PROVIDER_MARKS: [&str; 7] = [
@@ -22,7 +26,8 @@ const PROVIDER_MARKS: [&str; 7] = [
     "objectset.rio.cattle.io/owner-name",
     "olm.managed",
 ];
-const PROVIDER_FIELD_MANAGERS: [&str; 3] = ["kube-addon-manager", "cluster-version-operator", "eks"];
+const PROVIDER_FIELD_MANAGERS: [&str; 3] =
+    ["kube-addon-manager", "cluster-version-operator", "eks"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase", default)]
@@ -61,30 +66,53 @@ impl Kind {
     /// None if the object does not name a group and a kind.
     pub fn from_crd(root: Node<'_>, with_defaults: bool) -> Option<Self> {
         let spec = root.get("spec")?;
-        let name_at = |keys: &[&str]| Some(spec.text_at(keys)).filter(|name| !name.is_empty()).map(String::from);
+        let name_at = |keys: &[&str]| {
+            Some(spec.text_at(keys))
+                .filter(|name| !name.is_empty())
+                .map(String::from)
+        };
         let read_version = |node: Node<'_>| Version {
             name: node.text_at(&["name"]).into(),
             served: node.is_true_at(&["served"]),
             scale: node.at(&["subresources", "scale"]).is_some(),
             deprecated: node.is_true_at(&["deprecated"]),
-            defaults: node.at(&["schema", "openAPIV3Schema"]).filter(|_| with_defaults).and_then(Defaults::from_schema),
+            defaults: node
+                .at(&["schema", "openAPIV3Schema"])
+                .filter(|_| with_defaults)
+                .and_then(Defaults::from_schema),
         };
-        let mut versions: Vec<Version> = spec.children_at(&["versions"]).map(read_version).collect();
+        let mut versions: Vec<Version> =
+            spec.children_at(&["versions"]).map(read_version).collect();
         // A v1beta1 CRD may have one version and no list, and has its subresources at the top.
         if let Some(name) = name_at(&["version"]).filter(|_| versions.is_empty()) {
-            versions.push(Version { name, served: true, ..Version::default() });
+            versions.push(Version {
+                name,
+                served: true,
+                ..Version::default()
+            });
         }
-        versions.iter_mut().for_each(|version| version.scale |= spec.at(&["subresources", "scale"]).is_some());
+        versions
+            .iter_mut()
+            .for_each(|version| version.scale |= spec.at(&["subresources", "scale"]).is_some());
         versions.sort_by(|a, b| version::compare(&a.name, &b.name));
-        let storage = spec.children_at(&["versions"]).find(|version| version.is_true_at(&["storage"]));
+        let storage = spec
+            .children_at(&["versions"])
+            .find(|version| version.is_true_at(&["storage"]));
         let version_labels = (root.children_at(&["metadata", "labels"]))
             .filter_map(|label| Some((label.key().to_owned(), label.as_str()?.to_owned())))
             .filter(|(_, value)| value.split('_').any(version::is_version));
-        let bundle =
-            root.children_at(&["metadata", "annotations"]).find(|node| node.key().ends_with("/bundle-version"));
+        let bundle = root
+            .children_at(&["metadata", "annotations"])
+            .find(|node| node.key().ends_with("/bundle-version"));
         let crd = Crd {
-            storage_version: storage.map(|version| version.text_at(&["name"])).unwrap_or_default().into(),
-            stored_versions: root.texts_at(&["status", "storedVersions"]).map(String::from).collect(),
+            storage_version: storage
+                .map(|version| version.text_at(&["name"]))
+                .unwrap_or_default()
+                .into(),
+            stored_versions: root
+                .texts_at(&["status", "storedVersions"])
+                .map(String::from)
+                .collect(),
             refusal: refusal(root),
             version_labels: version_labels.collect(),
             manager: root.get("metadata").and_then(manager),
@@ -107,28 +135,40 @@ impl Kind {
 /// A CRD that is still being established is not refused.
 fn refusal(root: Node<'_>) -> Option<String> {
     let failed = |name: &str| {
-        let condition = root.children_at(&["status", "conditions"]).find(|c| c.text_at(&["type"]) == name)?;
+        let condition = root
+            .children_at(&["status", "conditions"])
+            .find(|c| c.text_at(&["type"]) == name)?;
         (condition.text_at(&["status"]) == "False").then_some(condition)
     };
     let not_established = failed("Established")?;
     let cause = failed("NamesAccepted").unwrap_or(not_established);
     // `NotAccepted` lingers for a moment after a conflict of names has ended.
-    let reason = Some(cause.text_at(&["reason"])).filter(|reason| !matches!(*reason, "Installing" | "NotAccepted"))?;
+    let reason = Some(cause.text_at(&["reason"]))
+        .filter(|reason| !matches!(*reason, "Installing" | "NotAccepted"))?;
     Some(format!("{reason}: {}", cause.text_at(&["message"])))
 }
 
 fn manager(metadata: Node<'_>) -> Option<Manager> {
-    let mut keys = metadata.children_at(&["labels"]).chain(metadata.children_at(&["annotations"])).map(Node::key);
+    let mut keys = metadata
+        .children_at(&["labels"])
+        .chain(metadata.children_at(&["annotations"]))
+        .map(Node::key);
     let writers = || {
-        let entries = metadata.children_at(&["managedFields"]).filter(|entry| entry.get("subresource").is_none());
+        let entries = metadata
+            .children_at(&["managedFields"])
+            .filter(|entry| entry.get("subresource").is_none());
         entries.map(|entry| entry.text_at(&["manager"]))
     };
     let mark = keys.find(|key| PROVIDER_MARKS.iter().any(|mark| key.starts_with(mark)));
-    if let Some(mark) = mark.or_else(|| writers().find(|writer| PROVIDER_FIELD_MANAGERS.contains(writer))) {
+    if let Some(mark) =
+        mark.or_else(|| writers().find(|writer| PROVIDER_FIELD_MANAGERS.contains(writer)))
+    {
         return Some(Manager::Provider(mark.into()));
     }
     match metadata.text_at(&["annotations", "meta.helm.sh/release-name"]) {
-        "" => writers().find(|writer| writer.ends_with("-controller")).map(|writer| Manager::Controller(writer.into())),
+        "" => writers()
+            .find(|writer| writer.ends_with("-controller"))
+            .map(|writer| Manager::Controller(writer.into())),
         release => Some(Manager::HelmRelease(release.into())),
     }
 }

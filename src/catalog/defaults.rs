@@ -29,12 +29,26 @@ impl Defaults {
     }
 
     fn read(schema: Node<'_>, depth: usize) -> Option<Self> {
-        let below = |node| if depth < MAX_DEPTH { Self::read(node, depth + 1) } else { None };
-        let properties = schema.children_at(&["properties"]).filter(|node| node.key() != "status");
+        let below = |node| {
+            if depth < MAX_DEPTH {
+                Self::read(node, depth + 1)
+            } else {
+                None
+            }
+        };
+        let properties = schema
+            .children_at(&["properties"])
+            .filter(|node| node.key() != "status");
         let defaults = Self {
             default: schema.get("default").and_then(|node| to_value(node, 0)),
-            properties: properties.filter_map(|node| Some((node.key().into(), below(node)?))).collect(),
-            each: schema.get("items").or_else(|| schema.get("additionalProperties")).and_then(below).map(Box::new),
+            properties: properties
+                .filter_map(|node| Some((node.key().into(), below(node)?)))
+                .collect(),
+            each: schema
+                .get("items")
+                .or_else(|| schema.get("additionalProperties"))
+                .and_then(below)
+                .map(Box::new),
         };
         (defaults != Self::default()).then_some(defaults)
     }
@@ -65,7 +79,12 @@ impl Defaults {
         Some(())
     }
 
-    fn add_missing(&self, has: impl Fn(&str) -> bool, offset: usize, builder: &mut Builder) -> Option<()> {
+    fn add_missing(
+        &self,
+        has: impl Fn(&str) -> bool,
+        offset: usize,
+        builder: &mut Builder,
+    ) -> Option<()> {
         for (key, property) in &self.properties {
             if let Some(value) = property.default.as_ref().filter(|_| !has(key)) {
                 builder.key(key);
@@ -84,16 +103,33 @@ impl Defaults {
                 builder.add(Type::Map, "", offset).ok()?;
                 for (key, value) in entries {
                     builder.key(key);
-                    self.properties.get(key).unwrap_or(each).add_value(value, offset, builder)?;
+                    self.properties
+                        .get(key)
+                        .unwrap_or(each)
+                        .add_value(value, offset, builder)?;
                 }
                 self.add_missing(|key| entries.contains_key(key), offset, builder)?;
             }
             Value::Array(items) => {
                 builder.add(Type::List, "", offset).ok()?;
-                items.iter().try_for_each(|item| each.add_value(item, offset, builder))?;
+                items
+                    .iter()
+                    .try_for_each(|item| each.add_value(item, offset, builder))?;
             }
             Value::String(text) => return builder.add(Type::Text, text, offset).ok(),
-            other => return builder.add(if *other == true { Type::True } else { Type::False }, "", offset).ok(),
+            other => {
+                return builder
+                    .add(
+                        if *other == true {
+                            Type::True
+                        } else {
+                            Type::False
+                        },
+                        "",
+                        offset,
+                    )
+                    .ok();
+            }
         }
         builder.close();
         Some(())
@@ -102,7 +138,9 @@ impl Defaults {
 
 /// Numbers are left out, since they cannot make or change a reference.
 fn to_value(node: Node<'_>, depth: usize) -> Option<Value> {
-    let children = node.children().filter_map(|child| Some((child.key(), to_value(child, depth + 1)?)));
+    let children = node
+        .children()
+        .filter_map(|child| Some((child.key(), to_value(child, depth + 1)?)));
     match node.kind() {
         _ if depth > MAX_DEPTH => None,
         Type::Null | Type::Number => None,

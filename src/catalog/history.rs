@@ -24,11 +24,26 @@ pub struct Builtin {
 impl Builtin {
     fn parse(line: &'static str) -> Option<Self> {
         let columns: Vec<&str> = line.split('\t').collect();
-        let [group, version, kind, plural, scope, scale, default, introduced, removed] = columns[..] else {
+        let [
+            group,
+            version,
+            kind,
+            plural,
+            scope,
+            scale,
+            default,
+            introduced,
+            removed,
+        ] = columns[..]
+        else {
             return None;
         };
         Some(Self {
-            api: Api { group: group.trim_start_matches('-'), version, kind },
+            api: Api {
+                group: group.trim_start_matches('-'),
+                version,
+                kind,
+            },
             plural,
             namespaced: scope == "namespace",
             scale: scale == "scale",
@@ -54,7 +69,10 @@ static BY_GROUP: LazyLock<HashMap<&str, Vec<Builtin>>> = LazyLock::new(|| {
 });
 
 pub fn newest_minor() -> u32 {
-    TABLE.lines().find_map(|line| line.strip_prefix("newest\t")?.parse().ok()).unwrap_or(OLDEST_MINOR)
+    TABLE
+        .lines()
+        .find_map(|line| line.strip_prefix("newest\t")?.parse().ok())
+        .unwrap_or(OLDEST_MINOR)
 }
 
 #[cfg(test)]
@@ -73,54 +91,105 @@ pub fn is_custom_group(group: &str) -> bool {
 
 /// The built-in APIs of any release that a reference could mean. Its kind may be a plural.
 pub fn matching(api: Api<&str>) -> impl Iterator<Item = &'static Builtin> {
-    BY_GROUP.get(api.group).into_iter().flatten().filter(move |builtin| {
-        (api.version.is_empty() || api.version == builtin.api.version)
-            && (api.kind.is_empty() || api.kind.eq_ignore_ascii_case(builtin.api.kind) || api.kind == builtin.plural)
-    })
+    BY_GROUP
+        .get(api.group)
+        .into_iter()
+        .flatten()
+        .filter(move |builtin| {
+            (api.version.is_empty() || api.version == builtin.api.version)
+                && (api.kind.is_empty()
+                    || api.kind.eq_ignore_ascii_case(builtin.api.kind)
+                    || api.kind == builtin.plural)
+        })
 }
 
 /// The release that took away the last API that the reference could mean, if 1.`minor` is that late.
 pub fn removed_by(api: Api<&str>, minor: u32) -> Option<u32> {
     let removals: Option<Vec<u32>> = matching(api).map(|builtin| builtin.removed).collect();
-    removals?.into_iter().max().filter(|&removed| removed <= minor)
+    removals?
+        .into_iter()
+        .max()
+        .filter(|&removed| removed <= minor)
 }
 
 /// Adds a version to its kind, in a list of kinds that is being collected.
 pub fn add_version(kinds: &mut BTreeMap<(String, String), Kind>, kind: Kind, mut version: Version) {
-    let removal = matching(kind.at(&version.name)).last().and_then(|builtin| builtin.removed);
+    let removal = matching(kind.at(&version.name))
+        .last()
+        .and_then(|builtin| builtin.removed);
     version.deprecated |= removal.is_some();
-    let kind = kinds.entry((kind.resource(), kind.name.clone())).or_insert(kind);
+    let kind = kinds
+        .entry((kind.resource(), kind.name.clone()))
+        .or_insert(kind);
     if kind.serving(&version.name).is_none() {
         kind.versions.push(version);
-        kind.versions.sort_by(|a, b| version::compare(&a.name, &b.name));
+        kind.versions
+            .sort_by(|a, b| version::compare(&a.name, &b.name));
     }
 }
 
 /// What Kubernetes 1.`minor` serves when nothing is switched on or installed.
 pub fn inventory(minor: u32) -> Inventory {
-    moved_to(&Inventory { custom_kinds: CustomKinds::Unknown, ..Inventory::default() }, minor)
+    moved_to(
+        &Inventory {
+            custom_kinds: CustomKinds::Unknown,
+            ..Inventory::default()
+        },
+        minor,
+    )
 }
 
 /// What a cluster would serve after its control plane has moved to 1.`minor`.
 pub fn moved_to(current: &Inventory, minor: u32) -> Inventory {
-    let (builtin, mut kept): (Vec<_>, Vec<_>) =
-        current.kinds.iter().cloned().partition(|kind| matching(kind.at("")).next().is_some());
-    let is_on =
-        |api: Api<&str>| builtin.iter().any(|kind| kind.at(api.version) == api && kind.serving(api.version).is_some());
+    let (builtin, mut kept): (Vec<_>, Vec<_>) = current
+        .kinds
+        .iter()
+        .cloned()
+        .partition(|kind| matching(kind.at("")).next().is_some());
+    let is_on = |api: Api<&str>| {
+        builtin
+            .iter()
+            .any(|kind| kind.at(api.version) == api && kind.serving(api.version).is_some())
+    };
     let mut kinds = BTreeMap::new();
-    for builtin in BY_GROUP.values().flatten().filter(|b| b.exists_in(minor) && (b.on_by_default || is_on(b.api))) {
-        let Api { group, version, kind } = builtin.api.owned();
+    for builtin in BY_GROUP
+        .values()
+        .flatten()
+        .filter(|b| b.exists_in(minor) && (b.on_by_default || is_on(b.api)))
+    {
+        let Api {
+            group,
+            version,
+            kind,
+        } = builtin.api.owned();
         let (plural, namespaced) = (builtin.plural.into(), builtin.namespaced);
         let unlistable = kind == "Binding" || kind.ends_with("Review");
-        let kind = Kind { group, name: kind, plural, namespaced, unlistable, ..Kind::default() };
+        let kind = Kind {
+            group,
+            name: kind,
+            plural,
+            namespaced,
+            unlistable,
+            ..Kind::default()
+        };
         add_version(
             &mut kinds,
             kind,
-            Version { name: version, served: true, scale: builtin.scale, ..Version::default() },
+            Version {
+                name: version,
+                served: true,
+                scale: builtin.scale,
+                ..Version::default()
+            },
         );
     }
     kept.extend(kinds.into_values().map(Arc::new));
-    Inventory { minor, kinds: kept, unanswered: current.unanswered.clone(), custom_kinds: current.custom_kinds }
+    Inventory {
+        minor,
+        kinds: kept,
+        unanswered: current.unanswered.clone(),
+        custom_kinds: current.custom_kinds,
+    }
 }
 
 #[cfg(test)]
@@ -130,15 +199,27 @@ mod tests {
 
     #[test]
     fn every_row_of_the_table_is_read() {
-        let rows = TABLE.lines().filter(|line| !line.starts_with('#') && !line.starts_with("newest"));
+        let rows = TABLE
+            .lines()
+            .filter(|line| !line.starts_with('#') && !line.starts_with("newest"));
         assert_eq!(rows.count(), BY_GROUP.values().flatten().count());
     }
 
     #[test]
     fn the_table_reaches_the_newest_release_of_k8s_openapi() {
         let lock = include_str!("../../Cargo.lock");
-        let locked = lock.split("name = \"k8s-openapi\"\nversion = \"").nth(1).unwrap().split('"').next().unwrap();
-        assert_eq!((locked, newest_minor()), ("0.29.0", 37), "run scripts/refresh-history, then update this pair");
+        let locked = lock
+            .split("name = \"k8s-openapi\"\nversion = \"")
+            .nth(1)
+            .unwrap()
+            .split('"')
+            .next()
+            .unwrap();
+        assert_eq!(
+            (locked, newest_minor()),
+            ("0.29.0", 37),
+            "run scripts/refresh-history, then update this pair"
+        );
     }
 
     #[test]
@@ -147,7 +228,10 @@ mod tests {
         assert_eq!(removed("extensions/v1beta1", "Deployment"), Some(16));
         assert_eq!(removed("extensions/v1beta1", "Ingress"), Some(22));
         assert_eq!(removed("batch/v1beta1", "cronjobs"), Some(25));
-        assert_eq!(removed("flowcontrol.apiserver.k8s.io/v1beta3", ""), Some(32));
+        assert_eq!(
+            removed("flowcontrol.apiserver.k8s.io/v1beta3", ""),
+            Some(32)
+        );
         assert_eq!(removed("batch/", "CronJob"), None);
         assert_eq!(removed_by(Api::new("batch/v1beta1", "CronJob"), 24), None);
     }

@@ -56,7 +56,9 @@ impl Kind {
     }
 
     pub fn served(&self) -> impl Iterator<Item = &Version> {
-        self.versions.iter().filter(|version| version.served && self.refusal().is_none())
+        self.versions
+            .iter()
+            .filter(|version| version.served && self.refusal().is_none())
     }
 
     pub fn served_names(&self) -> impl Iterator<Item = &str> {
@@ -65,22 +67,34 @@ impl Kind {
 
     /// The served version of that name; for an empty name, any.
     pub fn serving(&self, name: &str) -> Option<&Version> {
-        self.served().find(|version| name.is_empty() || version.name == name)
+        self.served()
+            .find(|version| name.is_empty() || version.name == name)
     }
 
     /// The version to recommend.
     pub fn best_version(&self) -> Option<&str> {
-        let current = self.served().filter(|version| !version.deprecated).map(|version| version.name.as_str());
+        let current = self
+            .served()
+            .filter(|version| !version.deprecated)
+            .map(|version| version.name.as_str());
         version::highest(current).or_else(|| version::highest(self.served_names()))
     }
 
     pub fn at<'a>(&'a self, version: &'a str) -> Api<&'a str> {
-        Api { group: &self.group, version, kind: &self.name }
+        Api {
+            group: &self.group,
+            version,
+            kind: &self.name,
+        }
     }
 
     /// As RBAC and kubectl spell it, which is also the name of its CRD.
     pub fn resource(&self) -> String {
-        if self.group.is_empty() { self.plural.clone() } else { format!("{}.{}", self.plural, self.group) }
+        if self.group.is_empty() {
+            self.plural.clone()
+        } else {
+            format!("{}.{}", self.plural, self.group)
+        }
     }
 }
 
@@ -110,8 +124,12 @@ pub struct Inventory {
 impl Inventory {
     /// As if those CRDs were applied.
     pub fn with_crds(mut self, crds: impl IntoIterator<Item = Arc<Kind>>) -> Self {
-        let crds: HashMap<String, Arc<Kind>> = crds.into_iter().map(|kind| (kind.resource(), kind)).collect();
-        self.kinds.retain(|kind| !crds.contains_key(&kind.resource()));
+        let crds: HashMap<String, Arc<Kind>> = crds
+            .into_iter()
+            .map(|kind| (kind.resource(), kind))
+            .collect();
+        self.kinds
+            .retain(|kind| !crds.contains_key(&kind.resource()));
         self.kinds.extend(crds.into_values());
         self
     }
@@ -134,18 +152,33 @@ pub struct Catalog {
 
 impl Catalog {
     pub fn new(mut inventory: Inventory) -> Self {
-        inventory.kinds.sort_by(|a, b| (&a.group, &a.name, &a.plural).cmp(&(&b.group, &b.name, &b.plural)));
+        inventory
+            .kinds
+            .sort_by(|a, b| (&a.group, &a.name, &a.plural).cmp(&(&b.group, &b.name, &b.plural)));
         let mut catalog = Self::default();
         for kind in &inventory.kinds {
             let group = catalog.groups.entry(kind.group.clone()).or_default();
             group.kinds.push(kind.clone());
-            group.by_kind.entry(kind.name.clone()).or_default().push(kind.clone());
-            group.served_versions.extend(kind.served_names().map(String::from));
+            group
+                .by_kind
+                .entry(kind.name.clone())
+                .or_default()
+                .push(kind.clone());
+            group
+                .served_versions
+                .extend(kind.served_names().map(String::from));
             for name in BTreeSet::from([kind.name.to_ascii_lowercase(), kind.plural.clone()]) {
-                catalog.by_lower_case_name.entry(name).or_default().push(kind.clone());
+                catalog
+                    .by_lower_case_name
+                    .entry(name)
+                    .or_default()
+                    .push(kind.clone());
             }
         }
-        Self { inventory, ..catalog }
+        Self {
+            inventory,
+            ..catalog
+        }
     }
 
     pub fn inventory(&self) -> &Inventory {
@@ -154,7 +187,10 @@ impl Catalog {
 
     /// The kinds with exactly this name, served or not.
     pub fn kinds(&self, group: &str, kind: &str) -> &[Arc<Kind>] {
-        self.groups.get(group).and_then(|group| group.by_kind.get(kind)).map_or(&[], Vec::as_slice)
+        self.groups
+            .get(group)
+            .and_then(|group| group.by_kind.get(kind))
+            .map_or(&[], Vec::as_slice)
     }
 
     pub fn kinds_in(&self, group: &str) -> &[Arc<Kind>] {
@@ -163,17 +199,25 @@ impl Catalog {
 
     /// The kinds of all groups that have this name or plural, in any case.
     pub fn kinds_called(&self, name: &str) -> &[Arc<Kind>] {
-        self.by_lower_case_name.get(&name.to_ascii_lowercase()).map_or(&[], Vec::as_slice)
+        self.by_lower_case_name
+            .get(&name.to_ascii_lowercase())
+            .map_or(&[], Vec::as_slice)
     }
 
     /// The kind that a resource name such as `deployments.apps` stands for.
     pub fn resource(&self, name: &str) -> Option<&Arc<Kind>> {
         let (plural, group) = name.split_once('.').unwrap_or((name, ""));
-        self.kinds_in(group).iter().find(|kind| kind.plural == plural)
+        self.kinds_in(group)
+            .iter()
+            .find(|kind| kind.plural == plural)
     }
 
     pub fn served_versions(&self, group: &str) -> impl Iterator<Item = &str> {
-        self.groups.get(group).into_iter().flat_map(|group| &group.served_versions).map(String::as_str)
+        self.groups
+            .get(group)
+            .into_iter()
+            .flat_map(|group| &group.served_versions)
+            .map(String::as_str)
     }
 
     pub fn serves_group(&self, group: &str) -> bool {
@@ -182,9 +226,13 @@ impl Catalog {
 
     pub fn serves(&self, api: Api<&str>) -> bool {
         if api.kind.is_empty() {
-            return self.served_versions(api.group).any(|name| api.version.is_empty() || name == api.version);
+            return self
+                .served_versions(api.group)
+                .any(|name| api.version.is_empty() || name == api.version);
         }
-        self.kinds(api.group, api.kind).iter().any(|kind| kind.serving(api.version).is_some())
+        self.kinds(api.group, api.kind)
+            .iter()
+            .any(|kind| kind.serving(api.version).is_some())
     }
 
     /// Whether an API that is not listed might be served all the same.
@@ -193,12 +241,18 @@ impl Catalog {
             || history::is_custom_group(api.group)
                 && !api.group.contains('/')
                 && self.kinds(api.group, api.kind).is_empty();
-        self.inventory.custom_kinds == CustomKinds::Unknown && may_be_custom || self.is_unanswered(api)
+        self.inventory.custom_kinds == CustomKinds::Unknown && may_be_custom
+            || self.is_unanswered(api)
     }
 
     pub fn is_unanswered(&self, api: Api<&str>) -> bool {
-        self.inventory.unanswered.iter().map(|name| split_api_version(name)).any(|(group, version)| {
-            (api.group == group || api.group == ANY_GROUP) && (api.version.is_empty() || api.version == version)
-        })
+        self.inventory
+            .unanswered
+            .iter()
+            .map(|name| split_api_version(name))
+            .any(|(group, version)| {
+                (api.group == group || api.group == ANY_GROUP)
+                    && (api.version.is_empty() || api.version == version)
+            })
     }
 }

@@ -26,8 +26,17 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn new(context: String, inventory: Inventory, namespace_modes: BTreeMap<String, String>) -> Self {
-        let Inventory { minor, kinds, unanswered, custom_kinds } = inventory;
+    pub fn new(
+        context: String,
+        inventory: Inventory,
+        namespace_modes: BTreeMap<String, String>,
+    ) -> Self {
+        let Inventory {
+            minor,
+            kinds,
+            unanswered,
+            custom_kinds,
+        } = inventory;
         Self {
             version: FORMAT_VERSION,
             context,
@@ -45,16 +54,24 @@ impl Snapshot {
             version: u64,
         }
         let not_one = |error| format!("not a file from `gvkguard snapshot`: {error}");
-        match serde_json::from_str::<Header>(text).map_err(not_one)?.version {
+        match serde_json::from_str::<Header>(text)
+            .map_err(not_one)?
+            .version
+        {
             FORMAT_VERSION => serde_json::from_str(text).map_err(not_one),
-            other => {
-                Err(format!("snapshot version {other} is not known; this gvkguard reads version {FORMAT_VERSION}"))
-            }
+            other => Err(format!(
+                "snapshot version {other} is not known; this gvkguard reads version {FORMAT_VERSION}"
+            )),
         }
     }
 
     pub fn inventory(&self) -> Inventory {
         let (kinds, unanswered) = (self.kinds.clone(), self.unanswered.clone());
-        Inventory { minor: self.kubernetes_minor, kinds, unanswered, custom_kinds: self.custom_kinds }
+        Inventory {
+            minor: self.kubernetes_minor,
+            kinds,
+            unanswered,
+            custom_kinds: self.custom_kinds,
+        }
     }
 }

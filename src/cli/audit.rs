@@ -47,7 +47,10 @@ pub struct Audit {
 impl Audit {
     pub async fn run(self, config: &Config, connect: &ConnectOptions) -> anyhow::Result<u8> {
         let new_crds = input::read_crds(&self.after)?;
-        anyhow::ensure!(self.after.is_empty() || !new_crds.is_empty(), "--after found no CRD in the given files");
+        anyhow::ensure!(
+            self.after.is_empty() || !new_crds.is_empty(),
+            "--after found no CRD in the given files"
+        );
         let cluster = connect.require().await?;
         let catalog = Mirror::read_once(&cluster, false).await?.0.catalog;
         let after = (!new_crds.is_empty() || self.kube_version.is_some()).then(|| {
@@ -61,16 +64,30 @@ impl Audit {
 
         let bar = progress("kinds");
         let listing = Listing::new(&cluster, &catalog, &config.rules);
-        let listing = listing.of_everything_in(self.namespace.as_deref(), &bar).await?;
+        let listing = listing
+            .of_everything_in(self.namespace.as_deref(), &bar)
+            .await?;
         let mut report = audit(listing, config, after.as_ref(), today()).await;
         drop(bar);
 
-        let losses =
-            new_crds.iter().filter_map(|new| Some(crd::losses(catalog.resource(&new.resource())?, new))).flatten();
-        report.entries.extend(losses.map(|entry| Entry { is_new: Some(true), ..entry }));
+        let losses = new_crds
+            .iter()
+            .filter_map(|new| Some(crd::losses(catalog.resource(&new.resource())?, new)))
+            .flatten();
+        report.entries.extend(losses.map(|entry| Entry {
+            is_new: Some(true),
+            ..entry
+        }));
         if after.is_some() {
-            let new = report.entries.iter().filter(|entry| entry.denies() && entry.is_new == Some(true)).count();
-            report.notes.push(format!("This change would newly break {}.", text::count(new, "reference")));
+            let new = report
+                .entries
+                .iter()
+                .filter(|entry| entry.denies() && entry.is_new == Some(true))
+                .count();
+            report.notes.push(format!(
+                "This change would newly break {}.",
+                text::count(new, "reference")
+            ));
         }
         group_by_api(&mut report.entries);
         report.strict = self.strict;

@@ -72,31 +72,49 @@ pub fn main() -> ExitCode {
     // kube's client would panic if a dependency ever brought in a second provider.
     let _ = crate::webhook::certificates::provider().install_default();
     let mut command = Arguments::command();
-    if std::env::args_os().next().is_some_and(|name| Path::new(&name).ends_with("kubectl-gvkguard")) {
+    if std::env::args_os()
+        .next()
+        .is_some_and(|name| Path::new(&name).ends_with("kubectl-gvkguard"))
+    {
         command = command.bin_name("kubectl gvkguard");
     }
-    let arguments = Arguments::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+    let arguments =
+        Arguments::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
     let status = runtime().and_then(|runtime| {
         let status = runtime.block_on(run(arguments));
         runtime.shutdown_background();
         status
     });
     ExitCode::from(status.unwrap_or_else(|error| {
-        let _ = writeln!(std::io::stderr(), "error: {}", text::escape(&format!("{error:#}")));
+        let _ = writeln!(
+            std::io::stderr(),
+            "error: {}",
+            text::escape(&format!("{error:#}"))
+        );
         2
     }))
 }
 
 pub fn runtime() -> anyhow::Result<tokio::runtime::Runtime> {
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKER_THREADS);
-    Ok(tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?)
+    let threads = std::thread::available_parallelism()
+        .map_or(1, usize::from)
+        .min(MAX_WORKER_THREADS);
+    Ok(tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(threads)
+        .enable_all()
+        .build()?)
 }
 
-async fn run(Arguments { command, config, connect }: Arguments) -> anyhow::Result<u8> {
+async fn run(
+    Arguments {
+        command,
+        config,
+        connect,
+    }: Arguments,
+) -> anyhow::Result<u8> {
     let config = match &config {
-        Some(file) => {
-            Config::parse(&input::read_text(file)?).map_err(|cause| anyhow::anyhow!("{}: {cause}", file.display()))?
-        }
+        Some(file) => Config::parse(&input::read_text(file)?)
+            .map_err(|cause| anyhow::anyhow!("{}: {cause}", file.display()))?,
         None => Config::standard().map_err(anyhow::Error::msg)?,
     };
     match command {
@@ -127,20 +145,32 @@ async fn snapshot(connect: &ConnectOptions) -> anyhow::Result<()> {
             text::escape(&error.to_string())
         );
     }
-    let snapshot =
-        Snapshot::new(cluster.name, view.catalog.inventory().clone(), view.namespace_modes.unwrap_or_default());
+    let snapshot = Snapshot::new(
+        cluster.name,
+        view.catalog.inventory().clone(),
+        view.namespace_modes.unwrap_or_default(),
+    );
     output::to_stdout(|out| formats::write_json(&snapshot, out))
 }
 
 fn read_snapshot(file: &Path) -> anyhow::Result<Snapshot> {
-    Snapshot::parse(&input::read_text(file)?).map_err(anyhow::Error::msg).with_context(|| file.display().to_string())
+    Snapshot::parse(&input::read_text(file)?)
+        .map_err(anyhow::Error::msg)
+        .with_context(|| file.display().to_string())
 }
 
 /// Reads `1.34`, or `v1.34.2` and the like, as 34.
 fn parse_minor(text: &str) -> Result<u32, String> {
     let known = history::OLDEST_MINOR..=history::newest_minor();
-    let minor = text.trim_start_matches('v').strip_prefix("1.").and_then(|rest| rest.split('.').next()?.parse().ok());
-    minor
-        .filter(|minor| known.contains(minor))
-        .ok_or_else(|| format!("this gvkguard knows Kubernetes 1.{} to 1.{}", known.start(), known.end()))
+    let minor = text
+        .trim_start_matches('v')
+        .strip_prefix("1.")
+        .and_then(|rest| rest.split('.').next()?.parse().ok());
+    minor.filter(|minor| known.contains(minor)).ok_or_else(|| {
+        format!(
+            "this gvkguard knows Kubernetes 1.{} to 1.{}",
+            known.start(),
+            known.end()
+        )
+    })
 }

@@ -22,7 +22,9 @@ impl OutputOptions {
     pub fn print(&self, report: &Report) -> anyhow::Result<u8> {
         let is_unwanted = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
             || env::var_os("TERM").is_some_and(|term| term == "dumb");
-        to_stdout(|out| report.write(self.output, io::stdout().is_terminal() && !is_unwanted, out))?;
+        to_stdout(|out| {
+            report.write(self.output, io::stdout().is_terminal() && !is_unwanted, out)
+        })?;
         Ok(report.exit_status())
     }
 }
@@ -38,7 +40,10 @@ pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow
 
 /// Shown on standard error if that is a terminal, and wiped when dropped.
 pub fn progress(unit: &'static str) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
-    ProgressBar::no_length().with_style(style).with_message(unit).with_finish(ProgressFinish::AndClear)
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::no_length()
+        .with_style(style)
+        .with_message(unit)
+        .with_finish(ProgressFinish::AndClear)
 }

@@ -51,15 +51,28 @@ pub struct Serve {
 }
 
 fn parse_interval(text: &str) -> Result<Duration, String> {
-    let seconds =
-        if text == "0" { 0 } else { text.parse::<SignedDuration>().map_err(|error| error.to_string())?.as_secs() };
-    let seconds = u64::try_from(seconds).ok().filter(|seconds| *seconds <= 365 * 86400);
-    seconds.map(Duration::from_secs).ok_or("it must be from 0 to a year".into())
+    let seconds = if text == "0" {
+        0
+    } else {
+        text.parse::<SignedDuration>()
+            .map_err(|error| error.to_string())?
+            .as_secs()
+    };
+    let seconds = u64::try_from(seconds)
+        .ok()
+        .filter(|seconds| *seconds <= 365 * 86400);
+    seconds
+        .map(Duration::from_secs)
+        .ok_or("it must be from 0 to a year".into())
 }
 
 impl Serve {
     pub async fn run(self, mut config: Config, connect: &ConnectOptions) -> anyhow::Result<()> {
-        let logs = tracing_subscriber::fmt().json().flatten_event(true).with_current_span(false).with_span_list(false);
+        let logs = tracing_subscriber::fmt()
+            .json()
+            .flatten_event(true)
+            .with_current_span(false)
+            .with_span_list(false);
         logs.with_target(false)
             .with_max_level(self.log_level)
             .with_writer(std::io::stderr)
@@ -76,7 +89,10 @@ impl Serve {
             (Some((certificate, key)), _) => Source::Files { certificate, key },
             (None, Some(cluster)) => Source::Managed(cluster.clone(), self.managed),
             (None, None) => Source::Managed(
-                connect.require().await.context("without --tls-cert, the CA is kept in a cluster")?,
+                connect
+                    .require()
+                    .await
+                    .context("without --tls-cert, the CA is kept in a cluster")?,
                 self.managed,
             ),
         };

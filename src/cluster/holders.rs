@@ -36,34 +36,67 @@ pub struct Listing<'a> {
 
 /// The storage version needs no conversion webhook.
 pub(super) fn version_to_list(kind: &Kind) -> Option<&str> {
-    let storage = kind.crd.as_ref().and_then(|crd| kind.serving(&crd.storage_version));
-    storage.map(|version| version.name.as_str()).or_else(|| kind.best_version())
+    let storage = kind
+        .crd
+        .as_ref()
+        .and_then(|crd| kind.serving(&crd.storage_version));
+    storage
+        .map(|version| version.name.as_str())
+        .or_else(|| kind.best_version())
 }
 
 pub(super) fn gap(kind: &Kind, error: &ApiError) -> Gap {
     let (cause, fix) = match error.is(StatusCode::FORBIDDEN) {
         true => (
             Gap::FORBIDDEN.into(),
-            format!("Grant the verb list on {} in the API group {:?}.", kind.plural, kind.group),
+            format!(
+                "Grant the verb list on {} in the API group {:?}.",
+                kind.plural, kind.group
+            ),
         ),
         false => (error.to_string(), String::new()),
     };
-    Gap { what: kind.resource(), cause, fix, location: None }
+    Gap {
+        what: kind.resource(),
+        cause,
+        fix,
+        location: None,
+    }
 }
 
 impl<'a> Listing<'a> {
     /// The holders of the whole cluster, however long that takes.
     pub fn new(cluster: &'a Cluster, catalog: &'a Catalog, rules: &'a RuleSet) -> Self {
-        Self { cluster, catalog, rules, namespace: "", every_kind: false, deadline: None, progress: None }
+        Self {
+            cluster,
+            catalog,
+            rules,
+            namespace: "",
+            every_kind: false,
+            deadline: None,
+            progress: None,
+        }
     }
 
     /// Every kind, for a person who waits. A misspelled namespace is an error, as finding nothing would look like good news.
-    pub async fn of_everything_in(self, namespace: Option<&'a str>, progress: &'a ProgressBar) -> anyhow::Result<Self> {
+    pub async fn of_everything_in(
+        self,
+        namespace: Option<&'a str>,
+        progress: &'a ProgressBar,
+    ) -> anyhow::Result<Self> {
         let namespace = namespace.unwrap_or_default();
-        let is_missing =
-            !namespace.is_empty() && matches!(self.cluster.get_object(NAMESPACES, namespace).await, Ok(None));
+        let is_missing = !namespace.is_empty()
+            && matches!(
+                self.cluster.get_object(NAMESPACES, namespace).await,
+                Ok(None)
+            );
         anyhow::ensure!(!is_missing, "the cluster has no namespace {namespace:?}");
-        Ok(Self { namespace, every_kind: true, progress: Some(progress), ..self })
+        Ok(Self {
+            namespace,
+            every_kind: true,
+            progress: Some(progress),
+            ..self
+        })
     }
 
     pub(super) fn kinds(self) -> Vec<&'a Kind> {
@@ -73,19 +106,37 @@ impl<'a> Listing<'a> {
                 && !kind.unlistable
                 && !NEVER_LISTED.contains(&kind.resource().as_str())
         };
-        let mut kinds: Vec<&Kind> =
-            self.catalog.inventory().kinds.iter().map(AsRef::as_ref).filter(is_wanted).collect();
+        let mut kinds: Vec<&Kind> = self
+            .catalog
+            .inventory()
+            .kinds
+            .iter()
+            .map(AsRef::as_ref)
+            .filter(is_wanted)
+            .collect();
         // The likeliest holders first, in case time runs out.
-        kinds.sort_by_key(|kind| (!is_workload(kind.at("")), !self.rules.has_rules_for(kind.at(""))));
+        kinds.sort_by_key(|kind| {
+            (
+                !is_workload(kind.at("")),
+                !self.rules.has_rules_for(kind.at("")),
+            )
+        });
         kinds
     }
 
     /// Hands each object to `visit` and keeps none. Returns what could not be read.
     pub async fn visit(self, visit: impl FnMut(Holder<'_>) + Send) -> Vec<Gap> {
         let (kinds, visit) = (self.kinds(), Mutex::new(visit));
-        self.progress.inspect(|bar| bar.set_length(kinds.len() as u64));
-        let lists: Vec<_> = kinds.into_iter().map(|kind| self.visit_kind(kind, &visit)).collect();
-        let gaps: Vec<Option<Gap>> = stream::iter(lists).buffer_unordered(CONCURRENT_LISTS).collect().await;
+        self.progress
+            .inspect(|bar| bar.set_length(kinds.len() as u64));
+        let lists: Vec<_> = kinds
+            .into_iter()
+            .map(|kind| self.visit_kind(kind, &visit))
+            .collect();
+        let gaps: Vec<Option<Gap>> = stream::iter(lists)
+            .buffer_unordered(CONCURRENT_LISTS)
+            .collect()
+            .await;
         let mut gaps: Vec<Gap> = gaps.into_iter().flatten().chain(self.unlisted()).collect();
         gaps.sort();
         gaps.dedup();
@@ -100,29 +151,54 @@ impl<'a> Listing<'a> {
             fix: fix.into(),
             location: None,
         };
-        let dead =
-            move |name: &String| gap(name, "its APIService does not answer", "`kubectl get apiservices` shows why.");
+        let dead = move |name: &String| {
+            gap(
+                name,
+                "its APIService does not answer",
+                "`kubectl get apiservices` shows why.",
+            )
+        };
         let fix = "Grant the verb list on customresourcedefinitions in the API group \"apiextensions.k8s.io\".";
-        let crds = (inventory.custom_kinds == CustomKinds::FromDiscovery)
-            .then(|| gap("customresourcedefinitions.apiextensions.k8s.io", Gap::FORBIDDEN, fix));
+        let crds = (inventory.custom_kinds == CustomKinds::FromDiscovery).then(|| {
+            gap(
+                "customresourcedefinitions.apiextensions.k8s.io",
+                Gap::FORBIDDEN,
+                fix,
+            )
+        });
         inventory.unanswered.iter().map(dead).chain(crds)
     }
 
-    async fn visit_kind(self, kind: &Kind, visit: &Mutex<impl FnMut(Holder<'_>) + Send>) -> Option<Gap> {
+    async fn visit_kind(
+        self,
+        kind: &Kind,
+        visit: &Mutex<impl FnMut(Holder<'_>) + Send>,
+    ) -> Option<Gap> {
         let api = kind.at(version_to_list(kind)?);
-        let options =
-            ListOptions { metadata_only: !self.rules.is_holder(api), page_size: PAGE_SIZE, ..ListOptions::default() };
+        let options = ListOptions {
+            metadata_only: !self.rules.is_holder(api),
+            page_size: PAGE_SIZE,
+            ..ListOptions::default()
+        };
         let path = collection_path(kind, api.version, self.namespace);
-        let visit = |root: Node<'_>| visit.lock().unwrap_or_else(PoisonError::into_inner)(Holder { api, root });
+        let visit = |root: Node<'_>| {
+            visit.lock().unwrap_or_else(PoisonError::into_inner)(Holder { api, root })
+        };
         let listing = self.cluster.list(&path, options, visit);
         let result = match self.deadline {
             Some(deadline) if Instant::now() >= deadline => Err(ApiError::TimedOut),
-            Some(deadline) => timeout_at(deadline, listing).await.map_err(ApiError::from).flatten(),
+            Some(deadline) => timeout_at(deadline, listing)
+                .await
+                .map_err(ApiError::from)
+                .flatten(),
             None => listing.await,
         };
         self.progress.inspect(|bar| bar.inc(1));
         // A kind that has gone meanwhile holds nothing.
-        result.err().filter(|error| !error.is(StatusCode::NOT_FOUND)).map(|error| gap(kind, &error))
+        result
+            .err()
+            .filter(|error| !error.is(StatusCode::NOT_FOUND))
+            .map(|error| gap(kind, &error))
     }
 }
 
@@ -137,14 +213,22 @@ pub async fn already_runs(
         let mut reads = Vec::new();
         for workload in workloads {
             reads.push(async move {
-                let Some(kind) = catalog.kinds("apps", workload.api().kind).first() else { return Ok(false) };
+                let Some(kind) = catalog.kinds("apps", workload.api().kind).first() else {
+                    return Ok(false);
+                };
                 let path = collection_path(
                     kind,
                     "v1",
-                    if workload.namespace.is_empty() { namespace } else { &workload.namespace },
+                    if workload.namespace.is_empty() {
+                        namespace
+                    } else {
+                        &workload.namespace
+                    },
                 );
                 let running = cluster.get_object(&path, &workload.name).await?;
-                Ok::<_, ApiError>(running.is_some_and(|running| images_of(running.root()) == workload.images))
+                Ok::<_, ApiError>(
+                    running.is_some_and(|running| images_of(running.root()) == workload.images),
+                )
             });
         }
         for runs in join_all(reads).await {

@@ -45,7 +45,11 @@ struct PageEnd {
 
 /// The order in which the API server lists.
 fn storage_key(object: Node<'_>) -> String {
-    format!("{}/{}", object.text_at(&["metadata", "namespace"]), object.text_at(&["metadata", "name"]))
+    format!(
+        "{}/{}",
+        object.text_at(&["metadata", "namespace"]),
+        object.text_at(&["metadata", "name"])
+    )
 }
 
 impl Cluster {
@@ -56,24 +60,39 @@ impl Cluster {
         options: ListOptions<'_>,
         mut visit: impl FnMut(Node<'_>),
     ) -> Result<String, ApiError> {
-        let accept = if options.metadata_only { METADATA_ONLY } else { JSON };
+        let accept = if options.metadata_only {
+            METADATA_ONLY
+        } else {
+            JSON
+        };
         let (mut token, mut last_key, mut restarts) = (String::new(), String::new(), 0);
         let (mut seen_up_to, mut first_version) = (None, None);
         loop {
-            let parameters = [("labelSelector", options.label_selector), ("continue", &token)];
+            let parameters = [
+                ("labelSelector", options.label_selector),
+                ("continue", &token),
+            ];
             let parameters = parameters.iter().filter(|(_, value)| !value.is_empty());
-            let query: String = parameters.map(|(name, value)| format!("&{name}={}", encode(value))).collect();
-            let response =
-                match self.send(&format!("{path}?limit={}{query}", options.page_size), &[(ACCEPT, accept)]).await {
-                    // The token has expired. The server offers one that goes on from there; else start over.
-                    Err(ApiError::Refused { code, resume_token, .. })
-                        if code == StatusCode::GONE && restarts < MAX_RESTARTS =>
-                    {
-                        (token, seen_up_to, restarts) = (resume_token, Some(last_key.clone()), restarts + 1);
-                        continue;
-                    }
-                    response => response?,
-                };
+            let query: String = parameters
+                .map(|(name, value)| format!("&{name}={}", encode(value)))
+                .collect();
+            let response = match self
+                .send(
+                    &format!("{path}?limit={}{query}", options.page_size),
+                    &[(ACCEPT, accept)],
+                )
+                .await
+            {
+                // The token has expired. The server offers one that goes on from there; else start over.
+                Err(ApiError::Refused {
+                    code, resume_token, ..
+                }) if code == StatusCode::GONE && restarts < MAX_RESTARTS => {
+                    (token, seen_up_to, restarts) =
+                        (resume_token, Some(last_key.clone()), restarts + 1);
+                    continue;
+                }
+                response => response?,
+            };
             let page = read_page(response.into_body(), |object| {
                 let key = storage_key(object);
                 if seen_up_to.as_ref().is_none_or(|seen| key > *seen) {
@@ -95,11 +114,15 @@ impl Cluster {
 async fn read_page(body: Body, mut visit: impl FnMut(Node<'_>)) -> Result<PageEnd, ApiError> {
     let abandoned = CancellationToken::new();
     let _free_the_thread = abandoned.clone().drop_guard();
-    let bytes = body.into_data_stream().map_err(io::Error::other).take_until(abandoned.cancelled_owned());
+    let bytes = body
+        .into_data_stream()
+        .map_err(io::Error::other)
+        .take_until(abandoned.cancelled_owned());
     let reader = io::BufReader::new(SyncIoBridge::new(StreamReader::new(Box::pin(bytes))));
     let (sender, mut objects) = mpsc::channel(2);
-    let parsing =
-        tokio::task::spawn_blocking(move || json::read(serde_json::Deserializer::from_reader(reader), Page(&sender)));
+    let parsing = tokio::task::spawn_blocking(move || {
+        json::read(serde_json::Deserializer::from_reader(reader), Page(&sender))
+    });
     while let Some(object) = objects.recv().await {
         visit(object.root());
     }

@@ -49,12 +49,22 @@ pub struct Live {
 
 impl Live {
     pub fn of(cluster: Cluster) -> Self {
-        let reads = watch::Sender::new(Reads { last_success: Some(Instant::now()), ..Reads::default() });
-        Self { mirror: Some(Mirror::new(cluster, false)), reads, ..Self::default() }
+        let reads = watch::Sender::new(Reads {
+            last_success: Some(Instant::now()),
+            ..Reads::default()
+        });
+        Self {
+            mirror: Some(Mirror::new(cluster, false)),
+            reads,
+            ..Self::default()
+        }
     }
 
     pub fn fixed(view: View) -> Self {
-        Self { view: ArcSwapOption::from_pointee(view), ..Self::default() }
+        Self {
+            view: ArcSwapOption::from_pointee(view),
+            ..Self::default()
+        }
     }
 
     pub fn cluster(&self) -> Option<&Cluster> {
@@ -67,7 +77,10 @@ impl Live {
 
     /// Since the last whole read, or else since the start. A snapshot does not age.
     pub fn age(&self) -> Duration {
-        self.reads().last_success.map(|then| then.elapsed()).unwrap_or_default()
+        self.reads()
+            .last_success
+            .map(|then| then.elapsed())
+            .unwrap_or_default()
     }
 
     /// Waits for a read that begins after this call. True if the view is then known to be current.
@@ -77,12 +90,18 @@ impl Live {
         }
         let ticket = self.reads_begun.load(Ordering::SeqCst) + 1;
         self.read_wanted.notify_one();
-        self.reads.subscribe().wait_for(|reads| reads.finished >= ticket).await.is_ok_and(|reads| reads.last_was_whole)
+        self.reads
+            .subscribe()
+            .wait_for(|reads| reads.finished >= ticket)
+            .await
+            .is_ok_and(|reads| reads.last_was_whole)
     }
 
     /// Makes all that the watch has seen visible now.
     pub fn publish(&self) {
-        self.mirror.iter().for_each(|mirror| mirror.publish(|view| self.view.store(Some(Arc::new(view)))));
+        self.mirror
+            .iter()
+            .for_each(|mirror| mirror.publish(|view| self.view.store(Some(Arc::new(view)))));
     }
 
     pub async fn keep_current(&self) {
@@ -93,8 +112,12 @@ impl Live {
             self.read_on_demand(mirror),
             self.watch_crds(mirror),
             self.publish_crd_changes(),
-            mirror.cluster.notify_of_changes(&services, &self.read_wanted),
-            mirror.cluster.notify_of_changes(&namespaces, &self.read_wanted),
+            mirror
+                .cluster
+                .notify_of_changes(&services, &self.read_wanted),
+            mirror
+                .cluster
+                .notify_of_changes(&namespaces, &self.read_wanted),
         );
     }
 
@@ -112,19 +135,37 @@ impl Live {
             let is_whole = problem.is_none();
             self.reads.send_modify(|reads| {
                 (reads.finished, reads.last_was_whole) = (number, is_whole);
-                if is_whole { reads.last_success = Some(begun) } else { reads.failed += 1 }
+                if is_whole {
+                    reads.last_success = Some(begun)
+                } else {
+                    reads.failed += 1
+                }
             });
             match &problem {
                 _ if problem == last_problem => {}
                 Some(error) => {
-                    tracing::error!(error, "cannot read what the cluster serves; denials turn into warnings")
+                    tracing::error!(
+                        error,
+                        "cannot read what the cluster serves; denials turn into warnings"
+                    )
                 }
                 None => tracing::info!("the cluster can be read again"),
             }
             last_problem = problem;
-            let all_answer =
-                self.view.load().as_ref().is_some_and(|view| view.catalog.inventory().unanswered.is_empty());
-            let _ = timeout(if is_whole && all_answer { POLL } else { QUICK_POLL }, self.read_wanted.notified()).await;
+            let all_answer = self
+                .view
+                .load()
+                .as_ref()
+                .is_some_and(|view| view.catalog.inventory().unanswered.is_empty());
+            let _ = timeout(
+                if is_whole && all_answer {
+                    POLL
+                } else {
+                    QUICK_POLL
+                },
+                self.read_wanted.notified(),
+            )
+            .await;
             sleep_until(begun + PAUSE).await;
         }
     }

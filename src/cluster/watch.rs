@@ -28,12 +28,18 @@ impl Backoff {
     const LONGEST: Duration = Duration::from_secs(15);
 
     pub fn new() -> Self {
-        Self { wait: Self::FIRST, last_try: Instant::now() }
+        Self {
+            wait: Self::FIRST,
+            last_try: Instant::now(),
+        }
     }
 
     pub async fn wait(&mut self) {
-        self.wait =
-            if self.last_try.elapsed() > Self::LONGEST { Self::FIRST } else { Self::LONGEST.min(self.wait * 2) };
+        self.wait = if self.last_try.elapsed() > Self::LONGEST {
+            Self::FIRST
+        } else {
+            Self::LONGEST.min(self.wait * 2)
+        };
         sleep(self.wait).await;
         self.last_try = Instant::now();
     }
@@ -43,22 +49,35 @@ impl Cluster {
     /// Calls `visit` with each changed object and whether it was deleted, until the watch ends. `path` has a query.
     pub(super) async fn watch(&self, path: &str, mut visit: impl FnMut(Node<'_>, bool)) {
         let watching = async {
-            let response =
-                self.send(&format!("{path}&watch=true&timeoutSeconds={WATCH_SECONDS}"), &[(ACCEPT, JSON)]).await?;
-            let mut lines =
-                StreamReader::new(response.into_body().into_data_stream().map_err(io::Error::other)).lines();
+            let response = self
+                .send(
+                    &format!("{path}&watch=true&timeoutSeconds={WATCH_SECONDS}"),
+                    &[(ACCEPT, JSON)],
+                )
+                .await?;
+            let mut lines = StreamReader::new(
+                response
+                    .into_body()
+                    .into_data_stream()
+                    .map_err(io::Error::other),
+            )
+            .lines();
             while let Some(line) = lines.next_line().await.map_err(ApiError::transport)? {
                 let event = json::parse(&line)?;
                 match (event.root().text_at(&["type"]), event.root().get("object")) {
-                    (change @ ("ADDED" | "MODIFIED" | "DELETED"), Some(object)) => visit(object, change == "DELETED"),
+                    (change @ ("ADDED" | "MODIFIED" | "DELETED"), Some(object)) => {
+                        visit(object, change == "DELETED")
+                    }
                     // An expired watch says so in an event.
                     _ => break,
                 }
             }
             Ok::<(), ApiError>(())
         };
-        if let Err(error) =
-            timeout(Duration::from_secs(WATCH_SECONDS + 30), watching).await.map_err(ApiError::from).flatten()
+        if let Err(error) = timeout(Duration::from_secs(WATCH_SECONDS + 30), watching)
+            .await
+            .map_err(ApiError::from)
+            .flatten()
         {
             tracing::warn!(path, %error, "a watch failed");
         }

@@ -51,30 +51,56 @@ impl Config {
         }
         match read::<Option<Header>>(text)?.and_then(|header| header.version) {
             Some(FORMAT_VERSION) => Self::from_file(read(text)?),
-            Some(other) => {
-                Err(format!("config version {other} is not known; this gvkguard reads version {FORMAT_VERSION}"))
-            }
-            None => Err(format!("the key `version` is missing; start the file with `version: {FORMAT_VERSION}`")),
+            Some(other) => Err(format!(
+                "config version {other} is not known; this gvkguard reads version {FORMAT_VERSION}"
+            )),
+            None => Err(format!(
+                "the key `version` is missing; start the file with `version: {FORMAT_VERSION}`"
+            )),
         }
     }
 
     fn from_file(file: File) -> Result<Self, String> {
-        let File { mode, guards, mut exemptions, rules, images, look_alikes, .. } = file;
+        let File {
+            mode,
+            guards,
+            mut exemptions,
+            rules,
+            images,
+            look_alikes,
+            ..
+        } = file;
         if let Some(index) = exemptions.iter().position(Exemption::names_nothing) {
-            return Err(format!("exemptions[{index}] would exempt everything; use `mode: warn` for that"));
+            return Err(format!(
+                "exemptions[{index}] would exempt everything; use `mode: warn` for that"
+            ));
         }
         if file.default_exemptions.unwrap_or(true) {
             exemptions.push(Exemption::for_gitops());
         }
-        let own_rules = RuleFile { rules, images, look_alikes, ..RuleFile::default() };
+        let own_rules = RuleFile {
+            rules,
+            images,
+            look_alikes,
+            ..RuleFile::default()
+        };
         Ok(Self {
-            policy: Policy { mode, guards, exemptions, allow_overrides: file.allow_overrides.unwrap_or(true) },
+            policy: Policy {
+                mode,
+                guards,
+                exemptions,
+                allow_overrides: file.allow_overrides.unwrap_or(true),
+            },
             rules: RuleSet::new(own_rules, &file.disabled_rules)?,
         })
     }
 
     pub fn engine<'a>(&'a self, catalog: &'a Catalog) -> Engine<'a> {
-        Engine { rules: &self.rules, policy: &self.policy, catalog }
+        Engine {
+            rules: &self.rules,
+            policy: &self.policy,
+            catalog,
+        }
     }
 }
 
@@ -84,9 +110,19 @@ mod tests {
 
     #[test]
     fn a_file_of_version_1_with_every_key_opens() {
-        let config = Config::parse(include_str!("../../tests/data/formats/config-v1.yaml")).unwrap();
-        assert_eq!((config.policy.mode, config.policy.guards.helm), (Mode::Warn, Some(Mode::Off)));
-        assert_eq!((config.policy.exemptions.len(), config.policy.allow_overrides), (1, false));
+        let config =
+            Config::parse(include_str!("../../tests/data/formats/config-v1.yaml")).unwrap();
+        assert_eq!(
+            (config.policy.mode, config.policy.guards.helm),
+            (Mode::Warn, Some(Mode::Off))
+        );
+        assert_eq!(
+            (
+                config.policy.exemptions.len(),
+                config.policy.allow_overrides
+            ),
+            (1, false)
+        );
     }
 
     #[test]
@@ -99,15 +135,30 @@ mod tests {
             ("version: 1\nmode: loud".into(), "loud"),
             ("version: 1\nguards: {crd: warn}".into(), "crd"),
             ("version: 1\nexemptions: [{user: [a]}]".into(), "`user`"),
-            ("version: 1\nexemptions: [{until: 2030-01-01}]".into(), "would exempt everything"),
-            ("version: 1\nexemptions: [{apis: [nonsense]}]".into(), "nonsense"),
-            ("version: 1\nexemptions: [{users: [a], until: soon}]".into(), "line 2"),
+            (
+                "version: 1\nexemptions: [{until: 2030-01-01}]".into(),
+                "would exempt everything",
+            ),
+            (
+                "version: 1\nexemptions: [{apis: [nonsense]}]".into(),
+                "nonsense",
+            ),
+            (
+                "version: 1\nexemptions: [{users: [a], until: soon}]".into(),
+                "line 2",
+            ),
             ("version: 1\ndisabledRules: [nope]".into(), "nope"),
             (rule("holders: [Widget], paths: [a]"), "Widget"),
             (rule("holders: ['*'], paths: ['a[0]']"), "a[0]"),
             (rule("holders: ['*'], paths: ['a.{b']"), "closing brace"),
-            (rule("holders: ['*'], paths: [a], resolve: contract"), "needs `contract`"),
-            (rule("holders: ['*'], paths: [a], severity: {unknown: deny}"), "never deny"),
+            (
+                rule("holders: ['*'], paths: [a], resolve: contract"),
+                "needs `contract`",
+            ),
+            (
+                rule("holders: ['*'], paths: [a], severity: {unknown: deny}"),
+                "never deny",
+            ),
         ] {
             let text: String = text;
             let error = Config::parse(&text).unwrap_err();

@@ -38,8 +38,17 @@ impl Builder {
 
     fn new(bytes: usize, max_nodes: usize, last_key_wins: bool) -> Self {
         let bytes = bytes.min(64 << 10);
-        let document = Document { slots: Vec::with_capacity(bytes / 24), text: String::with_capacity(bytes) };
-        Self { document, open: Vec::with_capacity(16), key: Span::default(), max_nodes, last_key_wins }
+        let document = Document {
+            slots: Vec::with_capacity(bytes / 24),
+            text: String::with_capacity(bytes),
+        };
+        Self {
+            document,
+            open: Vec::with_capacity(16),
+            key: Span::default(),
+            max_nodes,
+            last_key_wins,
+        }
     }
 
     /// The number of nodes so far, which is also the index of the next.
@@ -50,7 +59,10 @@ impl Builder {
     // Positions fit in 32 bits because every source is limited to far less than 4 GiB.
     #[inline]
     fn store(&mut self, text: &str) -> Span {
-        let span = Span { start: self.document.text.len() as u32, len: text.len() as u32 };
+        let span = Span {
+            start: self.document.text.len() as u32,
+            len: text.len() as u32,
+        };
         self.document.text.push_str(text);
         span
     }
@@ -68,9 +80,18 @@ impl Builder {
         if index + size > self.max_nodes {
             return Err(LimitError::TooLarge(self.max_nodes));
         }
-        let Some(parent) = self.open.last_mut() else { return Ok((Span::default(), 0)) };
+        let Some(parent) = self.open.last_mut() else {
+            return Ok((Span::default(), 0));
+        };
         let in_list = self.document.slots[parent.index].kind == Type::List;
-        let key = if in_list { Span { start: parent.children, len: 0 } } else { self.key };
+        let key = if in_list {
+            Span {
+                start: parent.children,
+                len: 0,
+            }
+        } else {
+            self.key
+        };
         parent.children += 1;
         Ok((key, (index - parent.index) as u32))
     }
@@ -83,16 +104,28 @@ impl Builder {
             if self.open.len() >= MAX_DEPTH {
                 return Err(LimitError::TooDeep);
             }
-            self.open.push(Open { index: self.len(), children: 0 });
+            self.open.push(Open {
+                index: self.len(),
+                children: 0,
+            });
         }
         let value = self.store(text);
-        self.document.slots.push(Slot { key, value, parent, offset: offset as u32, kind, hidden: false });
+        self.document.slots.push(Slot {
+            key,
+            value,
+            parent,
+            offset: offset as u32,
+            kind,
+            hidden: false,
+        });
         Ok(())
     }
 
     #[inline]
     pub fn close(&mut self) {
-        let Some(Open { index, children }) = self.open.pop() else { return };
+        let Some(Open { index, children }) = self.open.pop() else {
+            return;
+        };
         self.document.slots[index].value.len = (self.len() - index - 1) as u32;
         if self.last_key_wins && children > 1 && self.document.slots[index].kind == Type::Map {
             self.hide_replaced_entries(index);
@@ -103,7 +136,9 @@ impl Builder {
         let slots = &self.document.slots;
         let end = index + slots[index].size();
         let first = Some(index + 1).filter(|&child| child < end);
-        let all = std::iter::successors(first, |&child| Some(child + slots[child].size()).filter(|&next| next < end));
+        let all = std::iter::successors(first, |&child| {
+            Some(child + slots[child].size()).filter(|&next| next < end)
+        });
         all.filter(|&child| !slots[child].hidden).collect()
     }
 
@@ -123,7 +158,12 @@ impl Builder {
         let (key, parent) = self.place(size)?;
         let copy = self.len();
         self.document.slots.extend_from_within(index..index + size);
-        self.document.slots[copy] = Slot { key, parent, hidden: false, ..self.document.slots[copy] };
+        self.document.slots[copy] = Slot {
+            key,
+            parent,
+            hidden: false,
+            ..self.document.slots[copy]
+        };
         Ok(())
     }
 
@@ -131,7 +171,11 @@ impl Builder {
     pub(super) fn merge(&mut self, index: usize) -> Result<bool, LimitError> {
         self.document.slots[index].hidden = true;
         let is_list = self.document.slots[index].kind == Type::List;
-        let maps = if is_list { self.child_indexes(index) } else { vec![index] };
+        let maps = if is_list {
+            self.child_indexes(index)
+        } else {
+            vec![index]
+        };
         // Backwards, because the first map of a list takes precedence.
         for map in maps.into_iter().rev() {
             if self.document.slots[map].kind != Type::Map {
@@ -146,12 +190,19 @@ impl Builder {
     }
 
     pub(super) fn finished_node(&self, index: usize) -> Node<'_> {
-        Node { document: &self.document, index }
+        Node {
+            document: &self.document,
+            index,
+        }
     }
 
     /// Adds a node of another document, with all below it.
     pub fn copy(&mut self, node: Node<'_>) -> Result<(), LimitError> {
-        self.add(node.kind(), node.as_str().unwrap_or_default(), node.offset())?;
+        self.add(
+            node.kind(),
+            node.as_str().unwrap_or_default(),
+            node.offset(),
+        )?;
         if node.is_container() {
             for child in node.children() {
                 self.key_of(child);
@@ -165,7 +216,11 @@ impl Builder {
     /// Gives the next node the key or list index that `node` has in its own document.
     pub fn key_of(&mut self, node: Node<'_>) {
         self.key(node.key());
-        if let Some(parent) = self.open.last_mut().filter(|open| self.document.slots[open.index].kind == Type::List) {
+        if let Some(parent) = self
+            .open
+            .last_mut()
+            .filter(|open| self.document.slots[open.index].kind == Type::List)
+        {
             parent.children = node.slot().key.start;
         }
     }
@@ -173,7 +228,14 @@ impl Builder {
     pub fn finish(mut self) -> Document {
         if self.document.slots.is_empty() {
             let (key, value) = Default::default();
-            self.document.slots.push(Slot { key, value, parent: 0, offset: 0, kind: Type::Null, hidden: false });
+            self.document.slots.push(Slot {
+                key,
+                value,
+                parent: 0,
+                offset: 0,
+                kind: Type::Null,
+                hidden: false,
+            });
         }
         self.document
     }

@@ -22,12 +22,20 @@ pub fn read<'de, R: serde_json::de::Read<'de>, S: DeserializeSeed<'de>>(
 
 /// Reads JSON that the API server wrote.
 pub fn parse(json: &str) -> serde_json::Result<Document> {
-    read(serde_json::Deserializer::from_str(json), std::marker::PhantomData)
+    read(
+        serde_json::Deserializer::from_str(json),
+        std::marker::PhantomData,
+    )
 }
 
 /// Reads JSON from a file, where positions matter and keys may repeat.
 pub(super) fn parse_source(json: &str, mut builder: Builder) -> serde_json::Result<Document> {
-    let value = Value { builder: &mut builder, source: json, offset: 0, depth: 0 };
+    let value = Value {
+        builder: &mut builder,
+        source: json,
+        offset: 0,
+        depth: 0,
+    };
     read(serde_json::Deserializer::from_str(json), value)?;
     Ok(builder.finish())
 }
@@ -35,14 +43,23 @@ pub(super) fn parse_source(json: &str, mut builder: Builder) -> serde_json::Resu
 impl<'de> de::Deserialize<'de> for Document {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut builder = Builder::for_object(4096);
-        Value { builder: &mut builder, source: "", offset: 0, depth: 0 }.deserialize(deserializer)?;
+        Value {
+            builder: &mut builder,
+            source: "",
+            offset: 0,
+            depth: 0,
+        }
+        .deserialize(deserializer)?;
         Ok(builder.finish())
     }
 }
 
 /// Where the opening quote of `text` stands, if serde_json lent us that text from `source`.
 fn position(source: &str, text: &str) -> Option<usize> {
-    text.as_ptr().addr().checked_sub(source.as_ptr().addr() + 1).filter(|&offset| offset < source.len())
+    text.as_ptr()
+        .addr()
+        .checked_sub(source.as_ptr().addr() + 1)
+        .filter(|&offset| offset < source.len())
 }
 
 struct Value<'a> {
@@ -59,7 +76,12 @@ impl Value<'_> {
     }
 
     fn child(&mut self, offset: usize) -> Value<'_> {
-        Value { builder: self.builder, source: self.source, offset, depth: self.depth + 1 }
+        Value {
+            builder: self.builder,
+            source: self.source,
+            offset,
+            depth: self.depth + 1,
+        }
     }
 }
 

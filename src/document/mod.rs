@@ -52,7 +52,11 @@ struct Slot {
 
 impl Slot {
     fn size(&self) -> usize {
-        1 + if matches!(self.kind, Type::List | Type::Map) { self.value.len as usize } else { 0 }
+        1 + if matches!(self.kind, Type::List | Type::Map) {
+            self.value.len as usize
+        } else {
+            0
+        }
     }
 }
 
@@ -65,11 +69,16 @@ pub struct Document {
 
 impl Document {
     pub fn root(&self) -> Node<'_> {
-        Node { document: self, index: 0 }
+        Node {
+            document: self,
+            index: 0,
+        }
     }
 
     fn text(&self, span: Span) -> &str {
-        self.text.get(span.start as usize..span.start as usize + span.len as usize).unwrap_or_default()
+        self.text
+            .get(span.start as usize..span.start as usize + span.len as usize)
+            .unwrap_or_default()
     }
 }
 
@@ -114,7 +123,10 @@ impl<'a> Node<'a> {
 
     pub fn parent(self) -> Option<Self> {
         let distance = self.slot().parent as usize;
-        (distance > 0).then(|| Self { index: self.index - distance, ..self })
+        (distance > 0).then(|| Self {
+            index: self.index - distance,
+            ..self
+        })
     }
 
     /// Nulls are left out: the API server drops them too.
@@ -123,7 +135,10 @@ impl<'a> Node<'a> {
         let mut next = self.index + 1;
         std::iter::from_fn(move || {
             while next < end {
-                let child = Self { index: next, ..self };
+                let child = Self {
+                    index: next,
+                    ..self
+                };
                 let slot = child.slot();
                 next += slot.size();
                 if !slot.hidden && slot.kind != Type::Null {
@@ -138,7 +153,8 @@ impl<'a> Node<'a> {
         if self.kind() != Type::Map {
             return None;
         }
-        self.children().find(|child| child.slot().key.len as usize == key.len() && child.key() == key)
+        self.children()
+            .find(|child| child.slot().key.len as usize == key.len() && child.key() == key)
     }
 
     pub fn at(self, keys: &[&str]) -> Option<Self> {
@@ -164,9 +180,18 @@ impl<'a> Node<'a> {
 
     /// How many bytes this node would take if all below it, aliases included, were written out.
     pub fn weight(self) -> usize {
-        let weigh =
-            |slot: &Slot| 1 + slot.key.len as usize + if slot.kind == Type::Text { slot.value.len as usize } else { 0 };
-        self.document.slots[self.index..self.index + self.slot().size()].iter().map(weigh).sum()
+        let weigh = |slot: &Slot| {
+            1 + slot.key.len as usize
+                + if slot.kind == Type::Text {
+                    slot.value.len as usize
+                } else {
+                    0
+                }
+        };
+        self.document.slots[self.index..self.index + self.slot().size()]
+            .iter()
+            .map(weigh)
+            .sum()
     }
 
     /// The way down from an ancestor to this node.
@@ -175,7 +200,11 @@ impl<'a> Node<'a> {
         let mut node = self;
         while let Some(parent) = node.parent().filter(|_| node.index != ancestor.index) {
             let in_list = parent.kind() == Type::List;
-            steps.push(if in_list { Step::Index(node.slot().key.start) } else { Step::Key(node.key()) });
+            steps.push(if in_list {
+                Step::Index(node.slot().key.start)
+            } else {
+                Step::Key(node.key())
+            });
             node = parent;
         }
         steps.reverse();

@@ -26,10 +26,15 @@ pub fn split(stream: &str) -> Vec<Chunk<'_>> {
     let mut start = 0;
     // JSON for as long as it goes; `{` may as well open YAML.
     while stream[start..].trim_start().starts_with('{') {
-        let mut values = serde_json::Deserializer::from_str(&stream[start..]).into_iter::<IgnoredAny>();
+        let mut values =
+            serde_json::Deserializer::from_str(&stream[start..]).into_iter::<IgnoredAny>();
         let Some(Ok(_)) = values.next() else { break };
         let end = start + values.byte_offset();
-        chunks.push(Chunk { text: &stream[start..end], offset: start, is_json: true });
+        chunks.push(Chunk {
+            text: &stream[start..end],
+            offset: start,
+            is_json: true,
+        });
         start = end;
     }
     let mut line_start = start;
@@ -38,14 +43,24 @@ pub fn split(stream: &str) -> Vec<Chunk<'_>> {
             let is_bare = rest.trim().is_empty() || rest.trim_start().starts_with('#');
             // Content after `--- ` is left for the YAML parser, marker and all.
             if is_bare || rest.starts_with([' ', '\t']) {
-                chunks.push(Chunk { text: &stream[start..line_start], offset: start, is_json: false });
+                chunks.push(Chunk {
+                    text: &stream[start..line_start],
+                    offset: start,
+                    is_json: false,
+                });
                 start = line_start + if is_bare { line.len() } else { 0 };
             }
         }
         line_start += line.len();
     }
-    chunks.push(Chunk { text: &stream[start..], offset: start, is_json: false });
-    let is_blank = |line: &str| line.starts_with('%') || matches!(line.trim_start().chars().next(), None | Some('#'));
+    chunks.push(Chunk {
+        text: &stream[start..],
+        offset: start,
+        is_json: false,
+    });
+    let is_blank = |line: &str| {
+        line.starts_with('%') || matches!(line.trim_start().chars().next(), None | Some('#'))
+    };
     chunks.retain(|chunk| !chunk.text.lines().all(is_blank));
     chunks
 }
@@ -57,10 +72,17 @@ impl Chunk<'_> {
             return yaml::parse(self.text, builder);
         }
         json::parse_source(self.text, builder).map_err(|error| {
-            let lines_before = self.text.split_inclusive('\n').take(error.line().saturating_sub(1));
-            let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+            let lines_before = self
+                .text
+                .split_inclusive('\n')
+                .take(error.line().saturating_sub(1));
+            let offset =
+                lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
             let cause = error.to_string();
-            SyntaxError { offset, cause: cause.split(" at line ").next().unwrap_or_default().into() }
+            SyntaxError {
+                offset,
+                cause: cause.split(" at line ").next().unwrap_or_default().into(),
+            }
         })
     }
 }
@@ -82,13 +104,23 @@ pub fn objects(document: &Document) -> Vec<Object<'_>> {
             ("", "") => (list_api_version, list_item_kind),
             written => written,
         };
-        let items = root.get("items").filter(|items| items.kind() == Type::List && !kind.is_empty());
+        let items = root
+            .get("items")
+            .filter(|items| items.kind() == Type::List && !kind.is_empty());
         if let Some(items) = items {
             let first = pending.len();
-            pending.extend(items.children().map(|item| (item, api_version, kind.trim_end_matches("List"))));
+            pending.extend(
+                items
+                    .children()
+                    .map(|item| (item, api_version, kind.trim_end_matches("List"))),
+            );
             pending[first..].reverse();
         } else if root.kind() != Type::Null && kind != "List" {
-            objects.push(Object { root, api_version, kind });
+            objects.push(Object {
+                root,
+                api_version,
+                kind,
+            });
         }
     }
     objects

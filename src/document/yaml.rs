@@ -43,7 +43,15 @@ pub(super) fn parse(source: &str, builder: Builder) -> Result<Document, SyntaxEr
     options.flow_nesting_limit = MAX_DEPTH;
     options.block_nesting_limit = MAX_DEPTH;
     let (containers, anchors, key_anchors) = Default::default();
-    let mut reader = Reader { builder, containers, anchors, key_anchors, key_offset: 0, written: 0, copied_bytes: 0 };
+    let mut reader = Reader {
+        builder,
+        containers,
+        anchors,
+        key_anchors,
+        key_offset: 0,
+        written: 0,
+        copied_bytes: 0,
+    };
     for event in Parser::new_from_str_with_options(source, options) {
         let (event, span) = event.map_err(|error| SyntaxError {
             offset: error.marker().byte_offset().unwrap_or_default(),
@@ -53,7 +61,10 @@ pub(super) fn parse(source: &str, builder: Builder) -> Result<Document, SyntaxEr
             break;
         }
         let offset = span.start.byte_offset().unwrap_or_default();
-        reader.take(event, offset).map_err(|cause| SyntaxError { offset, cause: cause.to_string() })?;
+        reader.take(event, offset).map_err(|cause| SyntaxError {
+            offset,
+            cause: cause.to_string(),
+        })?;
     }
     Ok(reader.builder.finish())
 }
@@ -73,21 +84,37 @@ impl Reader {
                 if anchor != 0 {
                     self.key_anchors.insert(anchor, key.into());
                 }
-                self.key(key, offset, if is_merge { Awaits::MapToMerge } else { Awaits::Value });
+                self.key(
+                    key,
+                    offset,
+                    if is_merge {
+                        Awaits::MapToMerge
+                    } else {
+                        Awaits::Value
+                    },
+                );
             }
             Event::Scalar(text, style, anchor, tag) => {
                 let kind = scalar_type(&text, style, tag.as_deref());
-                self.builder.add(kind, if kind == Type::Text { &text } else { "" }, offset)?;
+                self.builder
+                    .add(kind, if kind == Type::Text { &text } else { "" }, offset)?;
                 self.finished(index, anchor)?;
             }
             Event::Alias(anchor) => self.alias(anchor, offset, awaits == Some(Awaits::Key))?,
             Event::SequenceStart(..) | Event::MappingStart(..) if awaits == Some(Awaits::Key) => {
-                anyhow::bail!("a key must be text, not a map or list (is this an unrendered template?)")
+                anyhow::bail!(
+                    "a key must be text, not a map or list (is this an unrendered template?)"
+                )
             }
             Event::SequenceStart(_, anchor, _) | Event::MappingStart(_, anchor, _) => {
-                let offset = if awaits == Some(Awaits::Value) { self.key_offset } else { offset };
+                let offset = if awaits == Some(Awaits::Value) {
+                    self.key_offset
+                } else {
+                    offset
+                };
                 let is_map = matches!(event, Event::MappingStart(..));
-                self.builder.add(if is_map { Type::Map } else { Type::List }, "", offset)?;
+                self.builder
+                    .add(if is_map { Type::Map } else { Type::List }, "", offset)?;
                 self.containers.push(Container {
                     index,
                     anchor,
@@ -121,10 +148,15 @@ impl Reader {
             self.builder.repeat(node)?;
             return self.finished(index, 0);
         }
-        let text =
-            self.key_anchors.get(&anchor).map(String::as_str).or_else(|| self.builder.finished_node(node?).as_str());
+        let text = self
+            .key_anchors
+            .get(&anchor)
+            .map(String::as_str)
+            .or_else(|| self.builder.finished_node(node?).as_str());
         let Some(text) = text.map(str::to_owned) else {
-            anyhow::bail!("this alias stands inside its own anchor, or as a key for something that is not text")
+            anyhow::bail!(
+                "this alias stands inside its own anchor, or as a key for something that is not text"
+            )
         };
         self.count_copy(text.len())?;
         if as_key {
@@ -137,7 +169,10 @@ impl Reader {
 
     fn count_copy(&mut self, bytes: usize) -> anyhow::Result<()> {
         self.copied_bytes += bytes;
-        anyhow::ensure!(self.copied_bytes <= MAX_COPIED_BYTES, "aliases expand to more than {MAX_COPIED_BYTES} bytes");
+        anyhow::ensure!(
+            self.copied_bytes <= MAX_COPIED_BYTES,
+            "aliases expand to more than {MAX_COPIED_BYTES} bytes"
+        );
         Ok(())
     }
 
@@ -145,14 +180,25 @@ impl Reader {
         if anchor != 0 {
             self.anchors.insert(anchor, index);
         }
-        if let Some(map) = self.containers.last_mut().filter(|container| container.awaits != Awaits::Item) {
+        if let Some(map) = self
+            .containers
+            .last_mut()
+            .filter(|container| container.awaits != Awaits::Item)
+        {
             let merges = std::mem::replace(&mut map.awaits, Awaits::Key) == Awaits::MapToMerge;
-            anyhow::ensure!(!merges || self.builder.merge(index)?, "`<<` takes a map or a list of maps");
+            anyhow::ensure!(
+                !merges || self.builder.merge(index)?,
+                "`<<` takes a map or a list of maps"
+            );
         }
         self.written += 1;
         let written = self.written + self.containers.len();
-        let allowed = (written * MAX_NODES_PER_WRITTEN_NODE).clamp(1000, written + MAX_COPIED_NODES);
-        anyhow::ensure!(self.builder.len() <= allowed, "aliases expand to more than {allowed} values");
+        let allowed =
+            (written * MAX_NODES_PER_WRITTEN_NODE).clamp(1000, written + MAX_COPIED_NODES);
+        anyhow::ensure!(
+            self.builder.len() <= allowed,
+            "aliases expand to more than {allowed} values"
+        );
         Ok(())
     }
 }
@@ -165,8 +211,12 @@ fn scalar_type(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Type {
     match text {
         _ if !typed => Type::Text,
         "" | "~" | "null" | "Null" | "NULL" => Type::Null,
-        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Type::True,
-        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => Type::False,
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
+            Type::True
+        }
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
+            Type::False
+        }
         _ if is_number(text) => Type::Number,
         _ => Type::Text,
     }
@@ -178,6 +228,11 @@ fn is_number(text: &str) -> bool {
         return false;
     }
     let digits = unsigned.replace('_', "");
-    let in_radix = |(prefix, radix)| digits.strip_prefix(prefix).is_some_and(|d| u64::from_str_radix(d, radix).is_ok());
-    digits.parse::<f64>().is_ok_and(f64::is_finite) || [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().any(in_radix)
+    let in_radix = |(prefix, radix)| {
+        digits
+            .strip_prefix(prefix)
+            .is_some_and(|d| u64::from_str_radix(d, radix).is_ok())
+    };
+    digits.parse::<f64>().is_ok_and(f64::is_finite)
+        || [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().any(in_radix)
 }

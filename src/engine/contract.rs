@@ -11,8 +11,12 @@ use crate::{
 
 pub(super) fn check(rule: &Rule, kind: &Arc<Kind>, catalog: &Catalog) -> Option<Fault> {
     let mut contracts = rule.contract.iter();
-    let contract =
-        contracts.find(|contract| contract.if_served.as_ref().is_none_or(|api| catalog.serves(api.borrowed())))?;
+    let contract = contracts.find(|contract| {
+        contract
+            .if_served
+            .as_ref()
+            .is_none_or(|api| catalog.serves(api.borrowed()))
+    })?;
     if kind.crd.is_none() && catalog.inventory().custom_kinds == CustomKinds::FromDiscovery {
         return Some(Fault::Unknown);
     }

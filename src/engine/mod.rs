@@ -53,14 +53,28 @@ impl<'a> Engine<'a> {
     pub fn examine(self, reference: Reference<'a>) -> Option<Finding<'a>> {
         let fault = resolve::resolve(&reference, self.catalog)?;
         let verdict = severity::verdict(&reference, &fault, self)?;
-        Some(Finding { reference, fault, verdict })
+        Some(Finding {
+            reference,
+            fault,
+            verdict,
+        })
     }
 
     /// The finding for the holder's own `apiVersion` and `kind`. No mode softens it, since the API server itself refuses.
-    pub fn judge_own_type(self, holder: Holder<'a>, circumstances: &Circumstances<'_>) -> Option<Finding<'a>> {
+    pub fn judge_own_type(
+        self,
+        holder: Holder<'a>,
+        circumstances: &Circumstances<'_>,
+    ) -> Option<Finding<'a>> {
         let mut finding = self.examine(Reference::to_itself(holder))?;
         let (api, helm_release, reason) = (holder.api, holder.helm_release(), finding.reason());
-        let denial = Denial { guard: Guard::References, holder: api, helm_release, api, reason };
+        let denial = Denial {
+            guard: Guard::References,
+            holder: api,
+            helm_release,
+            api,
+            reason,
+        };
         if finding.verdict == Verdict::Deny && self.policy.exempts(&denial, circumstances) {
             finding.verdict = Verdict::Lenient(Leniency::Exempt);
         }
@@ -75,18 +89,35 @@ impl<'a> Engine<'a> {
         circumstances: &Circumstances<'_>,
         sink: &mut dyn FnMut(Finding<'a>),
     ) {
-        if holder.is_being_deleted() || self.policy.mode(Guard::References, circumstances.namespace_mode) == Mode::Off {
+        if holder.is_being_deleted()
+            || self
+                .policy
+                .mode(Guard::References, circumstances.namespace_mode)
+                == Mode::Off
+        {
             return;
         }
         let ignored = Ignored::of(holder, self.policy);
-        ignored.malformed().filter_map(|item| self.examine(item)).for_each(&mut *sink);
-        let old_denials =
-            LazyCell::new(|| Denials::of(old().as_ref().map(|old| Holder { root: old.root(), ..holder }), self));
+        ignored
+            .malformed()
+            .filter_map(|item| self.examine(item))
+            .for_each(&mut *sink);
+        let old_denials = LazyCell::new(|| {
+            Denials::of(
+                old().as_ref().map(|old| Holder {
+                    root: old.root(),
+                    ..holder
+                }),
+                self,
+            )
+        });
         let has_controller = LazyCell::new(|| holder.has_controller());
         let helm_release = LazyCell::new(|| holder.helm_release());
 
         references::find(holder, self.rules, &mut |reference| {
-            let Some(mut finding) = self.examine(reference) else { return };
+            let Some(mut finding) = self.examine(reference) else {
+                return;
+            };
             let reference = &finding.reference;
             if ignored.covers(reference.api) {
                 return;
@@ -94,7 +125,9 @@ impl<'a> Engine<'a> {
             if finding.verdict == Verdict::Deny {
                 finding.verdict = if old_denials.include(reference) {
                     Verdict::Lenient(Leniency::OldFault)
-                } else if circumstances.is_by_controller() && (reference.role == Role::Owner || *has_controller) {
+                } else if circumstances.is_by_controller()
+                    && (reference.role == Role::Owner || *has_controller)
+                {
                     Verdict::Lenient(Leniency::ControllersWrite)
                 } else {
                     let denial = Denial {
@@ -123,10 +156,16 @@ pub struct Denials {
 
 impl Denials {
     pub fn of(holder: Option<Holder<'_>>, engine: Engine<'_>) -> Self {
-        let mut denials = Self { hasher: RandomState::new(), hashes: HashSet::new() };
+        let mut denials = Self {
+            hasher: RandomState::new(),
+            hashes: HashSet::new(),
+        };
         if let Some(holder) = holder {
             references::find(holder, engine.rules, &mut |reference| {
-                if let Some(finding) = engine.examine(reference).filter(|finding| finding.verdict == Verdict::Deny) {
+                if let Some(finding) = engine
+                    .examine(reference)
+                    .filter(|finding| finding.verdict == Verdict::Deny)
+                {
                     denials.hashes.insert(denials.hash(&finding.reference));
                 }
             });

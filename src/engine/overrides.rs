@@ -21,7 +21,10 @@ pub struct Ignored<'a> {
 
 impl<'a> Ignored<'a> {
     pub fn of(holder: Holder<'a>, policy: &Policy) -> Self {
-        Self { annotation: holder.annotation(IGNORE).filter(|_| policy.allow_overrides), patterns: OnceCell::new() }
+        Self {
+            annotation: holder.annotation(IGNORE).filter(|_| policy.allow_overrides),
+            patterns: OnceCell::new(),
+        }
     }
 
     fn items(&self) -> impl Iterator<Item = &'a str> + use<'a> {
@@ -29,8 +32,17 @@ impl<'a> Ignored<'a> {
     }
 
     pub(super) fn malformed(&self) -> impl Iterator<Item = Reference<'a>> {
-        let items = self.items().filter(|item| *item != "*" && Api::parse(item).is_none());
-        items.filter_map(|item| Some(Reference::malformed(self.annotation?, item, Role::Selector, Origin::Annotation)))
+        let items = self
+            .items()
+            .filter(|item| *item != "*" && Api::parse(item).is_none());
+        items.filter_map(|item| {
+            Some(Reference::malformed(
+                self.annotation?,
+                item,
+                Role::Selector,
+                Origin::Annotation,
+            ))
+        })
     }
 
     pub fn covers(&self, api: Api<&str>) -> bool {
@@ -41,7 +53,9 @@ impl<'a> Ignored<'a> {
                 .for_each(|pattern| by_group.entry(pattern.group).or_default().push(pattern));
             self.items().all(|item| item != "*").then_some(by_group)
         });
-        let Some(patterns) = patterns else { return true };
+        let Some(patterns) = patterns else {
+            return true;
+        };
         let covers = |patterns: &Vec<Api<&str>>| patterns.iter().any(|pattern| pattern.covers(api));
         match api.with_version_outside_group().group {
             ANY_GROUP => patterns.values().any(covers),

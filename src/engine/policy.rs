@@ -73,7 +73,10 @@ pub enum Leniency {
 impl Verdict {
     /// Whether only the administrator's settings stand between this and a denial.
     pub fn would_deny(self) -> bool {
-        matches!(self, Self::Deny | Self::Lenient(Leniency::Exempt | Leniency::WarnMode))
+        matches!(
+            self,
+            Self::Deny | Self::Lenient(Leniency::Exempt | Leniency::WarnMode)
+        )
     }
 }
 
@@ -93,12 +96,20 @@ pub struct Exemption {
 
 impl Exemption {
     pub fn for_gitops() -> Self {
-        let users = GITOPS_AND_RESTORE_USERS.map(|user| Glob::from(user.to_owned())).into();
-        Self { users: Some(users), reasons: Some(vec![Reason::GroupNotServed]), ..Self::default() }
+        let users = GITOPS_AND_RESTORE_USERS
+            .map(|user| Glob::from(user.to_owned()))
+            .into();
+        Self {
+            users: Some(users),
+            reasons: Some(vec![Reason::GroupNotServed]),
+            ..Self::default()
+        }
     }
 
     pub fn names_nothing(&self) -> bool {
-        [&self.users, &self.namespaces, &self.helm_releases].iter().all(|part| part.is_none())
+        [&self.users, &self.namespaces, &self.helm_releases]
+            .iter()
+            .all(|part| part.is_none())
             && self.holders.is_none()
             && self.apis.is_none()
             && self.reasons.is_none()
@@ -108,14 +119,20 @@ impl Exemption {
         fn any<T>(part: &Option<Vec<T>>, matches: impl Fn(&T) -> bool) -> bool {
             part.as_ref().is_none_or(|items| items.iter().any(matches))
         }
-        let names = |part, name: &str| any(part, |pattern: &Glob| !name.is_empty() && pattern.matches(name));
+        let names = |part, name: &str| {
+            any(part, |pattern: &Glob| {
+                !name.is_empty() && pattern.matches(name)
+            })
+        };
         any(&self.reasons, |reason| *reason == denial.reason)
             && names(&self.users, circumstances.user)
             && names(&self.namespaces, circumstances.namespace)
             && names(&self.helm_releases, denial.helm_release)
             && any(&self.holders, |holder| holder.matches(denial.holder))
             && any(&self.apis, |api| api.borrowed().covers(denial.api))
-            && self.until.is_none_or(|last_day| circumstances.today <= last_day)
+            && self
+                .until
+                .is_none_or(|last_day| circumstances.today <= last_day)
     }
 }
 
@@ -134,7 +151,10 @@ pub struct Circumstances<'a> {
 impl Circumstances<'_> {
     pub fn is_by_controller(&self) -> bool {
         // k3s and OpenShift give their human administrator a system name.
-        let is_person = matches!(self.user, "system:admin" | "system:anonymous" | "system:unsecured");
+        let is_person = matches!(
+            self.user,
+            "system:admin" | "system:anonymous" | "system:unsecured"
+        );
         (self.user.starts_with("system:") || self.user.starts_with("eks:")) && !is_person
     }
 }
@@ -164,7 +184,10 @@ impl Policy {
             Guard::Helm => self.guards.helm,
             Guard::Crds => self.guards.crds,
         };
-        namespace_mode.filter(|_| self.allow_overrides).or(of_guard).unwrap_or(self.mode)
+        namespace_mode
+            .filter(|_| self.allow_overrides)
+            .or(of_guard)
+            .unwrap_or(self.mode)
     }
 
     pub fn set_all_modes(&mut self, mode: Mode) {
@@ -172,7 +195,9 @@ impl Policy {
     }
 
     pub fn exempts(&self, denial: &Denial<'_>, circumstances: &Circumstances<'_>) -> bool {
-        self.exemptions.iter().any(|exemption| exemption.covers(denial, circumstances))
+        self.exemptions
+            .iter()
+            .any(|exemption| exemption.covers(denial, circumstances))
     }
 
     pub fn decide(&self, denial: &Denial<'_>, circumstances: &Circumstances<'_>) -> Verdict {

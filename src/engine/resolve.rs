@@ -42,7 +42,9 @@ impl Fault {
         match self {
             Self::Removed(_) => Reason::Removed,
             Self::GroupNotServed | Self::CoreAlias => Reason::GroupNotServed,
-            Self::KindNotServed | Self::WrongCase(_) | Self::WrongPlural(..) => Reason::KindNotServed,
+            Self::KindNotServed | Self::WrongCase(_) | Self::WrongPlural(..) => {
+                Reason::KindNotServed
+            }
             Self::VersionNotServed(_) => Reason::VersionNotServed,
             Self::NotEstablished(_) => Reason::NotEstablished,
             Self::NoScale => Reason::NoScaleSubresource,
@@ -57,7 +59,8 @@ impl Fault {
 pub(super) fn resolve(reference: &Reference<'_>, catalog: &Catalog) -> Option<Fault> {
     let mut api = reference.api;
     // In `Deployment.apps`, what was taken for a subresource was meant as the group.
-    if reference.malformed.is_some() || !reference.subresource.is_empty() && catalog.serves_group(reference.subresource)
+    if reference.malformed.is_some()
+        || !reference.subresource.is_empty() && catalog.serves_group(reference.subresource)
     {
         return Some(Fault::Malformed);
     }
@@ -69,8 +72,11 @@ pub(super) fn resolve(reference: &Reference<'_>, catalog: &Catalog) -> Option<Fa
     if api.kind.is_empty() {
         return (!catalog.serves(api)).then(|| why_absent(api, None, catalog));
     }
-    let is_alias =
-        matches!(api.group, "core" | "v1") && catalog.kinds_called(api.kind).iter().any(|k| k.group.is_empty());
+    let is_alias = matches!(api.group, "core" | "v1")
+        && catalog
+            .kinds_called(api.kind)
+            .iter()
+            .any(|k| k.group.is_empty());
     if is_alias {
         api.group = "";
     }
@@ -88,23 +94,39 @@ fn is_among(choices: &Choices<'_>, kind: &str, catalog: &Catalog) -> bool {
     catalog.kinds_called(kind).iter().any(|candidate| {
         candidate.name == kind
             && (groups.is_empty() || groups.contains(candidate.group.as_str()))
-            && candidate.served_names().any(|version| versions.is_empty() || versions.contains(version))
+            && candidate
+                .served_names()
+                .any(|version| versions.is_empty() || versions.contains(version))
     })
 }
 
 /// The kind that fits best: served at the version, else served at all; spelled alike, else in another case.
 fn find_kind<'c>(api: Api<&str>, by_resource: bool, catalog: &'c Catalog) -> Option<&'c Arc<Kind>> {
-    let fit =
-        |kind: &&Arc<Kind>| (kind.name == api.kind, kind.serving(api.version).is_some(), kind.serving("").is_some());
+    let fit = |kind: &&Arc<Kind>| {
+        (
+            kind.name == api.kind,
+            kind.serving(api.version).is_some(),
+            kind.serving("").is_some(),
+        )
+    };
     let spelled_alike = catalog.kinds(api.group, api.kind).iter().max_by_key(fit);
     spelled_alike.or_else(|| {
-        let in_group =
-            catalog.kinds_called(api.kind).iter().filter(|kind| api.group == ANY_GROUP || kind.group == api.group);
-        in_group.filter(|kind| by_resource || kind.name.eq_ignore_ascii_case(api.kind)).max_by_key(fit)
+        let in_group = catalog
+            .kinds_called(api.kind)
+            .iter()
+            .filter(|kind| api.group == ANY_GROUP || kind.group == api.group);
+        in_group
+            .filter(|kind| by_resource || kind.name.eq_ignore_ascii_case(api.kind))
+            .max_by_key(fit)
     })
 }
 
-fn resolve_in_kind(reference: &Reference<'_>, api: Api<&str>, kind: &Arc<Kind>, catalog: &Catalog) -> Option<Fault> {
+fn resolve_in_kind(
+    reference: &Reference<'_>,
+    api: Api<&str>,
+    kind: &Arc<Kind>,
+    catalog: &Catalog,
+) -> Option<Fault> {
     if kind.refusal().is_some() {
         return Some(Fault::NotEstablished(kind.clone()));
     }
@@ -116,17 +138,26 @@ fn resolve_in_kind(reference: &Reference<'_>, api: Api<&str>, kind: &Arc<Kind>, 
     }
     let is_miscased = kind.name != api.kind && !reference.names_resource();
     if let Some(rule) = rule {
-        let scales = |version: &Version| version.scale && (ignores_version(resolve) || Some(version) == written);
+        let scales = |version: &Version| {
+            version.scale && (ignores_version(resolve) || Some(version) == written)
+        };
         if rule.scale && !kind.served().any(scales) {
             return Some(Fault::NoScale);
         }
         if let Some(fault) = contract::check(rule, kind, catalog) {
             return Some(fault);
         }
-        if let Some(plural) = guessed_plural(resolve, api.kind).filter(|plural| *plural != kind.plural) {
+        if let Some(plural) =
+            guessed_plural(resolve, api.kind).filter(|plural| *plural != kind.plural)
+        {
             return Some(Fault::WrongPlural(kind.clone(), plural));
         }
-        if !is_miscased && !rule.accepts.is_empty() && !rule.accepts.iter().any(|ok| ok.borrowed().covers(kind.at("")))
+        if !is_miscased
+            && !rule.accepts.is_empty()
+            && !rule
+                .accepts
+                .iter()
+                .any(|ok| ok.borrowed().covers(kind.at("")))
         {
             return Some(Fault::NotAccepted);
         }
@@ -134,7 +165,9 @@ fn resolve_in_kind(reference: &Reference<'_>, api: Api<&str>, kind: &Arc<Kind>, 
     match written {
         _ if is_miscased => Some(Fault::WrongCase(kind.clone())),
         None => Some(why_absent(api, Some(kind), catalog)),
-        Some(version) => (version.deprecated && !api.version.is_empty()).then(|| Fault::Deprecated(kind.clone())),
+        Some(version) => {
+            (version.deprecated && !api.version.is_empty()).then(|| Fault::Deprecated(kind.clone()))
+        }
     }
 }
 
@@ -150,8 +183,13 @@ fn why_absent(api: Api<&str>, kind: Option<&Arc<Kind>>, catalog: &Catalog) -> Fa
     } else if kind.is_some() {
         Fault::VersionNotServed(kind.cloned())
     } else if !catalog.serves_group(api.group) && api.group != ANY_GROUP {
-        let refused = catalog.kinds_in(api.group).iter().find(|kind| api.kind.is_empty() && kind.refusal().is_some());
-        refused.cloned().map_or(Fault::GroupNotServed, Fault::NotEstablished)
+        let refused = catalog
+            .kinds_in(api.group)
+            .iter()
+            .find(|kind| api.kind.is_empty() && kind.refusal().is_some());
+        refused
+            .cloned()
+            .map_or(Fault::GroupNotServed, Fault::NotEstablished)
     } else if api.kind.is_empty() {
         Fault::VersionNotServed(None)
     } else {
@@ -160,7 +198,8 @@ fn why_absent(api: Api<&str>, kind: Option<&Arc<Kind>>, catalog: &Catalog) -> Fa
 }
 
 fn guessed_plural(resolve: Resolve, kind: &str) -> Option<String> {
-    let lower = matches!(resolve, Resolve::Guess | Resolve::GuessSimple).then(|| kind.to_ascii_lowercase())?;
+    let lower = matches!(resolve, Resolve::Guess | Resolve::GuessSimple)
+        .then(|| kind.to_ascii_lowercase())?;
     Some(match lower.strip_suffix('y') {
         Some(stem) if resolve == Resolve::Guess => format!("{stem}ies"),
         _ if resolve == Resolve::Guess && lower.ends_with("endpoints") => lower,

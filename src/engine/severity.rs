@@ -10,7 +10,11 @@ use crate::{
     },
 };
 
-pub(super) fn verdict(reference: &Reference<'_>, fault: &Fault, engine: Engine<'_>) -> Option<Verdict> {
+pub(super) fn verdict(
+    reference: &Reference<'_>,
+    fault: &Fault,
+    engine: Engine<'_>,
+) -> Option<Verdict> {
     let is_guessed = matches!(reference.origin, Origin::Shape) || reference.role == Role::Selector;
     if is_guessed && reference.malformed.is_none() && engine.rules.is_look_alike(reference.api) {
         return None;
@@ -28,7 +32,9 @@ pub(super) fn verdict(reference: &Reference<'_>, fault: &Fault, engine: Engine<'
             None if rule.warn_only => Severity::Warn,
             None => by_role,
         },
-        Origin::Image { judged_as: Some(_), .. } => Severity::Warn,
+        Origin::Image {
+            judged_as: Some(_), ..
+        } => Severity::Warn,
         Origin::Shape => doubt_about_shape(reference, engine.catalog).unwrap_or(by_role),
         _ => by_role,
     };
@@ -53,7 +59,8 @@ fn still_works(reference: &Reference<'_>, fault: &Fault, catalog: &Catalog) -> b
         },
         Fault::CoreAlias => {
             let aliases = rule.and_then(|rule| rule.core_aliases.as_ref());
-            !is_own_type && aliases.is_none_or(|aliases| aliases.iter().any(|alias| alias == api.group))
+            !is_own_type
+                && aliases.is_none_or(|aliases| aliases.iter().any(|alias| alias == api.group))
         }
         Fault::Removed(_) | Fault::VersionNotServed(_) => {
             let mut namesakes = catalog.kinds_called(api.kind).iter();
@@ -66,15 +73,22 @@ fn still_works(reference: &Reference<'_>, fault: &Fault, catalog: &Catalog) -> b
 
 /// Other systems have groups, versions and kinds too. This lowers a shape that is spelled unlike any Kubernetes API.
 fn doubt_about_shape(reference: &Reference<'_>, catalog: &Catalog) -> Option<Severity> {
-    let Api { group, version, kind } = reference.api.with_version_outside_group();
+    let Api {
+        group,
+        version,
+        kind,
+    } = reference.api.with_version_outside_group();
     let is_capital = kind.starts_with(|c: char| c.is_ascii_uppercase());
     let is_known_kind = !catalog.kinds_called(kind).is_empty();
-    let is_known_group = !group.is_empty() && (history::is_builtin_group(group) || catalog.serves_group(group));
+    let is_known_group =
+        !group.is_empty() && (history::is_builtin_group(group) || catalog.serves_group(group));
     if is_known_group || is_known_kind && (is_capital || group.is_empty() && version == "v1") {
         return None;
     }
-    let is_possible_group = group.contains('.') || matches!((group, version), ("" | "core", "v1" | ""));
-    let is_possible_kind = is_capital || reference.names_resource() && (is_known_kind || !group.is_empty());
+    let is_possible_group =
+        group.contains('.') || matches!((group, version), ("" | "core", "v1" | ""));
+    let is_possible_kind =
+        is_capital || reference.names_resource() && (is_known_kind || !group.is_empty());
     match (is_possible_group, is_possible_kind) {
         _ if !version.is_empty() && !version::is_version(version) => Some(Severity::Silent),
         (true, true) => None,

@@ -18,7 +18,10 @@ pub fn document(yaml: &str) -> Document {
 
 pub fn holder(document: &Document) -> Holder<'_> {
     let root = document.root();
-    Holder { api: Api::new(root.text_at(&["apiVersion"]), root.text_at(&["kind"])), root }
+    Holder {
+        api: Api::new(root.text_at(&["apiVersion"]), root.text_at(&["kind"])),
+        root,
+    }
 }
 
 /// `versions` is such as `-v1alpha1 v1beta1! v1`: not served, deprecated, and last, the stored one.
@@ -41,13 +44,24 @@ pub fn crd_yaml(group: &str, kind: &str, versions: &str, metadata: &str, status:
 }
 
 pub fn crd(group: &str, kind: &str, versions: &str, metadata: &str, status: &str) -> Arc<Kind> {
-    Arc::new(Kind::from_crd(document(&crd_yaml(group, kind, versions, metadata, status)).root(), false).unwrap())
+    Arc::new(
+        Kind::from_crd(
+            document(&crd_yaml(group, kind, versions, metadata, status)).root(),
+            false,
+        )
+        .unwrap(),
+    )
 }
 
 pub fn catalog_with(crds: Vec<Arc<Kind>>) -> Catalog {
     let unanswered = ["metrics.k8s.io/v1beta1".into()].into();
     Catalog::new(
-        Inventory { custom_kinds: CustomKinds::FromCrds, unanswered, ..history::inventory(34) }.with_crds(crds),
+        Inventory {
+            custom_kinds: CustomKinds::FromCrds,
+            unanswered,
+            ..history::inventory(34)
+        }
+        .with_crds(crds),
     )
 }
 
@@ -56,9 +70,27 @@ pub fn catalog() -> Catalog {
     let installing = "conditions: [{type: Established, status: 'False', reason: Installing}]";
     catalog_with(vec![
         crd("shop.example.org", "Cart", "v1", "", ""),
-        crd("shop.example.org", "Voucher", "-v1alpha1 v1alpha2! v1beta1", "", ""),
-        crd("shop.example.org", "Till", "v1beta1", "annotations: {meta.helm.sh/release-name: shop}", ""),
-        crd("shop.example.org", "Shelf", "v1beta1", "labels: {addonmanager.kubernetes.io/mode: Reconcile}", ""),
+        crd(
+            "shop.example.org",
+            "Voucher",
+            "-v1alpha1 v1alpha2! v1beta1",
+            "",
+            "",
+        ),
+        crd(
+            "shop.example.org",
+            "Till",
+            "v1beta1",
+            "annotations: {meta.helm.sh/release-name: shop}",
+            "",
+        ),
+        crd(
+            "shop.example.org",
+            "Shelf",
+            "v1beta1",
+            "labels: {addonmanager.kubernetes.io/mode: Reconcile}",
+            "",
+        ),
         crd("broken.example.org", "Crate", "v1", "", refused),
         crd("new.example.org", "Crate", "v1", "", installing),
         crd("cert-manager.io", "Issuer", "v1", "", ""),
@@ -80,21 +112,41 @@ pub struct Write<'a> {
 
 impl Write<'_> {
     pub fn outcome(&self, object: &str) -> Outcome {
-        outcome(&Config::parse(&format!("version: 1\n{}", self.config)).unwrap(), &catalog(), object, self)
+        outcome(
+            &Config::parse(&format!("version: 1\n{}", self.config)).unwrap(),
+            &catalog(),
+            object,
+            self,
+        )
     }
 
     pub fn verdicts(&self, object: &str) -> Vec<Verdict> {
         let outcome = self.outcome(object);
-        outcome.denials.iter().chain(&outcome.warnings).map(|entry| entry.verdict).collect()
+        outcome
+            .denials
+            .iter()
+            .chain(&outcome.warnings)
+            .map(|entry| entry.verdict)
+            .collect()
     }
 }
 
 pub fn outcome(config: &Config, catalog: &Catalog, object: &str, write: &Write<'_>) -> Outcome {
     let (object, mut outcome) = (document(object), Outcome::default());
     let holder = holder(&object);
-    config.engine(catalog).judge(holder, || write.old.map(document), &write.circumstances, &mut |finding| {
-        outcome.add(finding.verdict, finding.reason(), finding.reference.api, || Entry::of(&finding, holder, catalog));
-    });
+    config.engine(catalog).judge(
+        holder,
+        || write.old.map(document),
+        &write.circumstances,
+        &mut |finding| {
+            outcome.add(
+                finding.verdict,
+                finding.reason(),
+                finding.reference.api,
+                || Entry::of(&finding, holder, catalog),
+            );
+        },
+    );
     outcome.frame_for(&HolderName::of(holder), config.policy.allow_overrides);
     outcome
 }

@@ -8,9 +8,16 @@ use crate::{
 };
 
 /// None if the reference has nothing to do with `wanted`, else whether it needs the version that it names.
-pub fn minds_version(reference: &Reference<'_>, wanted: Api<&str>, catalog: &Catalog) -> Option<bool> {
+pub fn minds_version(
+    reference: &Reference<'_>,
+    wanted: Api<&str>,
+    catalog: &Catalog,
+) -> Option<bool> {
     let mut api = reference.api;
-    let in_wanted_group = catalog.kinds_called(api.kind).iter().find(|kind| kind.group == wanted.group);
+    let in_wanted_group = catalog
+        .kinds_called(api.kind)
+        .iter()
+        .find(|kind| kind.group == wanted.group);
     if let Some(choices) = &reference.choices {
         if choices.groups.contains(wanted.group) && in_wanted_group.is_some() {
             api.group = wanted.group;
@@ -27,6 +34,9 @@ pub fn minds_version(reference: &Reference<'_>, wanted: Api<&str>, catalog: &Cat
         None if api.kind.is_empty() => api.kind = wanted.kind,
         None => {}
     }
-    let minds = !api.version.is_empty() && !reference.rule().is_some_and(|rule| ignores_version(rule.resolve));
+    let minds = !api.version.is_empty()
+        && !reference
+            .rule()
+            .is_some_and(|rule| ignores_version(rule.resolve));
     wanted.covers(api).then_some(minds)
 }

@@ -28,7 +28,11 @@ fn pack(json: &[u8]) -> Record {
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     gzip.write_all(json).unwrap();
     let packed = BASE64_STANDARD.encode(BASE64_STANDARD.encode(gzip.finish().unwrap()));
-    Record { operation: Operation::Upgrade, packed, allowed_version: None }
+    Record {
+        operation: Operation::Upgrade,
+        packed,
+        allowed_version: None,
+    }
 }
 
 fn record(chart_crd: &str, manifest: &[&str]) -> Record {
@@ -46,26 +50,44 @@ fn thing(versions: &str) -> String {
 }
 
 fn judge(release: &Release, in_cluster: Vec<Arc<Kind>>) -> Vec<Entry> {
-    let (config, catalog, mut entries) = (Config::standard().unwrap(), catalog_with(in_cluster), Vec::new());
+    let (config, catalog, mut entries) = (
+        Config::standard().unwrap(),
+        catalog_with(in_cluster),
+        Vec::new(),
+    );
     let catalog = release.catalog_after(&catalog).unwrap_or(catalog);
-    release.judge(config.engine(&catalog), &Circumstances::default(), &mut |f| {
-        entries.push(report::helm::entry(&f, release, &catalog))
-    });
+    release.judge(
+        config.engine(&catalog),
+        &Circumstances::default(),
+        &mut |f| entries.push(report::helm::entry(&f, release, &catalog)),
+    );
     entries
 }
 
 fn verdicts(record: &Record) -> Vec<Verdict> {
-    let entries = judge(&helm::read(record, true).unwrap(), vec![crd("a.example", "Thing", "v1beta1", "", "")]);
+    let entries = judge(
+        &helm::read(record, true).unwrap(),
+        vec![crd("a.example", "Thing", "v1beta1", "", "")],
+    );
     entries.iter().map(|entry| entry.verdict).collect()
 }
 
 #[test]
 fn only_a_missing_storage_version_that_the_release_uses_denies() {
-    assert_eq!(verdicts(&record(&thing("v1beta1 v1"), &[ROLE, WORKLOAD])), [Deny]);
-    assert_eq!(verdicts(&record(&thing("v1 v1beta1"), &[ROLE, WORKLOAD])), [Warn]);
+    assert_eq!(
+        verdicts(&record(&thing("v1beta1 v1"), &[ROLE, WORKLOAD])),
+        [Deny]
+    );
+    assert_eq!(
+        verdicts(&record(&thing("v1 v1beta1"), &[ROLE, WORKLOAD])),
+        [Warn]
+    );
     assert_eq!(verdicts(&record(&thing("v1beta1 v1"), &[WORKLOAD])), [Warn]);
     assert_eq!(
-        verdicts(&record(&crd_yaml("a.example", "New", "v1", "", ""), &[&ROLE.replace("things", "'*'"), WORKLOAD])),
+        verdicts(&record(
+            &crd_yaml("a.example", "New", "v1", "", ""),
+            &[&ROLE.replace("things", "'*'"), WORKLOAD]
+        )),
         [Warn]
     );
     assert_eq!(verdicts(&record(&thing("v1beta1"), &[ROLE, WORKLOAD])), []);
@@ -73,7 +95,10 @@ fn only_a_missing_storage_version_that_the_release_uses_denies() {
 
 #[test]
 fn a_crd_in_the_manifest_meets_a_requirement_and_one_in_crds_does_not() {
-    let needy = WORKLOAD.replace("name: op", "name: op, annotations: {gvkguard.io/requires: a.example/v1/Thing}");
+    let needy = WORKLOAD.replace(
+        "name: op",
+        "name: op, annotations: {gvkguard.io/requires: a.example/v1/Thing}",
+    );
     assert_eq!(verdicts(&record("", &[&needy, &thing("v1")])), []);
     assert_eq!(verdicts(&record(&thing("v1"), &[&needy, ROLE])), [Deny]);
 }
@@ -86,12 +111,22 @@ fn a_release_that_may_work_only_warns() {
         )
     };
     let writes = "rules: [{apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [patch]}]";
-    let hooks = |events| [hook(events, "Job", ""), hook(events, "ClusterRole", writes)].join("\n---\n");
+    let hooks =
+        |events| [hook(events, "Job", ""), hook(events, "ClusterRole", writes)].join("\n---\n");
     let doomed = |more: &str| record(&thing("v1"), &[ROLE, WORKLOAD, more]);
-    let allowed = |version: &str| Record { allowed_version: Some(version.into()), ..doomed("") };
+    let allowed = |version: &str| Record {
+        allowed_version: Some(version.into()),
+        ..doomed("")
+    };
     for (record, only_warns) in [
         (record(&thing("v1"), &[ROLE]), true),
-        (Record { operation: Operation::Rollback, ..doomed("") }, true),
+        (
+            Record {
+                operation: Operation::Rollback,
+                ..doomed("")
+            },
+            true,
+        ),
         (doomed(&hooks("pre-install, pre-upgrade")), true),
         (doomed(&hooks("post-upgrade")), false),
         (doomed(&hook("pre-upgrade", "Job", "")), false),
@@ -99,10 +134,18 @@ fn a_release_that_may_work_only_warns() {
         (allowed("1.0.0"), false),
     ] {
         let verdicts = verdicts(&record);
-        assert_eq!(matches!(verdicts[..], [Lenient(Because(_))]), only_warns, "{verdicts:?}");
+        assert_eq!(
+            matches!(verdicts[..], [Lenient(Because(_))]),
+            only_warns,
+            "{verdicts:?}"
+        );
         assert_eq!(verdicts == [Deny], !only_warns);
     }
-    assert!(!helm::read(&allowed("2.0.0_1"), false).unwrap().is_allowed_by_label);
+    assert!(
+        !helm::read(&allowed("2.0.0_1"), false)
+            .unwrap()
+            .is_allowed_by_label
+    );
 }
 
 #[test]
@@ -111,11 +154,19 @@ fn an_apply_command_is_given_only_where_it_does_no_harm() {
     let advice = [
         ("v1beta1", "", ""),
         ("v2", "", ""),
-        ("v1beta1", "labels: {addonmanager.kubernetes.io/mode: Reconcile}", ""),
+        (
+            "v1beta1",
+            "labels: {addonmanager.kubernetes.io/mode: Reconcile}",
+            "",
+        ),
         ("v1alpha1", "", "storedVersions: [v1alpha1]"),
     ];
     let advice = advice.map(|(versions, metadata, status)| {
-        judge(&release, vec![crd("a.example", "Thing", versions, metadata, status)])[0].fix_with_commands()
+        judge(
+            &release,
+            vec![crd("a.example", "Thing", versions, metadata, status)],
+        )[0]
+        .fix_with_commands()
     });
     insta::assert_snapshot!(advice.join("\n\n"));
 }
@@ -124,22 +175,51 @@ fn an_apply_command_is_given_only_where_it_does_no_harm() {
 fn a_record_that_cannot_be_read_says_why_without_its_content() {
     let aliases = format!("a: &a {}\nb: [{}]\n", "x".repeat(100_000), "*a,".repeat(90));
     for (record, cause) in [
-        (Record { packed: "!".into(), ..pack(b"") }, "not base64"),
-        (pack(br#"{"name": 7, "password": "hunter2"}"#), "not the JSON"),
+        (
+            Record {
+                packed: "!".into(),
+                ..pack(b"")
+            },
+            "not base64",
+        ),
+        (
+            pack(br#"{"name": 7, "password": "hunter2"}"#),
+            "not the JSON",
+        ),
         (record("", &["password: [hunter2"]), "not valid YAML"),
         (pack(&vec![b' '; (16 << 20) + 1]), "expands past"),
         (record("", &[&aliases, &aliases]), "expands past"),
     ] {
         let error = helm::read(&record, true).unwrap_err().to_string();
-        assert!(error.contains(cause) && !error.contains("hunter2"), "{error}");
+        assert!(
+            error.contains(cause) && !error.contains("hunter2"),
+            "{error}"
+        );
     }
 }
 
 /// The verdicts for one holder, when the Voucher CRD goes from `v1alpha2 v1beta1` to `new`. None if nothing is listed.
-fn crd_guard(new: Option<&str>, crd_metadata: &str, user: &str, object: &str) -> Option<Vec<Verdict>> {
-    let voucher = |versions| document(&crd_yaml("shop.example.org", "Voucher", versions, crd_metadata, ""));
-    let (config, old, new, object) =
-        (Config::standard().unwrap(), voucher("v1alpha2 v1beta1"), new.map(voucher), document(object));
+fn crd_guard(
+    new: Option<&str>,
+    crd_metadata: &str,
+    user: &str,
+    object: &str,
+) -> Option<Vec<Verdict>> {
+    let voucher = |versions| {
+        document(&crd_yaml(
+            "shop.example.org",
+            "Voucher",
+            versions,
+            crd_metadata,
+            "",
+        ))
+    };
+    let (config, old, new, object) = (
+        Config::standard().unwrap(),
+        voucher("v1alpha2 v1beta1"),
+        new.map(voucher),
+        document(object),
+    );
     let change = Change::of(holder(&old), new.as_ref().map(holder), user, &config.policy)?;
     let ((before, after), mut verdicts) = (change.catalogs(&catalog()), Vec::new());
     change.judge(
@@ -155,17 +235,27 @@ fn crd_guard(new: Option<&str>, crd_metadata: &str, user: &str, object: &str) ->
 fn the_crd_guard_denies_new_breakage_with_each_of_its_exceptions() {
     let reference = "{ref: {apiVersion: shop.example.org/v1alpha2, kind: Voucher, name: x}, old: {apiVersion: gone.example.org/v1, kind: T}}";
     let foreign = |metadata| {
-        cart(metadata, reference).replace("shop.example.org/v1, kind: Cart", "other.example.org/v1, kind: Cart")
+        cart(metadata, reference).replace(
+            "shop.example.org/v1, kind: Cart",
+            "other.example.org/v1, kind: Cart",
+        )
     };
-    let needy = WORKLOAD
-        .replace("name: op", "name: op, annotations: {gvkguard.io/requires: shop.example.org/v1alpha2/Voucher}");
-    let owned = WORKLOAD
-        .replace("name: op", "name: op, ownerReferences: [{apiVersion: shop.example.org/v1alpha2, kind: Voucher}]");
+    let needy = WORKLOAD.replace(
+        "name: op",
+        "name: op, annotations: {gvkguard.io/requires: shop.example.org/v1alpha2/Voucher}",
+    );
+    let owned = WORKLOAD.replace(
+        "name: op",
+        "name: op, ownerReferences: [{apiVersion: shop.example.org/v1alpha2, kind: Voucher}]",
+    );
     let (controlled, in_release) = (
         "ownerReferences: [{apiVersion: v1, kind: Pod, controller: true}]",
         "annotations: {meta.helm.sh/release-name: r}",
     );
-    let (ignored, shrunk) = ("annotations: {gvkguard.io/ignore: '*'}", Some("-v1alpha2 v1beta1"));
+    let (ignored, shrunk) = (
+        "annotations: {gvkguard.io/ignore: '*'}",
+        Some("-v1alpha2 v1beta1"),
+    );
     let collector = "system:serviceaccount:kube-system:generic-garbage-collector";
     for (new, crd_metadata, user, object, expected) in [
         (shrunk, "", "ann", foreign(""), "deny"),
@@ -183,10 +273,22 @@ fn the_crd_guard_denies_new_breakage_with_each_of_its_exceptions() {
         (None, controlled, "ann", foreign(""), "warn"),
         (None, in_release, "ann", foreign(in_release), "warn"),
         (shrunk, "", "ann", foreign(ignored), "silent"),
-        (shrunk, "", "ann", foreign("deletionTimestamp: now"), "silent"),
+        (
+            shrunk,
+            "",
+            "ann",
+            foreign("deletionTimestamp: now"),
+            "silent",
+        ),
         (Some("v1alpha2"), "", "ann", foreign(""), "silent"),
         (shrunk, ignored, "ann", foreign(""), "unlisted"),
-        (Some("v1alpha2 v1beta1 v1"), "", "ann", foreign(""), "unlisted"),
+        (
+            Some("v1alpha2 v1beta1 v1"),
+            "",
+            "ann",
+            foreign(""),
+            "unlisted",
+        ),
     ] {
         let found = match crd_guard(new, crd_metadata, user, &object).as_deref() {
             None => "unlisted",

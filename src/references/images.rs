@@ -14,12 +14,17 @@ impl<'a> Image<'a> {
     pub fn parse(name: &'a str) -> Self {
         let name = name.split('@').next().unwrap_or_default();
         // A colon before the last slash is a registry's port.
-        let (repository, tag) = name.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).unwrap_or((name, ""));
+        let (repository, tag) = name
+            .rsplit_once(':')
+            .filter(|(_, tag)| !tag.contains('/'))
+            .unwrap_or((name, ""));
         Self { repository, tag }
     }
 
     fn is_from(self, repository: &str) -> bool {
-        self.repository.strip_suffix(repository).is_some_and(|prefix| prefix.is_empty() || prefix.ends_with('/'))
+        self.repository
+            .strip_suffix(repository)
+            .is_some_and(|prefix| prefix.is_empty() || prefix.ends_with('/'))
     }
 }
 
@@ -28,8 +33,16 @@ pub type Numbers = [u32; 3];
 
 /// Reads `1.2.3` or `v1.2`, with `missing` for a patch number that is left out.
 pub fn release_numbers(text: &str, missing: u32) -> Option<Numbers> {
-    let mut numbers = text.strip_prefix('v').unwrap_or(text).splitn(3, '.').map(|digits| digits.parse().ok());
-    Some([numbers.next()??, numbers.next()??, numbers.next().unwrap_or(Some(missing))?])
+    let mut numbers = text
+        .strip_prefix('v')
+        .unwrap_or(text)
+        .splitn(3, '.')
+        .map(|digits| digits.parse().ok());
+    Some([
+        numbers.next()??,
+        numbers.next()??,
+        numbers.next().unwrap_or(Some(missing))?,
+    ])
 }
 
 /// A closed range of releases, written `1.2.0 to 1.4`. An end without a patch number includes them all.
@@ -48,7 +61,9 @@ impl TryFrom<String> for Releases {
         let (first, last) = text.split_once(" to ").unwrap_or((&text, &text));
         match release_numbers(first, 0).zip(release_numbers(last, u32::MAX)) {
             Some((first, last)) if first <= last => Ok(Self { text, first, last }),
-            _ => Err(format!("{text:?} is not a release, or a range such as \"1.2.0 to 1.4\"")),
+            _ => Err(format!(
+                "{text:?} is not a release, or a range such as \"1.2.0 to 1.4\""
+            )),
         }
     }
 }
@@ -75,19 +90,40 @@ pub struct ImageRule {
 
 impl ImageRule {
     /// The APIs that an image needs, and the release that it is taken for where its tag leaves a doubt.
-    pub fn needs_of<'a>(&'a self, image: Image<'a>) -> Option<(impl Iterator<Item = &'a Api>, Option<&'a str>)> {
-        if !self.repositories.iter().any(|repository| image.is_from(repository)) {
+    pub fn needs_of<'a>(
+        &'a self,
+        image: Image<'a>,
+    ) -> Option<(impl Iterator<Item = &'a Api>, Option<&'a str>)> {
+        if !self
+            .repositories
+            .iter()
+            .any(|repository| image.is_from(repository))
+        {
             return None;
         }
-        let tag =
-            self.tag_suffixes.iter().find_map(|suffix| image.tag.strip_suffix(suffix.as_str())).unwrap_or(image.tag);
+        let tag = self
+            .tag_suffixes
+            .iter()
+            .find_map(|suffix| image.tag.strip_suffix(suffix.as_str()))
+            .unwrap_or(image.tag);
         let base = tag.split(['-', '+', '_']).next().unwrap_or_default();
-        let newest = self.needs.iter().map(|need| &need.releases).max_by_key(|releases| releases.last)?;
-        let (release, judged_as) = match release_numbers(base, 0).filter(|release| *release <= newest.last) {
-            Some(release) => (release, (base != tag || base.split('.').count() < 3).then_some(base)),
-            None => (newest.last, newest.text.rsplit(' ').next()),
-        };
-        let needs = self.needs.iter().filter(move |need| (need.releases.first..=need.releases.last).contains(&release));
+        let newest = self
+            .needs
+            .iter()
+            .map(|need| &need.releases)
+            .max_by_key(|releases| releases.last)?;
+        let (release, judged_as) =
+            match release_numbers(base, 0).filter(|release| *release <= newest.last) {
+                Some(release) => (
+                    release,
+                    (base != tag || base.split('.').count() < 3).then_some(base),
+                ),
+                None => (newest.last, newest.text.rsplit(' ').next()),
+            };
+        let needs = self
+            .needs
+            .iter()
+            .filter(move |need| (need.releases.first..=need.releases.last).contains(&release));
         Some((needs.flat_map(|need| &need.apis), judged_as))
     }
 }
@@ -105,11 +141,19 @@ mod tests {
         .unwrap();
         for (image, version, judged_as) in [
             ("acme/op:1.1.9", Some("v1"), None),
-            ("mirror.example:5000/hub/acme/op:v2.0.0-release", Some("v2"), None),
+            (
+                "mirror.example:5000/hub/acme/op:v2.0.0-release",
+                Some("v2"),
+                None,
+            ),
             ("acme/op:2.1.3@sha256:00", Some("v2"), None),
             ("acme/op:2.1.4", Some("v2"), Some("2.1.3")),
             ("acme/op:latest", Some("v2"), Some("2.1.3")),
-            ("mirror.example:5000/acme/op@sha256:00", Some("v2"), Some("2.1.3")),
+            (
+                "mirror.example:5000/acme/op@sha256:00",
+                Some("v2"),
+                Some("2.1.3"),
+            ),
             ("acme/op:1.0.0-rc.1", Some("v1"), Some("1.0.0")),
             ("acme/op:1.1", Some("v1"), Some("1.1")),
             ("acme/op:0.9.0", None, None),
@@ -118,7 +162,9 @@ mod tests {
             ("acme/op-agent:1.0.0", None, None),
         ] {
             let found = rule.needs_of(Image::parse(image));
-            let found = found.map(|(mut apis, judged_as)| (apis.next().map(|api| api.version.as_str()), judged_as));
+            let found = found.map(|(mut apis, judged_as)| {
+                (apis.next().map(|api| api.version.as_str()), judged_as)
+            });
             assert_eq!(found.unwrap_or_default(), (version, judged_as), "{image}");
         }
     }

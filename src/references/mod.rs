@@ -37,7 +37,9 @@ impl<'a> Holder<'a> {
     }
 
     pub fn helm_release(self) -> &'a str {
-        self.annotation("meta.helm.sh/release-name").and_then(Node::as_str).unwrap_or_default()
+        self.annotation("meta.helm.sh/release-name")
+            .and_then(Node::as_str)
+            .unwrap_or_default()
     }
 
     pub fn is_being_deleted(self) -> bool {
@@ -101,21 +103,44 @@ pub struct Reference<'a> {
 
 impl<'a> Reference<'a> {
     pub fn new(node: Node<'a>, api: Api<&'a str>, role: Role, origin: Origin<'a>) -> Self {
-        Self { node, api, role, origin, keys: Keys::default(), choices: None, subresource: "", malformed: None }
+        Self {
+            node,
+            api,
+            role,
+            origin,
+            keys: Keys::default(),
+            choices: None,
+            subresource: "",
+            malformed: None,
+        }
     }
 
     pub fn malformed(node: Node<'a>, text: &'a str, role: Role, origin: Origin<'a>) -> Self {
-        Self { malformed: Some(text), ..Self::new(node, Api::default(), role, origin) }
+        Self {
+            malformed: Some(text),
+            ..Self::new(node, Api::default(), role, origin)
+        }
     }
 
     /// The holder's reference to its own type.
     pub fn to_itself(holder: Holder<'a>) -> Self {
-        let keys = Keys { api_version: "apiVersion", kind: "kind", ..Keys::default() };
-        Self { keys, ..Self::new(holder.root, holder.api, Role::Target, Origin::Itself) }
+        let keys = Keys {
+            api_version: "apiVersion",
+            kind: "kind",
+            ..Keys::default()
+        };
+        Self {
+            keys,
+            ..Self::new(holder.root, holder.api, Role::Target, Origin::Itself)
+        }
     }
 
     pub fn rule(&self) -> Option<&'a Rule> {
-        if let Origin::Rule(rule) = self.origin { Some(rule) } else { None }
+        if let Origin::Rule(rule) = self.origin {
+            Some(rule)
+        } else {
+            None
+        }
     }
 
     /// Whether `api.kind` holds a plural.

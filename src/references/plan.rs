@@ -21,10 +21,16 @@ impl FromStr for HolderPattern {
     fn from_str(text: &str) -> Result<Self, String> {
         let api = match text.strip_suffix("/*") {
             _ if text == "*" => return Ok(Self(None)),
-            Some(group) => Api::parse(&format!("{group}/Any")).map(|api| Api { kind: "", ..api }.owned()),
-            None => Api::parse(text).filter(|api| !api.kind.is_empty()).map(Api::owned),
+            Some(group) => {
+                Api::parse(&format!("{group}/Any")).map(|api| Api { kind: "", ..api }.owned())
+            }
+            None => Api::parse(text)
+                .filter(|api| !api.kind.is_empty())
+                .map(Api::owned),
         };
-        let cause = || format!("holder {text:?} is not group/Kind, group/version/Kind, v1/Kind, group/* or *");
+        let cause = || {
+            format!("holder {text:?} is not group/Kind, group/version/Kind, v1/Kind, group/* or *")
+        };
         api.map(|api| Self(Some(api))).ok_or_else(cause)
     }
 }
@@ -39,25 +45,37 @@ impl TryFrom<String> for HolderPattern {
 
 impl HolderPattern {
     pub fn matches(&self, holder: Api<&str>) -> bool {
-        self.0.as_ref().is_none_or(|api| api.borrowed().covers(holder))
+        self.0
+            .as_ref()
+            .is_none_or(|api| api.borrowed().covers(holder))
     }
 }
 
 /// Spells out `a.{b,c}` as `a.b` and `a.c`.
 pub(super) fn expand_braces(text: &str) -> Result<Vec<String>, String> {
     if text.len() > MAX_PATH_BYTES {
-        return Err(format!("a path or holder is longer than {MAX_PATH_BYTES} bytes"));
+        return Err(format!(
+            "a path or holder is longer than {MAX_PATH_BYTES} bytes"
+        ));
     }
     let mut done = vec![String::new()];
     let mut rest = text;
     while let Some((before, opened)) = rest.split_once('{') {
-        let (options, after) = opened.split_once('}').ok_or_else(|| format!("{text:?} lacks a closing brace"))?;
+        let (options, after) = opened
+            .split_once('}')
+            .ok_or_else(|| format!("{text:?} lacks a closing brace"))?;
         done = done
             .iter()
-            .flat_map(|head| options.split(',').map(move |option| format!("{head}{before}{option}")))
+            .flat_map(|head| {
+                options
+                    .split(',')
+                    .map(move |option| format!("{head}{before}{option}"))
+            })
             .collect();
         if options.contains('{') || done.len() > MAX_EXPANSIONS {
-            return Err(format!("{text:?} has nested braces, or more than {MAX_EXPANSIONS} combinations"));
+            return Err(format!(
+                "{text:?} has nested braces, or more than {MAX_EXPANSIONS} combinations"
+            ));
         }
         rest = after;
     }
@@ -75,9 +93,15 @@ pub(super) fn parse_path(path: &str) -> Result<Vec<PathStep>, String> {
     for segment in path.split('.') {
         let key = segment.trim_end_matches("[]");
         if key.is_empty() || key.contains(['[', ']', '}']) {
-            return Err(format!("path {path:?} is not keys between dots, with [] after a list"));
+            return Err(format!(
+                "path {path:?} is not keys between dots, with [] after a list"
+            ));
         }
-        steps.push(if key == "*" { PathStep::AnyKey } else { PathStep::Key(key.into()) });
+        steps.push(if key == "*" {
+            PathStep::AnyKey
+        } else {
+            PathStep::Key(key.into())
+        });
         steps.extend((0..(segment.len() - key.len()) / 2).map(|_| PathStep::AnyItem));
     }
     Ok(steps)
@@ -99,23 +123,41 @@ impl Plan {
         };
         // A named key inherits all that `*` leads to, so that the walk follows one branch only.
         match step {
-            PathStep::AnyItem => self.any_item.get_or_insert_default().insert(rest, version, rule),
+            PathStep::AnyItem => self
+                .any_item
+                .get_or_insert_default()
+                .insert(rest, version, rule),
             PathStep::AnyKey => {
-                self.keys.iter_mut().for_each(|(_, plan)| plan.insert(rest, version, rule));
-                self.any_key.get_or_insert_default().insert(rest, version, rule);
+                self.keys
+                    .iter_mut()
+                    .for_each(|(_, plan)| plan.insert(rest, version, rule));
+                self.any_key
+                    .get_or_insert_default()
+                    .insert(rest, version, rule);
             }
             PathStep::Key(key) => {
-                let index = self.keys.iter().position(|(known, _)| known == key).unwrap_or_else(|| {
-                    self.keys.push((key.clone(), self.any_key.as_deref().cloned().unwrap_or_default()));
-                    self.keys.len() - 1
-                });
+                let index = self
+                    .keys
+                    .iter()
+                    .position(|(known, _)| known == key)
+                    .unwrap_or_else(|| {
+                        self.keys.push((
+                            key.clone(),
+                            self.any_key.as_deref().cloned().unwrap_or_default(),
+                        ));
+                        self.keys.len() - 1
+                    });
                 self.keys[index].1.insert(rest, version, rule);
             }
         }
     }
 
     pub fn below_key(&self, key: &str) -> Option<&Plan> {
-        self.keys.iter().find(|(known, _)| known == key).map(|(_, plan)| plan).or(self.any_key.as_deref())
+        self.keys
+            .iter()
+            .find(|(known, _)| known == key)
+            .map(|(_, plan)| plan)
+            .or(self.any_key.as_deref())
     }
 
     pub fn below_item(&self) -> Option<&Plan> {

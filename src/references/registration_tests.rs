@@ -14,7 +14,10 @@ fn assert_current(path: &str, expected: &str) {
     if std::env::var_os("GVKGUARD_UPDATE").is_some() {
         fs::write(&path, expected).unwrap();
     }
-    assert!(fs::read_to_string(&path).unwrap() == expected, "{path} is stale: run GVKGUARD_UPDATE=1 cargo test --lib");
+    assert!(
+        fs::read_to_string(&path).unwrap() == expected,
+        "{path} is stale: run GVKGUARD_UPDATE=1 cargo test --lib"
+    );
 }
 
 fn plural(kind: &str) -> String {
@@ -31,20 +34,35 @@ fn plural(kind: &str) -> String {
 fn the_chart_lists_the_kinds_that_have_rules() {
     let set = RuleSet::new(RuleFile::default(), &[]).unwrap();
     let mut holders: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-    for rule in RuleFile::built_in().unwrap().into_iter().flat_map(|file| file.rules) {
-        let patterns = rule.holders.iter().flat_map(|text| expand_braces(text).unwrap());
+    for rule in RuleFile::built_in()
+        .unwrap()
+        .into_iter()
+        .flat_map(|file| file.rules)
+    {
+        let patterns = rule
+            .holders
+            .iter()
+            .flat_map(|text| expand_braces(text).unwrap());
         for api in patterns.filter_map(|text| text.parse::<HolderPattern>().unwrap().0) {
             if set.is_holder(api.borrowed()) {
-                holders.entry(api.group).or_default().insert(plural(&api.kind));
+                holders
+                    .entry(api.group)
+                    .or_default()
+                    .insert(plural(&api.kind));
             }
         }
     }
     let mut file = "# Made from the rules by a test; do not edit.\n".to_owned();
-    let groups: BTreeSet<&str> = history::groups().filter(|group| group.contains('.')).collect();
+    let groups: BTreeSet<&str> = history::groups()
+        .filter(|group| group.contains('.'))
+        .collect();
     writeln!(file, "builtInGroups: {:?}", Vec::from_iter(groups)).unwrap();
     for (key, is_custom) in [("builtIn", false), ("custom", true)] {
         writeln!(file, "{key}:").unwrap();
-        for (group, resources) in holders.iter().filter(|(group, _)| history::is_custom_group(group) == is_custom) {
+        for (group, resources) in holders
+            .iter()
+            .filter(|(group, _)| history::is_custom_group(group) == is_custom)
+        {
             writeln!(file, "  {group:?}: {:?}", Vec::from_iter(resources)).unwrap();
         }
     }
@@ -53,7 +71,10 @@ fn the_chart_lists_the_kinds_that_have_rules() {
 
 #[test]
 fn the_page_of_rules_is_current() {
-    assert_current("docs/rules.md", &rules_page::render(&RuleFile::built_in().unwrap()));
+    assert_current(
+        "docs/rules.md",
+        &rules_page::render(&RuleFile::built_in().unwrap()),
+    );
 }
 
 #[test]
@@ -61,7 +82,11 @@ fn every_built_in_rule_has_its_own_name_and_a_source() {
     let mut names = BTreeSet::new();
     for file in RuleFile::built_in().unwrap() {
         let rules = file.rules.into_iter().map(|rule| (rule.name, rule.source));
-        for (name, source) in rules.chain(file.images.into_iter().map(|image| (image.name, image.source))) {
+        for (name, source) in rules.chain(
+            file.images
+                .into_iter()
+                .map(|image| (image.name, image.source)),
+        ) {
             assert!(source.contains('/'), "{name} names no source");
             assert!(names.insert(name.clone()), "{name} is used twice");
         }

@@ -133,7 +133,11 @@ pub struct Rule {
 }
 
 fn api_version_and_kind() -> Parts {
-    Parts { api_version: Some("apiVersion".into()), kind: Some("kind".into()), ..Parts::default() }
+    Parts {
+        api_version: Some("apiVersion".into()),
+        kind: Some("kind".into()),
+        ..Parts::default()
+    }
 }
 
 impl Rule {
@@ -175,5 +179,7 @@ fn locate<'a>(mut path: &str, mut node: Node<'a>, root: Node<'a>) -> Option<Node
     while let Some(rest) = path.strip_prefix("../") {
         (path, node) = (rest, node.parent()?);
     }
-    path.trim_start_matches("./").split('.').try_fold(node, Node::get)
+    path.trim_start_matches("./")
+        .split('.')
+        .try_fold(node, Node::get)
 }

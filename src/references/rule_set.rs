@@ -33,14 +33,18 @@ pub struct RuleFile {
 impl RuleFile {
     pub fn built_in() -> Result<Vec<Self>, String> {
         let read = |(name, text): &(&str, &str)| {
-            serde_saphyr::from_str(text)
-                .map_err(|error: serde_saphyr::Error| format!("{name}: {}", error.without_snippet()))
+            serde_saphyr::from_str(text).map_err(|error: serde_saphyr::Error| {
+                format!("{name}: {}", error.without_snippet())
+            })
         };
         BUILT_IN_FILES.iter().map(read).collect()
     }
 
     fn names(&self) -> impl Iterator<Item = &String> {
-        self.rules.iter().map(|rule| &rule.name).chain(self.images.iter().map(|image| &image.name))
+        self.rules
+            .iter()
+            .map(|rule| &rule.name)
+            .chain(self.images.iter().map(|image| &image.name))
     }
 }
 
@@ -61,30 +65,49 @@ struct Compiled {
 
 impl Compiled {
     fn new(rule: Rule) -> Result<Self, String> {
-        fn each<T>(texts: &[String], parse: fn(&str) -> Result<T, String>) -> Result<Vec<T>, String> {
-            let expanded: Vec<Vec<String>> = texts.iter().map(|text| expand_braces(text)).collect::<Result<_, _>>()?;
+        fn each<T>(
+            texts: &[String],
+            parse: fn(&str) -> Result<T, String>,
+        ) -> Result<Vec<T>, String> {
+            let expanded: Vec<Vec<String>> = texts
+                .iter()
+                .map(|text| expand_braces(text))
+                .collect::<Result<_, _>>()?;
             expanded.iter().flatten().map(|text| parse(text)).collect()
         }
         let named = |cause: String| format!("rule {:?}: {cause}", rule.name);
         rule.validate().map_err(|cause| named(cause.into()))?;
         let holders = each(&rule.holders, str::parse).map_err(named)?;
         let paths = each(&rule.paths, parse_path).map_err(named)?;
-        Ok(Self { rule: Arc::new(rule), holders, paths })
+        Ok(Self {
+            rule: Arc::new(rule),
+            holders,
+            paths,
+        })
     }
 }
 
 fn plan_for(holder: Option<(&str, &str)>, rules: &[Compiled]) -> Plan {
     let mut plan = Plan::default();
-    for Compiled { rule, holders, paths } in rules {
+    for Compiled {
+        rule,
+        holders,
+        paths,
+    } in rules
+    {
         for HolderPattern(pattern) in holders {
             let version = match (pattern, holder) {
                 (None, _) => "",
-                (Some(api), Some((group, kind))) if api.group == group && (api.kind.is_empty() || api.kind == kind) => {
+                (Some(api), Some((group, kind)))
+                    if api.group == group && (api.kind.is_empty() || api.kind == kind) =>
+                {
                     &api.version
                 }
                 _ => continue,
             };
-            paths.iter().for_each(|path| plan.insert(path, version, rule));
+            paths
+                .iter()
+                .for_each(|path| plan.insert(path, version, rule));
         }
     }
     plan
@@ -94,8 +117,13 @@ impl RuleSet {
     /// The built-in rules, less the `disabled`, with the user's `own` in front and in place of their namesakes.
     pub fn new(own: RuleFile, disabled: &[String]) -> Result<Self, String> {
         let mut files = RuleFile::built_in()?;
-        if let Some(name) = disabled.iter().find(|name| !files.iter().flat_map(RuleFile::names).any(|n| n == *name)) {
-            return Err(format!("disabledRules: no built-in rule is called {name:?}"));
+        if let Some(name) = disabled
+            .iter()
+            .find(|name| !files.iter().flat_map(RuleFile::names).any(|n| n == *name))
+        {
+            return Err(format!(
+                "disabledRules: no built-in rule is called {name:?}"
+            ));
         }
         let mut replaced = HashSet::new();
         if let Some(name) = own.names().find(|name| !replaced.insert(*name)) {
@@ -109,12 +137,25 @@ impl RuleSet {
         let mut set = Self::default();
         let mut rules = Vec::new();
         for file in std::iter::once(own).chain(files) {
-            rules.extend(file.rules.into_iter().map(Compiled::new).collect::<Result<Vec<_>, _>>()?);
+            rules.extend(
+                file.rules
+                    .into_iter()
+                    .map(Compiled::new)
+                    .collect::<Result<Vec<_>, _>>()?,
+            );
             set.images.extend(file.images);
             set.look_alikes.extend(file.look_alikes);
         }
-        for api in rules.iter().flat_map(|rule| &rule.holders).filter_map(|pattern| pattern.0.as_ref()) {
-            let plan = set.plans.entry(api.group.clone()).or_default().entry(api.kind.clone());
+        for api in rules
+            .iter()
+            .flat_map(|rule| &rule.holders)
+            .filter_map(|pattern| pattern.0.as_ref())
+        {
+            let plan = set
+                .plans
+                .entry(api.group.clone())
+                .or_default()
+                .entry(api.kind.clone());
             plan.or_insert_with(|| plan_for(Some((&api.group, &api.kind)), &rules));
         }
         set.for_any_holder = plan_for(None, &rules);
@@ -136,11 +177,14 @@ impl RuleSet {
 
     /// Whether the webhook judges objects of this kind. Pods are too many and too urgent.
     pub fn is_holder(&self, api: Api<&str>) -> bool {
-        history::is_custom_group(api.group) || self.has_rules_for(api) && (api.group, api.kind) != ("", "Pod")
+        history::is_custom_group(api.group)
+            || self.has_rules_for(api) && (api.group, api.kind) != ("", "Pod")
     }
 
     pub fn is_look_alike(&self, api: Api<&str>) -> bool {
         let name = format!("{}/{}", api.group, api.kind);
-        self.look_alikes.iter().any(|pattern| pattern.matches(&name))
+        self.look_alikes
+            .iter()
+            .any(|pattern| pattern.matches(&name))
     }
 }

@@ -41,7 +41,12 @@ const SELECTOR_STEMS: [&str; 11] = [
 /// Below these an object lists the APIs that it will bring, not those that it needs.
 const PROVIDER_WORDS: [&str; 3] = ["owned", "provided", "provides"];
 /// Starts of keys in `spec` which say that the object acts on another cluster.
-const REMOTE_STEMS: [&str; 4] = ["kubeconfig", "clusterselector", "remotecluster", "targetcluster"];
+const REMOTE_STEMS: [&str; 4] = [
+    "kubeconfig",
+    "clusterselector",
+    "remotecluster",
+    "targetcluster",
+];
 
 /// What the fields above make of a shape.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,21 +58,30 @@ pub(super) enum Context {
 }
 
 fn starts_with_stem(text: &[u8], stems: &[&str]) -> bool {
-    stems.iter().any(|stem| text.get(..stem.len()).is_some_and(|start| start.eq_ignore_ascii_case(stem.as_bytes())))
+    stems.iter().any(|stem| {
+        text.get(..stem.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(stem.as_bytes()))
+    })
 }
 
 /// The rest of a key from the start of each of its words, in camelCase or with separators.
 fn word_starts(key: &str) -> impl Iterator<Item = &[u8]> {
     let bytes = key.as_bytes();
-    let starts_word = |&i: &usize| i == 0 || bytes[i].is_ascii_uppercase() || !bytes[i - 1].is_ascii_alphabetic();
+    let starts_word =
+        |&i: &usize| i == 0 || bytes[i].is_ascii_uppercase() || !bytes[i - 1].is_ascii_alphabetic();
     (0..bytes.len()).filter(starts_word).map(|i| &bytes[i..])
 }
 
 impl Context {
     pub fn of_custom_resource(root: Node<'_>) -> Self {
-        let is_remote =
-            root.children_at(&["spec"]).any(|field| starts_with_stem(field.key().as_bytes(), &REMOTE_STEMS));
-        if is_remote { Self::Embedded } else { Self::Plain }
+        let is_remote = root
+            .children_at(&["spec"])
+            .any(|field| starts_with_stem(field.key().as_bytes(), &REMOTE_STEMS));
+        if is_remote {
+            Self::Embedded
+        } else {
+            Self::Plain
+        }
     }
 
     pub fn below(self, key: &str) -> Self {
@@ -76,7 +90,10 @@ impl Context {
         }
         let mut context = self;
         for rest in word_starts(key) {
-            if UNREAD_LAST_WORDS.iter().any(|word| rest.eq_ignore_ascii_case(word.as_bytes())) {
+            if UNREAD_LAST_WORDS
+                .iter()
+                .any(|word| rest.eq_ignore_ascii_case(word.as_bytes()))
+            {
                 return Self::Off;
             } else if starts_with_stem(rest, &SELECTOR_STEMS) {
                 context = Self::Selector;
@@ -115,7 +132,9 @@ impl<'a> Fields<'a> {
                 ("apiGroups", Type::List) => fields.has_api_groups = true,
                 ("metadata" | "spec" | "data", _) => fields.has_object_body = true,
                 (key, Type::Map | Type::List) => {
-                    let points_away = ["Ref", "Refs", "Selector"].iter().any(|end| key.ends_with(end));
+                    let points_away = ["Ref", "Refs", "Selector"]
+                        .iter()
+                        .any(|end| key.ends_with(end));
                     fields.has_other_body |= !points_away;
                 }
                 _ => {}
@@ -136,7 +155,10 @@ impl<'a> Fields<'a> {
         if self.kind.is_none() {
             kind = kind.split('/').next()?;
         }
-        let keys = Keys { kind: named.key(), ..Keys::default() };
+        let keys = Keys {
+            kind: named.key(),
+            ..Keys::default()
+        };
         let own_group = self.group.filter(|group| group.as_str() != Some(""));
         let version = match self.api_version {
             // Beside a group, `apiVersion: v1` is the bare version.
@@ -144,13 +166,32 @@ impl<'a> Fields<'a> {
             Some(node) => {
                 let text = plain_text(node).filter(|text| !text.is_empty() && !is_date(text))?;
                 let (group, version) = split_api_version(text);
-                return Some((Api { group, version, kind }, Keys { api_version: node.key(), ..keys }, Role::Target));
+                return Some((
+                    Api {
+                        group,
+                        version,
+                        kind,
+                    },
+                    Keys {
+                        api_version: node.key(),
+                        ..keys
+                    },
+                    Role::Target,
+                ));
             }
             None => self.version,
         };
         let version = version.filter(|version| version.as_str() != Some(""));
-        let keys = Keys { group: self.group?.key(), version: version.map_or("", Node::key), ..keys };
-        let api = Api { group: plain_text(self.group?)?, version: version.map_or(Some(""), plain_text)?, kind };
+        let keys = Keys {
+            group: self.group?.key(),
+            version: version.map_or("", Node::key),
+            ..keys
+        };
+        let api = Api {
+            group: plain_text(self.group?)?,
+            version: version.map_or(Some(""), plain_text)?,
+            kind,
+        };
         let role = match version {
             Some(_) if !is_date(api.version) => Role::Target,
             None if self.kind.is_some() && !self.has_name => Role::Selector,
@@ -163,12 +204,18 @@ impl<'a> Fields<'a> {
 
 /// Text without placeholders, wildcards or prose.
 fn plain_text(node: Node<'_>) -> Option<&str> {
-    node.as_str().filter(|text| text.bytes().all(|b| b.is_ascii_alphanumeric() || matches!(b, b'.' | b'/' | b'-')))
+    node.as_str().filter(|text| {
+        text.bytes()
+            .all(|b| b.is_ascii_alphanumeric() || matches!(b, b'.' | b'/' | b'-'))
+    })
 }
 
 /// Cloud providers version their APIs like `2021-04-01` and `2021-04-01-preview`.
 fn is_date(api_version: &str) -> bool {
-    let year = split_api_version(api_version).1.split_once('-').map(|(year, _)| year);
+    let year = split_api_version(api_version)
+        .1
+        .split_once('-')
+        .map(|(year, _)| year);
     year.is_some_and(|year| year.len() == 4 && year.bytes().all(|b| b.is_ascii_digit()))
 }
 
@@ -184,9 +231,16 @@ pub(super) fn read<'a>(map: Node<'a>, mut context: Context, sink: Sink<'_, 'a>) 
             Context::Embedded if role == Role::Target => Role::Embedded,
             _ => role,
         };
-        sink(Reference { keys, ..Reference::new(map, api, role, Origin::Shape) });
+        sink(Reference {
+            keys,
+            ..Reference::new(map, api, role, Origin::Shape)
+        });
     } else if fields.has_api_groups {
-        let keys = Keys { group: "apiGroups", kind: "kinds", ..Keys::default() };
+        let keys = Keys {
+            group: "apiGroups",
+            kind: "kinds",
+            ..Keys::default()
+        };
         read_lists(map, keys, Role::Selector, Origin::Shape, sink);
     }
     context

@@ -25,31 +25,65 @@ pub struct TextForms {
 
 impl TextForms {
     pub(super) fn validate(&self) -> Result<(), &'static str> {
-        let is_form = |form: &String| form.contains("kind") && form.split('/').all(|place| PLACES.contains(&place));
+        let is_form = |form: &String| {
+            form.contains("kind") && form.split('/').all(|place| PLACES.contains(&place))
+        };
         let is_valid = !self.forms.is_empty() && self.forms.iter().all(is_form);
-        is_valid.then_some(()).ok_or("each text form joins group, version, kind and subresource with /, and has a kind")
+        is_valid.then_some(()).ok_or(
+            "each text form joins group, version, kind and subresource with /, and has a kind",
+        )
     }
 
     /// A map stands for its `apiVersion` and `kind` joined with a slash.
     pub(super) fn read<'a>(&self, rule: &'a Rule, node: Node<'a>) -> Option<Reference<'a>> {
         let field = |key: &Option<String>| key.as_deref().map_or("", |key| node.text_at(&[key]));
-        let (prefix, text) =
-            node.as_str().map_or((field(&rule.fields.api_version), field(&rule.fields.kind)), |t| ("", t));
+        let (prefix, text) = node.as_str().map_or(
+            (field(&rule.fields.api_version), field(&rule.fields.kind)),
+            |t| ("", t),
+        );
         if text.is_empty() || is_templated(prefix) || is_templated(text) {
             return None;
         }
         let most = PLACES.len() + 1;
-        let mut pieces: Vec<&str> = prefix.split_terminator('/').chain(text.split('/')).take(most).collect();
+        let mut pieces: Vec<&str> = prefix
+            .split_terminator('/')
+            .chain(text.split('/'))
+            .take(most)
+            .collect();
         if let Some(last) = pieces.pop_if(|_| self.dots_in_last_piece) {
             pieces.extend(last.split('.').take(most));
         }
-        let Some([group, version, kind, subresource]) = self.forms.iter().find_map(|form| fit(form, &pieces)) else {
-            return Some(Reference::malformed(node, text, rule.role, Origin::Rule(rule)));
+        let Some([group, version, kind, subresource]) =
+            self.forms.iter().find_map(|form| fit(form, &pieces))
+        else {
+            return Some(Reference::malformed(
+                node,
+                text,
+                rule.role,
+                Origin::Rule(rule),
+            ));
         };
-        let group = if group.is_empty() || is_wildcard(group) { ANY_GROUP } else { group };
-        let [version, kind] = [version, kind].map(|piece| if is_wildcard(piece) { "" } else { piece });
-        let reference = Reference::new(node, Api { group, version, kind }, rule.role, Origin::Rule(rule));
-        (group != ANY_GROUP || !kind.is_empty()).then_some(Reference { subresource, ..reference })
+        let group = if group.is_empty() || is_wildcard(group) {
+            ANY_GROUP
+        } else {
+            group
+        };
+        let [version, kind] =
+            [version, kind].map(|piece| if is_wildcard(piece) { "" } else { piece });
+        let reference = Reference::new(
+            node,
+            Api {
+                group,
+                version,
+                kind,
+            },
+            rule.role,
+            Origin::Rule(rule),
+        );
+        (group != ANY_GROUP || !kind.is_empty()).then_some(Reference {
+            subresource,
+            ..reference
+        })
     }
 }
 
@@ -64,8 +98,12 @@ fn fit<'a>(form: &str, pieces: &[&'a str]) -> Option<[&'a str; 4]> {
     }
     let [group, version, kind, _] = parts;
     // After a group, nothing but a version can stand, however it is spelled.
-    let has_version = !form.contains("version") || !group.is_empty() || version == "*" || version::is_version(version);
+    let has_version = !form.contains("version")
+        || !group.is_empty()
+        || version == "*"
+        || version::is_version(version);
     // `*/status` is a subresource of any kind, not a kind at any version.
-    let is_subresource = pieces.len() == 2 && version == "*" && kind.starts_with(|c: char| c.is_ascii_lowercase());
+    let is_subresource =
+        pieces.len() == 2 && version == "*" && kind.starts_with(|c: char| c.is_ascii_lowercase());
     (has_version && !is_subresource).then_some(parts)
 }

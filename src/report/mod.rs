@@ -37,21 +37,37 @@ pub struct HolderName {
 
 impl HolderName {
     pub fn new(api: Api<&str>, namespace: &str, name: &str) -> Self {
-        let [api_version, kind, namespace, name] = [&api.api_version(), api.kind, namespace, name].map(text::bounded);
-        Self { api_version, kind, namespace, name, uid: String::new() }
+        let [api_version, kind, namespace, name] =
+            [&api.api_version(), api.kind, namespace, name].map(text::bounded);
+        Self {
+            api_version,
+            kind,
+            namespace,
+            name,
+            uid: String::new(),
+        }
     }
 
     pub fn of(holder: Holder<'_>) -> Self {
-        let name =
-            Some(holder.metadata("name")).filter(|name| !name.is_empty()).unwrap_or(holder.metadata("generateName"));
-        Self { uid: text::bounded(holder.metadata("uid")), ..Self::new(holder.api, holder.metadata("namespace"), name) }
+        let name = Some(holder.metadata("name"))
+            .filter(|name| !name.is_empty())
+            .unwrap_or(holder.metadata("generateName"));
+        Self {
+            uid: text::bounded(holder.metadata("uid")),
+            ..Self::new(holder.api, holder.metadata("namespace"), name)
+        }
     }
 }
 
 impl std::fmt::Display for HolderName {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let slash = if self.namespace.is_empty() { "" } else { "/" };
-        let text = format!("{} {}{slash}{}", clean(&self.kind), clean(&self.namespace), clean(&self.name));
+        let text = format!(
+            "{} {}{slash}{}",
+            clean(&self.kind),
+            clean(&self.namespace),
+            clean(&self.name)
+        );
         f.write_str(text.trim_end())
     }
 }
@@ -102,8 +118,16 @@ impl Entry {
         (cause, fix): (String, String),
     ) -> Self {
         let [group, version, kind] = [api.group, api.version, api.kind].map(text::bounded);
-        let (path, commands, skip_rule, location, cluster, is_new, minds_version) = Default::default();
-        let (api, role) = (Api { group, version, kind }, Role::Target);
+        let (path, commands, skip_rule, location, cluster, is_new, minds_version) =
+            Default::default();
+        let (api, role) = (
+            Api {
+                group,
+                version,
+                kind,
+            },
+            Role::Target,
+        );
         Self {
             verdict,
             reason,
@@ -128,10 +152,22 @@ impl Entry {
         let words = explain::explain(finding, catalog);
         let is_by_shape = matches!(reference.origin, Origin::Shape);
         Self {
-            path: if steps.is_empty() { "apiVersion".into() } else { text::path(&steps) },
+            path: if steps.is_empty() {
+                "apiVersion".into()
+            } else {
+                text::path(&steps)
+            },
             role: reference.role,
-            skip_rule: is_by_shape.then(|| text::skip_rule(holder.api, &steps)).flatten(),
-            ..Self::new(finding.verdict, finding.reason(), HolderName::of(holder), reference.api, words)
+            skip_rule: is_by_shape
+                .then(|| text::skip_rule(holder.api, &steps))
+                .flatten(),
+            ..Self::new(
+                finding.verdict,
+                finding.reason(),
+                HolderName::of(holder),
+                reference.api,
+                words,
+            )
         }
     }
 
@@ -153,7 +189,9 @@ impl Entry {
 
     /// Why this is no denial, if it would otherwise be one.
     pub fn leniency(&self) -> Option<&'static str> {
-        let Verdict::Lenient(leniency) = self.verdict else { return None };
+        let Verdict::Lenient(leniency) = self.verdict else {
+            return None;
+        };
         Some(match leniency {
             Leniency::Exempt => "an exemption applies",
             Leniency::WarnMode => "warn mode",
@@ -165,6 +203,10 @@ impl Entry {
     }
 
     pub fn fix_with_commands(&self) -> String {
-        std::iter::once(&self.fix).chain(&self.commands).map(String::as_str).collect::<Vec<_>>().join("\n")
+        std::iter::once(&self.fix)
+            .chain(&self.commands)
+            .map(String::as_str)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }

@@ -20,7 +20,10 @@ pub(super) fn fix(
     let api = reference.api;
     // A program asks for what it was built for, whatever the annotation says.
     let is_requirement = reference.role == Role::Requirement;
-    let write = |kind: &Kind| kind.best_version().map(|version| rewrite(reference, kind.at(version)));
+    let write = |kind: &Kind| {
+        kind.best_version()
+            .map(|version| rewrite(reference, kind.at(version)))
+    };
     match fault {
         Fault::Removed(_) | Fault::Deprecated(_) if is_requirement => "Run a newer release of this workload.".into(),
         Fault::Removed(_) => match suggestion {
@@ -88,13 +91,19 @@ fn upgrade_kubernetes() -> String {
 
 fn install(reference: &Reference<'_>, catalog: &Catalog) -> String {
     let api = reference.api;
-    let or_check = if matches!(reference.origin, Origin::Image { .. }) { "" } else { ", or check the spelling" };
+    let or_check = if matches!(reference.origin, Origin::Image { .. }) {
+        ""
+    } else {
+        ", or check the spelling"
+    };
     let group = clean(api.with_version_outside_group().group);
     match api.group {
         _ if api.group.contains('/') => {
             format!("Write only {group} as the group, and install its CRDs if they are missing.")
         }
-        "" | ANY_GROUP => "Check the spelling and the group; `kubectl api-resources` lists what is served.".into(),
+        "" | ANY_GROUP => {
+            "Check the spelling and the group; `kubectl api-resources` lists what is served.".into()
+        }
         name if !history::is_custom_group(name) => {
             "Check the spelling; `kubectl api-resources` lists what is served.".into()
         }
@@ -117,18 +126,26 @@ fn other_version(reference: &Reference<'_>, kind: &Kind, rewritten: Option<Strin
         }
         manager => {
             let how = match manager {
-                Some(Manager::HelmRelease(name)) => format!("It belongs to the Helm release {}.", clean(name)),
+                Some(Manager::HelmRelease(name)) => {
+                    format!("It belongs to the Helm release {}.", clean(name))
+                }
                 Some(Manager::Controller(name)) => format!("It is kept by {}.", clean(name)),
                 _ => "`helm upgrade` does not upgrade a chart's crds/ folder.".into(),
             };
-            format!("Upgrade that CRD to a release that has {wanted}. {how} {}", do_not_delete(kind))
+            format!(
+                "Upgrade that CRD to a release that has {wanted}. {how} {}",
+                do_not_delete(kind)
+            )
         }
     };
     match (rewritten, is_ahead) {
         (Some(text), true) => format!("Write {text}. Or else: {upgrade}"),
         (Some(text), false) => format!("Write {text}."),
         (None, _) if kind.serving("").is_none() => {
-            format!("Set served: true on a version of that CRD. {}", do_not_delete(kind))
+            format!(
+                "Set served: true on a version of that CRD. {}",
+                do_not_delete(kind)
+            )
         }
         (None, true) => upgrade,
         (None, false) => sentences([
@@ -141,26 +158,51 @@ fn other_version(reference: &Reference<'_>, kind: &Kind, rewritten: Option<Strin
 }
 
 pub(super) fn do_not_delete(kind: &Kind) -> String {
-    format!("Do not delete the CRD: that deletes every {}.", clean(&kind.name))
+    format!(
+        "Do not delete the CRD: that deletes every {}.",
+        clean(&kind.name)
+    )
 }
 
 /// The fields to change so that the reference names `target`, under the keys that it uses.
 fn rewrite(reference: &Reference<'_>, target: Api<&str>) -> String {
     let (written, keys) = (reference.api, reference.keys);
     if matches!(reference.origin, Origin::Annotation) {
-        return clean(&Api { version: if written.version.is_empty() { "" } else { target.version }, ..target }.item());
+        return clean(
+            &Api {
+                version: if written.version.is_empty() {
+                    ""
+                } else {
+                    target.version
+                },
+                ..target
+            }
+            .item(),
+        );
     }
     // A rule may allow both spellings, and the reference has one of them.
-    let has_api_version =
-        !keys.api_version.is_empty() && (keys.group.is_empty() || reference.node.get(keys.group).is_none());
+    let has_api_version = !keys.api_version.is_empty()
+        && (keys.group.is_empty() || reference.node.get(keys.group).is_none());
     let mut changes = Vec::new();
     let mut change = |key: &str, old: &str, new: &str| {
         if !key.is_empty() && old != new {
-            changes.push(format!("`{}: {}`", clean(key), if new.is_empty() { "\"\"".into() } else { clean(new) }));
+            changes.push(format!(
+                "`{}: {}`",
+                clean(key),
+                if new.is_empty() {
+                    "\"\"".into()
+                } else {
+                    clean(new)
+                }
+            ));
         }
     };
     if has_api_version {
-        change(keys.api_version, &written.api_version(), &target.api_version());
+        change(
+            keys.api_version,
+            &written.api_version(),
+            &target.api_version(),
+        );
     } else {
         change(keys.group, written.group, target.group);
         change(keys.version, written.version, target.version);
@@ -168,5 +210,9 @@ fn rewrite(reference: &Reference<'_>, target: Api<&str>) -> String {
     if !reference.names_resource() {
         change(keys.kind, written.kind, target.kind);
     }
-    if changes.is_empty() { text::api(target) } else { changes.join(" and ") }
+    if changes.is_empty() {
+        text::api(target)
+    } else {
+        changes.join(" and ")
+    }
 }

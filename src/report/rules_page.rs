@@ -9,45 +9,84 @@ use crate::references::{
 };
 
 fn codes(texts: impl IntoIterator<Item = impl std::fmt::Display>, separator: &str) -> String {
-    texts.into_iter().map(|text| format!("`{text}`")).collect::<Vec<_>>().join(separator)
+    texts
+        .into_iter()
+        .map(|text| format!("`{text}`"))
+        .collect::<Vec<_>>()
+        .join(separator)
 }
 
 fn conditions(word: &str, conditions: &Conditions) -> Vec<String> {
     let describe = |(field, patterns): (&String, &Vec<_>)| {
-        let values = patterns.iter().map(ToString::to_string).map(|pattern| match pattern.as_str() {
-            "" => "unset".into(),
-            "?*" => "set".into(),
-            _ => format!("`{pattern}`"),
-        });
-        format!("{word} `{field}` is {}", values.collect::<Vec<_>>().join(" or "))
+        let values =
+            patterns
+                .iter()
+                .map(ToString::to_string)
+                .map(|pattern| match pattern.as_str() {
+                    "" => "unset".into(),
+                    "?*" => "set".into(),
+                    _ => format!("`{pattern}`"),
+                });
+        format!(
+            "{word} `{field}` is {}",
+            values.collect::<Vec<_>>().join(" or ")
+        )
     };
     conditions.iter().map(describe).collect()
 }
 
 fn reading(rule: &Rule) -> String {
     let mut parts = vec![format!("**{:?}**", rule.role).to_lowercase()];
-    parts.extend(conditions("when", &rule.when).into_iter().chain(conditions("unless", &rule.unless)));
+    parts.extend(
+        conditions("when", &rule.when)
+            .into_iter()
+            .chain(conditions("unless", &rule.unless)),
+    );
     if matches!(rule.role, Role::Skip | Role::Remote) {
         return parts.join("; ");
     }
-    let defaults = [&rule.defaults.api_version, &rule.defaults.group, &rule.defaults.version, &rule.defaults.kind];
+    let defaults = [
+        &rule.defaults.api_version,
+        &rule.defaults.group,
+        &rule.defaults.version,
+        &rule.defaults.kind,
+    ];
     let defaults = codes(defaults.into_iter().flatten(), " ");
     let traits = [
-        (rule.resolve == Resolve::AnyVersion, "version ignored".into()),
-        (rule.resolve == Resolve::Contract, "version from the contract label".into()),
-        (rule.resolve != Resolve::Contract && !rule.contract.is_empty(), "needs a contract label".into()),
-        (matches!(rule.resolve, Resolve::Guess | Resolve::GuessSimple), "plural guessed".into()),
+        (
+            rule.resolve == Resolve::AnyVersion,
+            "version ignored".into(),
+        ),
+        (
+            rule.resolve == Resolve::Contract,
+            "version from the contract label".into(),
+        ),
+        (
+            rule.resolve != Resolve::Contract && !rule.contract.is_empty(),
+            "needs a contract label".into(),
+        ),
+        (
+            matches!(rule.resolve, Resolve::Guess | Resolve::GuessSimple),
+            "plural guessed".into(),
+        ),
         (rule.scale, "needs scale".into()),
         (rule.case == Case::Strict, "case matters".into()),
         (rule.case == Case::Mapper, "lower case works".into()),
         (!defaults.is_empty(), format!("default {defaults}")),
         (
             !rule.accepts.is_empty(),
-            format!("takes only {}", codes(rule.accepts.iter().map(|api| api.borrowed().item()), ", ")),
+            format!(
+                "takes only {}",
+                codes(rule.accepts.iter().map(|api| api.borrowed().item()), ", ")
+            ),
         ),
         (rule.warn_only, "only warns".into()),
     ];
-    parts.extend(traits.into_iter().filter_map(|(applies, words)| applies.then_some(words)));
+    parts.extend(
+        traits
+            .into_iter()
+            .filter_map(|(applies, words)| applies.then_some(words)),
+    );
     parts.join("; ")
 }
 
@@ -81,9 +120,17 @@ pub fn render(files: &[RuleFile]) -> String {
         }
         for rule in &file.rules {
             let (holders, paths) = (codes(&rule.holders, "<br>"), codes(&rule.paths, "<br>"));
-            let _ = writeln!(page, "| `{}` | {holders} | {paths} | {} | {} |", rule.name, reading(rule), rule.source);
+            let _ = writeln!(
+                page,
+                "| `{}` | {holders} | {paths} | {} | {} |",
+                rule.name,
+                reading(rule),
+                rule.source
+            );
         }
-        file.images.iter().for_each(|image| write_image(image, &mut page));
+        file.images
+            .iter()
+            .for_each(|image| write_image(image, &mut page));
         if !file.look_alikes.is_empty() {
             let _ = writeln!(
                 page,

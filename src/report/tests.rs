@@ -6,7 +6,12 @@ use crate::engine::testing::{Write, cart};
 
 fn as_kubectl_prints(object: &str) -> String {
     let outcome = Write::default().outcome(object);
-    outcome.warning_lines().iter().map(|line| format!("Warning: {line}\n")).chain(outcome.denial()).collect()
+    outcome
+        .warning_lines()
+        .iter()
+        .map(|line| format!("Warning: {line}\n"))
+        .chain(outcome.denial())
+        .collect()
 }
 
 fn deployment(requires: &str, image: &str) -> String {
@@ -47,7 +52,10 @@ fn each_slip_gets_its_own_advice() {
 fn a_requirement_is_never_told_to_name_another_version() {
     let requires = "shop.example.org/v1/Voucher shop.example.org/v1alpha1/Voucher shop.example.org/v1/Till \
                     shop.example.org/v1/Shelf shop.example.org/v2 policy/v1beta1/PodDisruptionBudget a/b/c/d";
-    insta::assert_snapshot!(as_kubectl_prints(&deployment(requires, "kedacore/keda:2.8.0")));
+    insta::assert_snapshot!(as_kubectl_prints(&deployment(
+        requires,
+        "kedacore/keda:2.8.0"
+    )));
 }
 
 #[test]
@@ -62,30 +70,51 @@ fn an_autoscaler_is_told_what_it_can_scale() {
         "{apiVersion: apps/v1beta2, kind: Deployment}",
         "{kind: Deployment}",
     ];
-    insta::assert_snapshot!(targets.map(|target| as_kubectl_prints(&autoscaler(target))).join("\n-----\n"));
+    insta::assert_snapshot!(
+        targets
+            .map(|target| as_kubectl_prints(&autoscaler(target)))
+            .join("\n-----\n")
+    );
 }
 
 #[test]
 fn many_findings_are_cut_to_what_kubectl_shows() {
-    let references: Vec<String> =
-        (0..500).map(|n| format!("{{apiVersion: gone{n}.example.org/v1, kind: {}}}", "K".repeat(300))).collect();
+    let references: Vec<String> = (0..500)
+        .map(|n| {
+            format!(
+                "{{apiVersion: gone{n}.example.org/v1, kind: {}}}",
+                "K".repeat(300)
+            )
+        })
+        .collect();
     let list = references.join(",");
-    let outcome = Write::default().outcome(&cart("", &format!("{{refs: [{list}], match: [{list}]}}")));
+    let outcome =
+        Write::default().outcome(&cart("", &format!("{{refs: [{list}], match: [{list}]}}")));
     let (denial, warnings) = (outcome.denial().unwrap(), outcome.warning_lines());
     assert!(
-        denial.contains("spec.refs[19]") && !denial.contains("spec.refs[20]") && denial.contains("and 480 more"),
+        denial.contains("spec.refs[19]")
+            && !denial.contains("spec.refs[20]")
+            && denial.contains("and 480 more"),
         "{denial}"
     );
     assert!(warnings.concat().chars().count() < 4096);
-    assert_eq!(warnings.last().unwrap(), "gvkguard: ... and 485 more warnings.");
+    assert_eq!(
+        warnings.last().unwrap(),
+        "gvkguard: ... and 485 more warnings."
+    );
 }
 
 #[test]
 fn text_from_the_object_stays_text() {
     let printed = as_kubectl_prints(
-        &deployment("", "x").replace("name: web", "name: immutable").replace("''", "\"\\e[2J\\u202e\""),
+        &deployment("", "x")
+            .replace("name: web", "name: immutable")
+            .replace("''", "\"\\e[2J\\u202e\""),
     );
-    assert!(printed.contains(r"\u{1b}[2J\u{202e}") && printed.contains(r"shop/immut\u0061ble"), "{printed}");
+    assert!(
+        printed.contains(r"\u{1b}[2J\u{202e}") && printed.contains(r"shop/immut\u0061ble"),
+        "{printed}"
+    );
 }
 
 #[test]
@@ -103,7 +132,11 @@ fn every_format_shows_findings_and_gaps() {
             marked: (12, 25),
         })
     };
-    let mut entries: Vec<_> = outcome.denials.into_iter().chain(outcome.warnings).collect();
+    let mut entries: Vec<_> = outcome
+        .denials
+        .into_iter()
+        .chain(outcome.warnings)
+        .collect();
     entries[0].location = at(7);
     let gaps = vec![Gap {
         what: "a b,c.yaml:9".into(),
@@ -111,13 +144,27 @@ fn every_format_shows_findings_and_gaps() {
         fix: "Mend it.".into(),
         location: at(9),
     }];
-    let report =
-        Report { entries, gaps, notes: vec!["A note.".into()], objects: 1, files: Some((1, 2)), ..Report::default() };
+    let report = Report {
+        entries,
+        gaps,
+        notes: vec!["A note.".into()],
+        objects: 1,
+        files: Some((1, 2)),
+        ..Report::default()
+    };
     assert_eq!(report.exit_status(), 2);
-    for format in [Format::Text, Format::Json, Format::Sarif, Format::Github, Format::Junit] {
+    for format in [
+        Format::Text,
+        Format::Json,
+        Format::Sarif,
+        Format::Github,
+        Format::Junit,
+    ] {
         let mut out = Vec::new();
         report.write(format, false, &mut out).unwrap();
-        let text = String::from_utf8(out).unwrap().replace(concat!('"', env!("CARGO_PKG_VERSION"), '"'), "\"VERSION\"");
+        let text = String::from_utf8(out)
+            .unwrap()
+            .replace(concat!('"', env!("CARGO_PKG_VERSION"), '"'), "\"VERSION\"");
         insta::assert_snapshot!(format!("{format:?}").to_lowercase(), text);
     }
 }

@@ -13,7 +13,11 @@ const MAX_PATH_STEPS: usize = 24;
 pub fn cut(text: &str, max: usize) -> String {
     match text.char_indices().nth(max) {
         None => text.into(),
-        Some(_) => text.chars().take(max.saturating_sub(3)).chain("...".chars()).collect(),
+        Some(_) => text
+            .chars()
+            .take(max.saturating_sub(3))
+            .chain("...".chars())
+            .collect(),
     }
 }
 
@@ -30,7 +34,11 @@ pub fn is_unsafe(c: char) -> bool {
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
-        if is_unsafe(c) { escaped.extend(c.escape_default()) } else { escaped.push(c) }
+        if is_unsafe(c) {
+            escaped.extend(c.escape_default())
+        } else {
+            escaped.push(c)
+        }
     }
     escaped
 }
@@ -43,17 +51,29 @@ pub fn clean(text: &str) -> String {
 /// Flux with `force` deletes an object whose denial says "immutable", wherever the word came from.
 pub fn without_immutable(message: &str) -> String {
     let mut message = message.to_owned();
-    let found: Vec<usize> =
-        message.to_ascii_lowercase().match_indices("immutable").map(|(index, _)| index + 5).collect();
+    let found: Vec<usize> = message
+        .to_ascii_lowercase()
+        .match_indices("immutable")
+        .map(|(index, _)| index + 5)
+        .collect();
     for index in found.into_iter().rev() {
-        message.replace_range(index..=index, &format!("\\u{:04x}", message.as_bytes()[index]));
+        message.replace_range(
+            index..=index,
+            &format!("\\u{:04x}", message.as_bytes()[index]),
+        );
     }
     message
 }
 
 pub fn api(api: Api<&str>) -> String {
     let [group, version, kind] = [api.group, api.version, api.kind].map(clean);
-    Api { group, version, kind }.borrowed().to_string()
+    Api {
+        group,
+        version,
+        kind,
+    }
+    .borrowed()
+    .to_string()
 }
 
 pub fn count(number: usize, noun: &str) -> String {
@@ -63,7 +83,12 @@ pub fn count(number: usize, noun: &str) -> String {
 /// The first few names, then how many more.
 pub fn list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let mut names = names.into_iter();
-    let shown = names.by_ref().take(6).map(clean).collect::<Vec<_>>().join(", ");
+    let shown = names
+        .by_ref()
+        .take(6)
+        .map(clean)
+        .collect::<Vec<_>>()
+        .join(", ");
     match names.count() {
         0 => shown,
         more => format!("{shown} and {more} more"),
@@ -72,13 +97,19 @@ pub fn list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
 
 /// Joins the sentences that are not empty.
 pub fn sentences<const N: usize>(parts: [&str; N]) -> String {
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    parts
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn is_plain_key(key: &str) -> bool {
     !key.is_empty()
         && key.len() <= MAX_SHOWN
-        && key.bytes().all(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'-'))
+        && key
+            .bytes()
+            .all(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'-'))
 }
 
 /// Such as `spec.rules[0]["a.b"]`. The middle of a very long one is left out.
@@ -104,16 +135,30 @@ pub fn path(steps: &[Step<'_>]) -> String {
 
 /// A rule for the config file which says that this field is no reference.
 pub fn skip_rule(holder: Api<&str>, steps: &[Step<'_>]) -> Option<String> {
-    let holder_item = Api { version: "", ..holder }.item();
+    let holder_item = Api {
+        version: "",
+        ..holder
+    }
+    .item();
     Api::parse(&holder_item)?;
     let mut path = String::new();
     // A rule owns all below its path, so the start of a long one will do.
     for step in steps.iter().take(MAX_PATH_STEPS) {
         match step {
             Step::Index(_) => path.push_str("[]"),
-            Step::Key(key) => path.extend([".", if is_plain_key(key) && key.len() <= 40 { key } else { "*" }]),
+            Step::Key(key) => path.extend([
+                ".",
+                if is_plain_key(key) && key.len() <= 40 {
+                    key
+                } else {
+                    "*"
+                },
+            ]),
         }
     }
     let path = path.trim_start_matches('.');
-    Some(format!("{{name: \"{} {path}\", holders: [{holder_item}], paths: [\"{path}\"], role: skip}}", holder.kind))
+    Some(format!(
+        "{{name: \"{} {path}\", holders: [{holder_item}], paths: [\"{path}\"], role: skip}}",
+        holder.kind
+    ))
 }

@@ -23,7 +23,9 @@ use crate::{
 const WRITE_TIMEOUT: Duration = Duration::from_secs(15);
 
 pub(super) async fn run(reviewer: &Reviewer, interval: Duration) {
-    let Some(cluster) = reviewer.live.cluster().filter(|_| !interval.is_zero()) else { return };
+    let Some(cluster) = reviewer.live.cluster().filter(|_| !interval.is_zero()) else {
+        return;
+    };
     let interval_ms = interval.as_millis().max(1) as i64;
     // The replica that did the last round asks first, so the job and its gauges stay in one place.
     let head_start = (interval / 5).min(Duration::from_secs(10));
@@ -34,27 +36,51 @@ pub(super) async fn run(reviewer: &Reviewer, interval: Duration) {
         }
         let now_ms = Timestamp::now().as_millisecond();
         let round_start = now_ms - now_ms % interval_ms;
-        let round_end = Instant::now() + Duration::from_millis((round_start + interval_ms - now_ms) as u64);
+        let round_end =
+            Instant::now() + Duration::from_millis((round_start + interval_ms - now_ms) as u64);
         let is_ours = claim(cluster, round_start).await;
         if !is_ours {
             reviewer.metrics.set_audit(None);
-        } else if timeout_at(round_end, audit_once(reviewer, cluster)).await.is_err() {
+        } else if timeout_at(round_end, audit_once(reviewer, cluster))
+            .await
+            .is_err()
+        {
             // Ending with the round keeps it from overlapping the next, which may be another replica's.
             tracing::warn!("the background audit did not finish within its round");
         }
-        tokio::time::sleep_until(round_end + if is_ours { Duration::from_millis(5) } else { head_start }).await;
+        tokio::time::sleep_until(
+            round_end
+                + if is_ours {
+                    Duration::from_millis(5)
+                } else {
+                    head_start
+                },
+        )
+        .await;
     }
 }
 
-fn event(name: String, about: ObjectReference, type_: &str, reason: &str, message: String) -> Event {
+fn event(
+    name: String,
+    about: ObjectReference,
+    type_: &str,
+    reason: &str,
+    message: String,
+) -> Event {
     let now = Some(Time(Timestamp::now()));
     Event {
-        metadata: ObjectMeta { name: Some(name), ..ObjectMeta::default() },
+        metadata: ObjectMeta {
+            name: Some(name),
+            ..ObjectMeta::default()
+        },
         involved_object: about,
         type_: Some(type_.into()),
         reason: Some(reason.into()),
         message: Some(message),
-        source: Some(EventSource { component: Some("gvkguard".into()), host: None }),
+        source: Some(EventSource {
+            component: Some("gvkguard".into()),
+            host: None,
+        }),
         first_timestamp: now.clone(),
         last_timestamp: now,
         count: Some(1),
@@ -83,7 +109,10 @@ async fn claim(cluster: &Cluster, round_start_ms: i64) -> bool {
         "A replica is auditing the cluster.".into(),
     );
     let events = Api::<Event>::default_namespaced(cluster.client.clone());
-    let Ok(result) = timeout(WRITE_TIMEOUT, events.create(&PostParams::default(), &claim)).await else { return false };
+    let Ok(result) = timeout(WRITE_TIMEOUT, events.create(&PostParams::default(), &claim)).await
+    else {
+        return false;
+    };
     if let Some(error) = result.as_ref().err().filter(|_| !already_exists(&result)) {
         tracing::warn!(%error, "cannot start the background audit");
     }
@@ -91,24 +120,43 @@ async fn claim(cluster: &Cluster, round_start_ms: i64) -> bool {
 }
 
 async fn audit_once(reviewer: &Reviewer, cluster: &Cluster) {
-    let Some(view) = reviewer.live.view.load_full() else { return };
-    let mut report =
-        audit(Listing::new(cluster, &view.catalog, &reviewer.config.rules), &reviewer.config, None, today()).await;
+    let Some(view) = reviewer.live.view.load_full() else {
+        return;
+    };
+    let mut report = audit(
+        Listing::new(cluster, &view.catalog, &reviewer.config.rules),
+        &reviewer.config,
+        None,
+        today(),
+    )
+    .await;
     report.entries.retain(Entry::denies);
     // A CRD and its first holder may both be newer than the catalog that we began with.
     if !reviewer.live.confirm().await {
-        return tracing::warn!("the background audit was dropped: the catalog could not be confirmed");
+        return tracing::warn!(
+            "the background audit was dropped: the catalog could not be confirmed"
+        );
     }
-    let Some(now) = reviewer.live.view.load_full() else { return };
-    report
-        .entries
-        .retain(|entry| view.catalog.serves(entry.api.borrowed()) || !now.catalog.serves(entry.api.borrowed()));
+    let Some(now) = reviewer.live.view.load_full() else {
+        return;
+    };
+    report.entries.retain(|entry| {
+        view.catalog.serves(entry.api.borrowed()) || !now.catalog.serves(entry.api.borrowed())
+    });
     reviewer.metrics.set_audit(Some(&report));
     let not_checked = text::list(report.gaps.iter().map(|gap| gap.what.as_str()));
-    tracing::info!(objects = report.objects, faults = report.entries.len(), not_checked, "audited");
+    tracing::info!(
+        objects = report.objects,
+        faults = report.entries.len(),
+        not_checked,
+        "audited"
+    );
 
     let mut by_holder: BTreeMap<&HolderName, Vec<&Entry>> = BTreeMap::new();
-    report.entries.iter().for_each(|entry| by_holder.entry(&entry.holder).or_default().push(entry));
+    report
+        .entries
+        .iter()
+        .for_each(|entry| by_holder.entry(&entry.holder).or_default().push(entry));
     let mut failures = Vec::new();
     for (holder, faults) in by_holder {
         failures.extend(warn_on(holder, &faults, cluster).await.err());
@@ -120,10 +168,19 @@ async fn audit_once(reviewer: &Reviewer, cluster: &Cluster) {
 
 /// One Event for each holder, which later rounds renew.
 async fn warn_on(holder: &HolderName, faults: &[&Entry], cluster: &Cluster) -> kube::Result<Event> {
-    let sentences =
-        faults.iter().take(3).map(|fault| format!("{}: {} {}", text::escape(&fault.path), fault.message(), fault.fix));
-    let message =
-        format!("{}. {}", text::count(faults.len(), "broken API reference"), sentences.collect::<Vec<_>>().join(" "));
+    let sentences = faults.iter().take(3).map(|fault| {
+        format!(
+            "{}: {} {}",
+            text::escape(&fault.path),
+            fault.message(),
+            fault.fix
+        )
+    });
+    let message = format!(
+        "{}. {}",
+        text::count(faults.len(), "broken API reference"),
+        sentences.collect::<Vec<_>>().join(" ")
+    );
     let some = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
     let about = ObjectReference {
         api_version: some(&holder.api_version),
@@ -136,12 +193,24 @@ async fn warn_on(holder: &HolderName, faults: &[&Entry], cluster: &Cluster) -> k
     let mut hasher = DefaultHasher::new();
     (&holder.uid, &holder.kind, &holder.name).hash(&mut hasher);
     let name = format!("gvkguard.{:016x}", hasher.finish());
-    let event = event(name.clone(), about, "Warning", "APINotServed", text::cut(&message, 1000));
-    let events = Api::<Event>::namespaced(cluster.client.clone(), &some(&holder.namespace).unwrap_or("default".into()));
+    let event = event(
+        name.clone(),
+        about,
+        "Warning",
+        "APINotServed",
+        text::cut(&message, 1000),
+    );
+    let events = Api::<Event>::namespaced(
+        cluster.client.clone(),
+        &some(&holder.namespace).unwrap_or("default".into()),
+    );
     let created = events.create(&PostParams::default(), &event).await;
     if !already_exists(&created) {
         return created;
     }
-    let renewal = serde_json::json!({"message": event.message, "lastTimestamp": event.last_timestamp});
-    events.patch(&name, &PatchParams::default(), &Patch::Merge(renewal)).await
+    let renewal =
+        serde_json::json!({"message": event.message, "lastTimestamp": event.last_timestamp});
+    events
+        .patch(&name, &PatchParams::default(), &Patch::Merge(renewal))
+        .await
 }

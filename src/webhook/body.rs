@@ -52,35 +52,50 @@ pub async fn read(mut body: Body) -> Result<Received, BodyError> {
     let received = read_within_budget(&mut body).await;
     if matches!(received, Err(BodyError::TooLarge | BodyError::Busy)) {
         // Closing on a client that is still sending would reset the connection before it reads our answer.
-        tokio::spawn(timeout(
-            Duration::from_secs(5),
-            async move { while let Ok(Some(_)) = next_chunk(&mut body).await {} },
-        ));
+        tokio::spawn(timeout(Duration::from_secs(5), async move {
+            while let Ok(Some(_)) = next_chunk(&mut body).await {}
+        }));
     }
     received
 }
 
 async fn read_within_budget(body: &mut Body) -> Result<Received, BodyError> {
-    let declared = body.size_hint().exact().map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
+    let declared = body
+        .size_hint()
+        .exact()
+        .map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
     let most = declared.unwrap_or(MAX_BYTES);
     if most > MAX_BYTES {
         return Err(BodyError::TooLarge);
     }
     let mut bytes = Vec::with_capacity(most.min(SMALL_BYTES));
     let Some(overflow) = read_up_to(SMALL_BYTES, body, &mut bytes, WAIT).await? else {
-        return Ok(Received { bytes, _budget: None });
+        return Ok(Received {
+            bytes,
+            _budget: None,
+        });
     };
 
-    let pool = if most <= MEDIUM_BYTES { &MEDIUM_BUDGET } else { &LARGE_BUDGET };
-    let budget =
-        timeout(WAIT, pool.acquire_many(most as u32)).await.ok().and_then(Result::ok).ok_or(BodyError::Busy)?;
+    let pool = if most <= MEDIUM_BYTES {
+        &MEDIUM_BUDGET
+    } else {
+        &LARGE_BUDGET
+    };
+    let budget = timeout(WAIT, pool.acquire_many(most as u32))
+        .await
+        .ok()
+        .and_then(Result::ok)
+        .ok_or(BodyError::Busy)?;
     bytes.reserve_exact(most - bytes.len());
     bytes.extend_from_slice(&overflow);
     // Whoever holds budget must use it: two seconds, and one more for every 4 MiB.
     let patience = Duration::from_secs(2 + (most >> 22) as u64);
     match read_up_to(most, body, &mut bytes, patience).await? {
         Some(_) => Err(BodyError::TooLarge),
-        None => Ok(Received { bytes, _budget: Some(budget) }),
+        None => Ok(Received {
+            bytes,
+            _budget: Some(budget),
+        }),
     }
 }
 
@@ -100,10 +115,16 @@ async fn read_up_to(
         }
         Ok(None)
     };
-    timeout(patience, reading).await.map_err(|_| BodyError::TooSlow)?
+    timeout(patience, reading)
+        .await
+        .map_err(|_| BodyError::TooSlow)?
 }
 
 async fn next_chunk(body: &mut Body) -> Result<Option<Bytes>, BodyError> {
-    let frame = body.frame().await.transpose().map_err(|_| BodyError::Broken)?;
+    let frame = body
+        .frame()
+        .await
+        .transpose()
+        .map_err(|_| BodyError::Broken)?;
     Ok(frame.and_then(|frame| frame.into_data().ok()))
 }

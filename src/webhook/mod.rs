@@ -41,21 +41,37 @@ pub fn today() -> Date {
 }
 
 pub async fn serve(settings: Settings, config: Config, live: Live) -> anyhow::Result<()> {
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let (mut terminate, mut interrupt) = (
+        signal(SignalKind::terminate())?,
+        signal(SignalKind::interrupt())?,
+    );
     let certificates = Arc::new(Certificates::default());
     let renewing = settings.certificates.start(certificates.clone())?;
-    let bind = async |address| TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"));
-    let (reviews, probes) = (bind(settings.listen).await?, bind(settings.metrics_listen).await?);
+    let bind = async |address| {
+        TcpListener::bind(address)
+            .await
+            .with_context(|| format!("cannot listen on {address}"))
+    };
+    let (reviews, probes) = (
+        bind(settings.listen).await?,
+        bind(settings.metrics_listen).await?,
+    );
     tracing::info!(listen = %reviews.local_addr()?, metrics = %probes.local_addr()?, version = env!("CARGO_PKG_VERSION"), "listening");
 
     // It lives as long as the process, so requests need not count references to it.
-    let reviewer: &'static Reviewer = Box::leak(Box::new(Reviewer::new(config, live, Metrics::new()?)));
+    let reviewer: &'static Reviewer =
+        Box::leak(Box::new(Reviewer::new(config, live, Metrics::new()?)));
     let shutdown = Shutdown::default();
     tokio::spawn(renewing);
     tokio::spawn(reviewer.live.keep_current());
     tokio::spawn(background_audit::run(reviewer, settings.audit_interval));
     let probe_routes = routes::probes(reviewer, certificates.clone(), shutdown.clone());
-    tokio::spawn(server::serve(probes, None, probe_routes, Shutdown::default()));
+    tokio::spawn(server::serve(
+        probes,
+        None,
+        probe_routes,
+        Shutdown::default(),
+    ));
     let serving = tokio::spawn(server::serve(
         reviews,
         Some(certificates.acceptor()?),

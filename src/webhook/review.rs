@@ -90,18 +90,27 @@ pub struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub fn parse(body: &'a [u8]) -> Result<Self, NotAReview> {
-        let refuse = |cause: &dyn std::fmt::Display| NotAReview(text::escape(&text::cut(&cause.to_string(), 300)));
+        let refuse = |cause: &dyn std::fmt::Display| {
+            NotAReview(text::escape(&text::cut(&cause.to_string(), 300)))
+        };
         let body = std::str::from_utf8(body).map_err(|error| refuse(&error))?;
-        let review: Review<'_> =
-            json::read(serde_json::Deserializer::from_str(body), PhantomData).map_err(|error| refuse(&error))?;
+        let review: Review<'_> = json::read(serde_json::Deserializer::from_str(body), PhantomData)
+            .map_err(|error| refuse(&error))?;
         if (&*review.api_version, &*review.kind) != (API_VERSION, KIND) {
-            return Err(refuse(&format_args!("it is {} {}", review.api_version, review.kind)));
+            return Err(refuse(&format_args!(
+                "it is {} {}",
+                review.api_version, review.kind
+            )));
         }
         Ok(review.request)
     }
 
     pub fn api(&self) -> Api<&str> {
-        Api { group: &self.kind.group, version: &self.kind.version, kind: &self.kind.kind }
+        Api {
+            group: &self.kind.group,
+            version: &self.kind.version,
+            kind: &self.kind.kind,
+        }
     }
 
     pub fn user(&self) -> &str {
@@ -113,7 +122,10 @@ impl<'a> Request<'a> {
     }
 
     pub fn holder(&self) -> Option<Holder<'_>> {
-        Some(Holder { api: self.api(), root: self.object.as_ref()?.root() })
+        Some(Holder {
+            api: self.api(),
+            root: self.object.as_ref()?.root(),
+        })
     }
 
     pub fn old_object(&self) -> Option<Document> {
@@ -122,13 +134,28 @@ impl<'a> Request<'a> {
 
     pub fn answer(&self, outcome: &Outcome) -> Vec<u8> {
         // Only with 403 does kubectl print the whole message.
-        let status =
-            outcome.denial().map(|message| Status { status: "Failure", code: 403, reason: "Forbidden", message });
-        let response =
-            Response { uid: &self.uid, allowed: status.is_none(), status, warnings: outcome.warning_lines() };
+        let status = outcome.denial().map(|message| Status {
+            status: "Failure",
+            code: 403,
+            reason: "Forbidden",
+            message,
+        });
+        let response = Response {
+            uid: &self.uid,
+            allowed: status.is_none(),
+            status,
+            warnings: outcome.warning_lines(),
+        };
         let mut json = Vec::with_capacity(192);
         // Plain structs always serialize, and a Vec takes all.
-        let _ = serde_json::to_writer(&mut json, &Answer { api_version: API_VERSION, kind: KIND, response });
+        let _ = serde_json::to_writer(
+            &mut json,
+            &Answer {
+                api_version: API_VERSION,
+                kind: KIND,
+                response,
+            },
+        );
         json
     }
 }

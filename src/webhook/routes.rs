@@ -22,19 +22,32 @@ use super::{
 };
 
 pub(super) fn reviews(reviewer: &'static Reviewer) -> Router {
-    Router::new().route("/validate", post(move |request| validate(reviewer, request))).with_state(())
+    Router::new()
+        .route(
+            "/validate",
+            post(move |request| validate(reviewer, request)),
+        )
+        .with_state(())
 }
 
 /// The API server says in `?timeout=5s` how long it will wait.
 fn timeout_of(query: Option<&str>) -> Duration {
     let seconds = query.and_then(|query| {
-        query.split('&').find_map(|pair| pair.strip_prefix("timeout=")?.strip_suffix('s')?.parse().ok())
+        query.split('&').find_map(|pair| {
+            pair.strip_prefix("timeout=")?
+                .strip_suffix('s')?
+                .parse()
+                .ok()
+        })
     });
     Duration::from_secs(seconds.unwrap_or(5_u64).clamp(1, 30))
 }
 
 async fn validate(reviewer: &Reviewer, request: Request) -> Response {
-    let patience = Patience { arrived: Instant::now(), timeout: timeout_of(request.uri().query()) };
+    let patience = Patience {
+        arrived: Instant::now(),
+        timeout: timeout_of(request.uri().query()),
+    };
     let (status, cause) = match body::read(request.into_body()).await {
         Err(error) => (error.status(), error.to_string()),
         Ok(body) => match reviewer.review(&body.bytes, patience).await {
@@ -48,19 +61,32 @@ async fn validate(reviewer: &Reviewer, request: Request) -> Response {
 
 pub fn json_response(json: Vec<u8>) -> Response {
     let mut response = Response::new(json.into());
-    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    response
+        .headers_mut()
+        .insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
     response
 }
 
-pub(super) fn probes(reviewer: &'static Reviewer, certificates: Arc<Certificates>, shutdown: Shutdown) -> Router {
+pub(super) fn probes(
+    reviewer: &'static Reviewer,
+    certificates: Arc<Certificates>,
+    shutdown: Shutdown,
+) -> Router {
     let for_metrics = certificates.clone();
     let metrics = async move || {
-        ([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], reviewer.metrics.render(&reviewer.live, &for_metrics))
+        (
+            [(CONTENT_TYPE, prometheus::TEXT_FORMAT)],
+            reviewer.metrics.render(&reviewer.live, &for_metrics),
+        )
     };
     let readiness = async move || match () {
         _ if shutdown.leaving.is_cancelled() => (StatusCode::SERVICE_UNAVAILABLE, "terminating\n"),
-        _ if certificates.expiry().is_none() => (StatusCode::SERVICE_UNAVAILABLE, "no certificate yet\n"),
-        _ if reviewer.live.view.load().is_none() => (StatusCode::SERVICE_UNAVAILABLE, "no catalog yet\n"),
+        _ if certificates.expiry().is_none() => {
+            (StatusCode::SERVICE_UNAVAILABLE, "no certificate yet\n")
+        }
+        _ if reviewer.live.view.load().is_none() => {
+            (StatusCode::SERVICE_UNAVAILABLE, "no catalog yet\n")
+        }
         _ => (StatusCode::OK, "ready\n"),
     };
     Router::new()

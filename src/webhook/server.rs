@@ -55,25 +55,46 @@ struct Connection {
 }
 
 /// Returns once `shutdown.closing` is cancelled and all requests are answered.
-pub async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, router: Router, shutdown: Shutdown) {
+pub async fn serve(
+    listener: TcpListener,
+    tls: Option<TlsAcceptor>,
+    router: Router,
+    shutdown: Shutdown,
+) {
     let (tasks, server_start) = (TaskTracker::new(), Instant::now());
-    let most = if tls.is_some() { MAX_CONNECTIONS } else { MAX_PLAIN_CONNECTIONS };
+    let most = if tls.is_some() {
+        MAX_CONNECTIONS
+    } else {
+        MAX_PLAIN_CONNECTIONS
+    };
     let mut open: Vec<(Arc<AtomicU64>, JoinHandle<()>)> = Vec::new();
-    while let Some(accepted) = shutdown.closing.run_until_cancelled(listener.accept()).await {
+    while let Some(accepted) = shutdown
+        .closing
+        .run_until_cancelled(listener.accept())
+        .await
+    {
         open.retain(|(_, task)| !task.is_finished());
         // Running out of file descriptors is another way of being full.
         if open.len() >= most || accepted.is_err() {
-            let quietest = (0..open.len()).min_by_key(|index| open[*index].0.load(Ordering::Relaxed));
+            let quietest =
+                (0..open.len()).min_by_key(|index| open[*index].0.load(Ordering::Relaxed));
             quietest.inspect(|index| open.swap_remove(*index).1.abort());
         }
         let Ok((stream, _)) = accepted else {
             sleep(Duration::from_millis(5)).await;
             continue;
         };
-        let connection =
-            Connection { router: router.clone(), shutdown: shutdown.clone(), server_start, last_used: Arc::default() };
+        let connection = Connection {
+            router: router.clone(),
+            shutdown: shutdown.clone(),
+            server_start,
+            last_used: Arc::default(),
+        };
         connection.mark_used();
-        open.push((connection.last_used.clone(), tasks.spawn(connection.run(stream, tls.clone()))));
+        open.push((
+            connection.last_used.clone(),
+            tasks.spawn(connection.run(stream, tls.clone())),
+        ));
     }
     drop(listener);
     tasks.close();
@@ -82,12 +103,17 @@ pub async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, router: Rout
 
 impl Connection {
     fn mark_used(&self) {
-        self.last_used.store(self.server_start.elapsed().as_millis() as u64, Ordering::Relaxed);
+        self.last_used.store(
+            self.server_start.elapsed().as_millis() as u64,
+            Ordering::Relaxed,
+        );
     }
 
     async fn run(self, stream: TcpStream, tls: Option<TlsAcceptor>) {
         let _ = stream.set_nodelay(true);
-        let Some(tls) = tls else { return self.answer(stream).await };
+        let Some(tls) = tls else {
+            return self.answer(stream).await;
+        };
         match timeout(HANDSHAKE_TIMEOUT, tls.accept(stream)).await {
             Ok(Ok(stream)) => self.answer(stream).await,
             Ok(Err(error)) => tracing::debug!(%error, "a TLS handshake failed"),
@@ -102,15 +128,25 @@ impl Connection {
             let is_leaving = self.shutdown.leaving.is_cancelled();
             router.call(request).map_ok(move |mut response| {
                 if is_leaving {
-                    response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+                    response
+                        .headers_mut()
+                        .insert(CONNECTION, HeaderValue::from_static("close"));
                 }
                 response
             })
         });
         let mut http = http1::Builder::new();
-        http.timer(TokioTimer::new()).header_read_timeout(IDLE_TIMEOUT).max_buf_size(BUFFER_BYTES);
+        http.timer(TokioTimer::new())
+            .header_read_timeout(IDLE_TIMEOUT)
+            .max_buf_size(BUFFER_BYTES);
         let mut connection = std::pin::pin!(http.serve_connection(TokioIo::new(stream), service));
-        if self.shutdown.closing.run_until_cancelled(&mut connection).await.is_none() {
+        if self
+            .shutdown
+            .closing
+            .run_until_cancelled(&mut connection)
+            .await
+            .is_none()
+        {
             connection.as_mut().graceful_shutdown();
             let _ = connection.await;
         }

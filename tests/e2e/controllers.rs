@@ -5,14 +5,24 @@ use serde_json::{Value, json};
 use crate::support::{objects::*, *};
 
 fn error_names(plane: &Plane, objects: &[Value]) -> Vec<String> {
-    let findings = plane.gvkguard("check -o json", stream(objects)).findings(&["/severity", "/holder/name"]);
-    findings.iter().filter_map(|finding| finding.strip_prefix("error ")).map(String::from).collect()
+    let findings = plane
+        .gvkguard("check -o json", stream(objects))
+        .findings(&["/severity", "/holder/name"]);
+    findings
+        .iter()
+        .filter_map(|finding| finding.strip_prefix("error "))
+        .map(String::from)
+        .collect()
 }
 
 #[test]
 fn the_hpa_controller_fails_on_just_the_targets_that_are_denied() {
     let plane = Plane::start();
-    let fleet = with(with(cart("x", json!({"replicas": 1})), "kind", "Fleet"), "status|replicas", 1);
+    let fleet = with(
+        with(cart("x", json!({"replicas": 1})), "kind", "Fleet"),
+        "status|replicas",
+        1,
+    );
     plane.install(&[cart_crd(), with_scale(crd(SHOP, "Fleet", &["v1"]))]);
     plane.install(&[deployment("x", ""), cart("x", json!({})), fleet]);
     plane.command("controllers horizontalpodautoscaling");
@@ -32,9 +42,12 @@ fn the_hpa_controller_fails_on_just_the_targets_that_are_denied() {
     };
     let autoscalers: Vec<Value> = targets.iter().enumerate().map(autoscaler).collect();
     plane.install(&autoscalers);
-    let able =
-        |object: &Value| plane.request("GET", &path(object), "").json()["status"]["conditions"][0]["status"].clone();
-    wait_for("the controller", || autoscalers.iter().all(|object| !able(object).is_null()));
+    let able = |object: &Value| {
+        plane.request("GET", &path(object), "").json()["status"]["conditions"][0]["status"].clone()
+    };
+    wait_for("the controller", || {
+        autoscalers.iter().all(|object| !able(object).is_null())
+    });
     let failing: Vec<&str> = autoscalers
         .iter()
         .filter(|object| able(object) == "False")
@@ -64,13 +77,20 @@ fn the_garbage_collector_is_stuck_on_just_the_owners_that_are_denied() {
     let orphans: Vec<Value> = owners.iter().enumerate().map(orphan).collect();
     plane.install(&orphans);
     plane.command("controllers garbagecollector");
-    let remaining = || plane.kubectl("get configmaps -o jsonpath={.items[*].metadata.name}").ok();
+    let remaining = || {
+        plane
+            .kubectl("get configmaps -o jsonpath={.items[*].metadata.name}")
+            .ok()
+    };
     // Each stuck one has been tried, as the log shows, by the time the others are gone.
     wait_for("the collector", || {
-        let log = std::fs::read_to_string(plane.file("kube-controller-manager.log")).unwrap_or_default();
+        let log =
+            std::fs::read_to_string(plane.file("kube-controller-manager.log")).unwrap_or_default();
         remaining() == "o2 o3 o4"
             && owners[2..].iter().all(|(api_version, kind)| {
-                log.contains(&format!("unable to get REST mapping for {api_version}/{kind}"))
+                log.contains(&format!(
+                    "unable to get REST mapping for {api_version}/{kind}"
+                ))
             })
     });
     assert_eq!(error_names(&plane, &orphans).join(" "), remaining());

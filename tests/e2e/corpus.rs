@@ -14,8 +14,10 @@ fn corpus(path: &str) -> String {
 #[test]
 #[ignore = "needs GVKGUARD_TEST_DATA"]
 fn the_denials_in_the_corpus_are_the_reviewed_ones() {
-    let mut projects: Vec<String> =
-        fs::read_dir(corpus("")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut projects: Vec<String> = fs::read_dir(corpus(""))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
     projects.retain(|name| fs::exists(corpus(&format!("{name}/SOURCE"))).unwrap_or(false));
     projects.sort();
     let is_current = |name: &&String| !name.contains("-v0") && !name.contains("-v1");
@@ -45,10 +47,21 @@ fn the_denials_in_the_corpus_are_the_reviewed_ones() {
     };
     let runs: Vec<Run> = projects.iter().map(check).collect();
     assert!(
-        runs.iter().all(|run| run.json()["summary"]["complete"] == true && run.json()["summary"]["skippedFiles"] == 0)
+        runs.iter()
+            .all(|run| run.json()["summary"]["complete"] == true
+                && run.json()["summary"]["skippedFiles"] == 0)
     );
-    let total = |key| runs.iter().map(|run| run.json()["summary"][key].as_u64().unwrap()).sum::<u64>();
-    eprintln!("{} objects, {} errors, {} warnings", total("objects"), total("errors"), total("warnings"));
+    let total = |key| {
+        runs.iter()
+            .map(|run| run.json()["summary"][key].as_u64().unwrap())
+            .sum::<u64>()
+    };
+    eprintln!(
+        "{} objects, {} errors, {} warnings",
+        total("objects"),
+        total("errors"),
+        total("warnings")
+    );
     let keys = [
         "/severity",
         "/file",
@@ -61,21 +74,37 @@ fn the_denials_in_the_corpus_are_the_reviewed_ones() {
     ];
     let findings: Vec<String> = runs.iter().flat_map(|run| run.findings(&keys)).collect();
     // An object whose own type is not served never reaches a webhook.
-    let denials =
-        findings.iter().filter_map(|line| line.strip_prefix("error ")).filter(|line| !line.contains(" apiVersion "));
-    let denials: Vec<String> = denials.map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let denials = findings
+        .iter()
+        .filter_map(|line| line.strip_prefix("error "))
+        .filter(|line| !line.contains(" apiVersion "));
+    let denials: Vec<String> = denials
+        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
 
     let reviewed = fs::read_to_string(project(REVIEWED)).unwrap();
-    let judgements: BTreeMap<&str, &str> =
-        reviewed.lines().filter_map(|line| line.split_once(": ").map(|(why, denial)| (denial, why))).collect();
-    let header = reviewed.lines().take_while(|line| line.starts_with('#')).map(|line| format!("{line}\n"));
-    let lines =
-        denials.iter().map(|denial| format!("{}: {denial}\n", judgements.get(denial.as_str()).unwrap_or(&"UNREAD")));
+    let judgements: BTreeMap<&str, &str> = reviewed
+        .lines()
+        .filter_map(|line| line.split_once(": ").map(|(why, denial)| (denial, why)))
+        .collect();
+    let header = reviewed
+        .lines()
+        .take_while(|line| line.starts_with('#'))
+        .map(|line| format!("{line}\n"));
+    let lines = denials.iter().map(|denial| {
+        format!(
+            "{}: {denial}\n",
+            judgements.get(denial.as_str()).unwrap_or(&"UNREAD")
+        )
+    });
     let current: String = header.chain(lines).collect();
     if std::env::var_os("GVKGUARD_UPDATE").is_some() {
         fs::write(project(REVIEWED), &current).unwrap();
     }
-    assert!(current == reviewed && !current.contains("UNREAD"), "the denials differ from {REVIEWED}:\n{current}");
+    assert!(
+        current == reviewed && !current.contains("UNREAD"),
+        "the denials differ from {REVIEWED}:\n{current}"
+    );
 }
 
 #[test]
@@ -88,8 +117,16 @@ fn check_names_what_stunner_0_17_misses_until_the_crds_are_upgraded() {
         corpus("gateway-api-v0.6.2/crds.yaml")
     ));
     let missing = || {
-        let run = plane.gvkguard(&format!("check -o json {}", corpus("stunner-v0.17/examples")), "");
-        let mut found = run.findings(&["/reference/group", "/reference/version", "/reference/kind", "/fix"]);
+        let run = plane.gvkguard(
+            &format!("check -o json {}", corpus("stunner-v0.17/examples")),
+            "",
+        );
+        let mut found = run.findings(&[
+            "/reference/group",
+            "/reference/version",
+            "/reference/kind",
+            "/fix",
+        ]);
         found.retain(|line| line.starts_with("stunner.") || line.starts_with("gateway."));
         found.join("\n")
     };
@@ -119,13 +156,20 @@ fn a_downgrade_of_the_real_gateway_api_is_foreseen_and_refused() {
     plane.apply_crd_files(&corpus("stunner-v0.17/crds-gateway-api.yaml"));
     plane.install(&[deployment("needy", "gateway.networking.k8s.io/v1/Gateway")]);
     let old = corpus("gateway-api-v0.6.2/crds.yaml");
-    let foreseen = plane.gvkguard(&format!("audit -o json --after {old}"), "").exits(1).findings(&[
-        "/severity",
-        "/holder/name",
-        "/new",
-    ]);
+    let foreseen = plane
+        .gvkguard(&format!("audit -o json --after {old}"), "")
+        .exits(1)
+        .findings(&["/severity", "/holder/name", "/new"]);
     assert_eq!(foreseen[0], "error needy true");
-    let denial = plane.kubectl(&format!("apply --server-side --force-conflicts -f {old}")).denied();
-    assert_has(&denial, &["CRD gateways.gateway.networking.k8s.io stops serving v1", "Deployment default/needy"]);
+    let denial = plane
+        .kubectl(&format!("apply --server-side --force-conflicts -f {old}"))
+        .denied();
+    assert_has(
+        &denial,
+        &[
+            "CRD gateways.gateway.networking.k8s.io stops serving v1",
+            "Deployment default/needy",
+        ],
+    );
     assert_eq!(denial.matches("denied the request").count(), 1);
 }

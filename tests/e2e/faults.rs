@@ -28,19 +28,28 @@ pub fn under_writes(write: impl Fn(usize) + Sync, work: impl FnOnce()) {
         });
         work();
         let so_far = done.load(Ordering::SeqCst);
-        wait_for("more writes", || writer.is_finished() || done.load(Ordering::SeqCst) > so_far + 1);
+        wait_for("more writes", || {
+            writer.is_finished() || done.load(Ordering::SeqCst) > so_far + 1
+        });
     });
 }
 
 /// The hardest right write: one that needs a CRD which was made a moment ago.
 fn write_with_new_crd(plane: &Plane, n: usize) {
-    plane.apply(&crd("new.example.org", &format!("Kind{n}"), &["v1"])).verdict();
-    let answer = plane.apply(&deployment(&format!("d{n}"), &format!("new.example.org/v1/Kind{n}")));
+    plane
+        .apply(&crd("new.example.org", &format!("Kind{n}"), &["v1"]))
+        .verdict();
+    let answer = plane.apply(&deployment(
+        &format!("d{n}"),
+        &format!("new.example.org/v1/Kind{n}"),
+    ));
     assert_ne!(answer.verdict(), "deny", "{}", answer.said());
 }
 
 fn await_denials(plane: &Plane) {
-    wait_for("denials to resume", || plane.dry_run(&doomed_deployment("a")).verdict() == "deny");
+    wait_for("denials to resume", || {
+        plane.dry_run(&doomed_deployment("a")).verdict() == "deny"
+    });
 }
 
 #[test]
@@ -55,8 +64,18 @@ fn a_server_that_hangs_or_throttles_gives_unknown_and_denials_resume() {
             for fault in [Fault::Hang, Fault::Throttle] {
                 proxy.set(fault);
                 // The warning shows that the answer came before the API server gave up on it.
-                wait_for("an unknown", || plane.dry_run(&doomed_deployment("a")).said().contains("that is unknown"));
-                assert_eq!(plane.dry_run(&deployment("a", "batch/v1beta1/CronJob")).verdict(), "deny");
+                wait_for("an unknown", || {
+                    plane
+                        .dry_run(&doomed_deployment("a"))
+                        .said()
+                        .contains("that is unknown")
+                });
+                assert_eq!(
+                    plane
+                        .dry_run(&deployment("a", "batch/v1beta1/CronJob"))
+                        .verdict(),
+                    "deny"
+                );
                 proxy.set(Fault::None);
                 await_denials(&plane);
             }
@@ -67,18 +86,32 @@ fn a_server_that_hangs_or_throttles_gives_unknown_and_denials_resume() {
 
 #[test]
 fn a_watch_that_is_cut_or_expires_is_begun_again() {
-    let plane = Plane::start_with("", &["--etcd-compaction-interval=1s", "--watch-cache=false"]);
+    let plane = Plane::start_with(
+        "",
+        &["--etcd-compaction-interval=1s", "--watch-cache=false"],
+    );
     let proxy = Proxy::start(&plane);
     let guard = Guard::start(&plane, &proxy.kubeconfig, &[]);
     plane.register(&guard, "");
     let watches = || proxy.count(&["customresourcedefinitions", "watch=true"]);
     wait_for("etcd to compact", || {
-        plane.request("GET", "/api/v1/namespaces?resourceVersion=1&resourceVersionMatch=Exact", "").code == 410
+        plane
+            .request(
+                "GET",
+                "/api/v1/namespaces?resourceVersion=1&resourceVersionMatch=Exact",
+                "",
+            )
+            .code
+            == 410
     });
     under_writes(
         |n| write_with_new_crd(&plane, n),
         || {
-            for (fault, rounds) in [(Fault::None, 1), (Fault::ExpiredWatches, 2), (Fault::None, 1)] {
+            for (fault, rounds) in [
+                (Fault::None, 1),
+                (Fault::ExpiredWatches, 2),
+                (Fault::None, 1),
+            ] {
                 let before = watches();
                 proxy.set(fault);
                 wait_for("new watches", || watches() >= before + rounds);
@@ -86,9 +119,20 @@ fn a_watch_that_is_cut_or_expires_is_begun_again() {
         },
     );
     let kinds = guard.metric("gvkguard_catalog_kinds", &[]);
-    plane.request("DELETE", &path(&crd("new.example.org", "Kind0", &["v1"])), "");
-    wait_for("the catalog to follow a delete", || guard.metric("gvkguard_catalog_kinds", &[]) < kinds);
-    assert_eq!(plane.dry_run(&deployment("a", "new.example.org/v1/Kind0")).verdict(), "deny");
+    plane.request(
+        "DELETE",
+        &path(&crd("new.example.org", "Kind0", &["v1"])),
+        "",
+    );
+    wait_for("the catalog to follow a delete", || {
+        guard.metric("gvkguard_catalog_kinds", &[]) < kinds
+    });
+    assert_eq!(
+        plane
+            .dry_run(&deployment("a", "new.example.org/v1/Kind0"))
+            .verdict(),
+        "deny"
+    );
 }
 
 #[test]
@@ -96,7 +140,15 @@ fn a_restart_of_the_api_server_is_ridden_out() {
     let (plane, guard) = Plane::guarded(&[]);
     plane.install(&[cart_crd()]);
     // No write can reach a server that is down, so the reviews come as from a second one.
-    let review = |_| assert_ne!(guard.verdict(&deployment("a", "shop.example.org/v1/Cart apps/v1/Deployment")), "deny");
+    let review = |_| {
+        assert_ne!(
+            guard.verdict(&deployment(
+                "a",
+                "shop.example.org/v1/Cart apps/v1/Deployment"
+            )),
+            "deny"
+        )
+    };
     under_writes(review, || plane.command("restart"));
     under_writes(|n| write_with_new_crd(&plane, n), || await_denials(&plane));
 }
@@ -112,11 +164,20 @@ fn an_api_service_that_is_down_is_unknown_and_hides_no_other_fault() {
             || {
                 plane.apply(&dead_api_service("metrics.example.org"));
                 let needs_it = deployment("a", "metrics.example.org/v1/PodMetrics");
-                assert_has(&plane.dry_run(&needs_it).said(), &["APIService", "does not answer"]);
+                assert_has(
+                    &plane.dry_run(&needs_it).said(),
+                    &["APIService", "does not answer"],
+                );
                 assert_eq!(plane.dry_run(&needs_it).verdict(), "warn");
                 await_denials(&plane);
-                plane.request("DELETE", &path(&dead_api_service("metrics.example.org")), "");
-                wait_for("it to count as absent", || plane.dry_run(&needs_it).verdict() == "deny");
+                plane.request(
+                    "DELETE",
+                    &path(&dead_api_service("metrics.example.org")),
+                    "",
+                );
+                wait_for("it to count as absent", || {
+                    plane.dry_run(&needs_it).verdict() == "deny"
+                });
             },
         );
     }
@@ -140,7 +201,9 @@ fn a_missing_right_turns_denials_into_warnings_until_it_is_back() {
                         ))
                         .ok();
                 }
-                wait_for("a warning", || plane.dry_run(&doomed_deployment("a")).verdict() == "warn");
+                wait_for("a warning", || {
+                    plane.dry_run(&doomed_deployment("a")).verdict() == "warn"
+                });
                 plane
                     .kubectl_with(
                         "apply -f -",
@@ -160,7 +223,12 @@ fn with_every_replica_gone_writes_go_through_and_the_api_server_counts_them() {
     under_writes(
         |n| write_with_new_crd(&plane, n),
         || {
-            run(std::process::Command::new("kill").args(["-TERM", &guard.process.child.id().to_string()]), "").ok();
+            run(
+                std::process::Command::new("kill")
+                    .args(["-TERM", &guard.process.child.id().to_string()]),
+                "",
+            )
+            .ok();
             assert!(guard.process.child.wait().unwrap().success());
         },
     );
@@ -180,7 +248,10 @@ fn it_is_alive_but_not_ready_and_denies_nothing_before_its_first_catalog() {
         Guard::command(Some(plane.folder.path())).args(["--kubeconfig", &proxy.kubeconfig]),
         plane.folder.path(),
     );
-    assert_eq!((guard.get("/healthz").code, guard.get("/readyz").code), (200, 503));
+    assert_eq!(
+        (guard.get("/healthz").code, guard.get("/readyz").code),
+        (200, 503)
+    );
     assert_eq!(guard.verdict(&doomed_deployment("a")), "warn");
     proxy.set(Fault::None);
     assert_eq!(guard.ready().verdict(&doomed_deployment("a")), "deny");

@@ -10,7 +10,8 @@ use crate::{
     support::{objects::*, *},
 };
 
-const HEAD: &str = "apiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\nmetadata: {name: a}\n";
+const HEAD: &str =
+    "apiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\nmetadata: {name: a}\n";
 const OLD: &str = "{apiVersion: extensions/v1beta1, kind: Deployment, name: x}";
 const NEW: &str = "{apiVersion: apps/v1, kind: Deployment, name: x}";
 
@@ -25,7 +26,9 @@ fn whatever_kubectl_reads_is_read_the_same_way() {
     let clean = format!("{HEAD}spec:\n  scaleTargetRef: {OLD}\n");
     let as_json = yaml_documents(&clean)[0].to_string();
     let utf16 = |bom: [u8; 2], unit: fn(u16) -> [u8; 2]| {
-        bom.into_iter().chain(clean.replace('\n', "\r\n").encode_utf16().flat_map(unit)).collect()
+        bom.into_iter()
+            .chain(clean.replace('\n', "\r\n").encode_utf16().flat_map(unit))
+            .collect()
     };
     let target = |lines: &str| {
         format!(
@@ -53,7 +56,10 @@ fn whatever_kubectl_reads_is_read_the_same_way() {
         target("<<: [*new, *old]"),
         target("<<: [*old, *new]"),
         format!("{as_json}\n\t{as_json}{as_json}"),
-        as_json.replace("\"spec\":", "\"spec\":{},\"note\":\"\\ud83d\\ude00\\/\",\"spec\":"),
+        as_json.replace(
+            "\"spec\":",
+            "\"spec\":{},\"note\":\"\\ud83d\\ude00\\/\",\"spec\":",
+        ),
         format!(r#"{{"apiVersion":"v1","kind":"List","items":[{as_json},{as_json}]}}"#),
         format!(
             "apiVersion: autoscaling/v2\nkind: HorizontalPodAutoscalerList\nitems:\n- metadata: {{name: a}}\n  spec: {{scaleTargetRef: {OLD}}}\n"
@@ -69,22 +75,38 @@ fn whatever_kubectl_reads_is_read_the_same_way() {
         let mut kubectl = Command::new(tool("kubectl", "1.34"));
         let shown = String::from_utf8_lossy(&input).into_owned();
         let read_by_kubectl = run(
-            kubectl.env("KUBECONFIG", "/nonexistent").args(["label", "--local", "-o", "json", "-f", "-", "a=b"]),
+            kubectl
+                .env("KUBECONFIG", "/nonexistent")
+                .args(["label", "--local", "-o", "json", "-f", "-", "a=b"]),
             &input,
         );
         assert_eq!(read_by_kubectl.status, 0, "{shown}\n{read_by_kubectl:?}");
-        assert_eq!(findings(&input), findings(read_by_kubectl.stdout), "{shown}");
+        assert_eq!(
+            findings(&input),
+            findings(read_by_kubectl.stdout),
+            "{shown}"
+        );
     }
 }
 
 #[test]
 fn twenty_thousand_documents_come_out_whole_and_in_order() {
     let input: String = (0..20_000)
-        .map(|n| format!("---\n{HEAD}spec:\n  scaleTargetRef: {}\n", if n % 1000 == 0 { OLD } else { NEW }))
+        .map(|n| {
+            format!(
+                "---\n{HEAD}spec:\n  scaleTargetRef: {}\n",
+                if n % 1000 == 0 { OLD } else { NEW }
+            )
+        })
         .collect();
     let run = check("-o json", input);
     assert_eq!(run.json()["summary"]["objects"], 20_000);
-    assert_eq!(run.findings(&["/line"]), (0..20).map(|n| (n * 6000 + 6).to_string()).collect::<Vec<_>>());
+    assert_eq!(
+        run.findings(&["/line"]),
+        (0..20)
+            .map(|n| (n * 6000 + 6).to_string())
+            .collect::<Vec<_>>()
+    );
 }
 
 #[test]
@@ -94,20 +116,40 @@ fn in_a_folder_other_files_are_skipped_and_broken_ones_are_named() {
         fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
         fs::write(folder.path().join(name), text).unwrap();
     };
-    write("app/bad.yml", &format!("{HEAD}spec:\n  scaleTargetRef: {OLD}\n"));
+    write(
+        "app/bad.yml",
+        &format!("{HEAD}spec:\n  scaleTargetRef: {OLD}\n"),
+    );
     write("chart/Chart.yaml", "apiVersion: v2\nname: a\n");
     write("chart/values.yaml", "kind: Deployment\n");
-    write("chart/templates/a.yaml", "apiVersion: extensions/v1beta1\nkind: Ingress\n");
-    write("kustomization.yaml", "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n");
-    write("loose-template.yaml", "apiVersion: v1\nkind: Secret\nmetadata:\n  name: {{ .Values.name }}\n");
+    write(
+        "chart/templates/a.yaml",
+        "apiVersion: extensions/v1beta1\nkind: Ingress\n",
+    );
+    write(
+        "kustomization.yaml",
+        "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n",
+    );
+    write(
+        "loose-template.yaml",
+        "apiVersion: v1\nkind: Secret\nmetadata:\n  name: {{ .Values.name }}\n",
+    );
     write("tsconfig.json", "{ // comment\n\"a\": [1,}");
     write("empty.yaml", "");
-    write("commented-template.yaml", "{{/*\none\ntwo\n*/\n}}\n\n\nkind: Secret\n");
+    write(
+        "commented-template.yaml",
+        "{{/*\none\ntwo\n*/\n}}\n\n\nkind: Secret\n",
+    );
     write(".git/a.yaml", "apiVersion: [kind");
     let path = folder.path().display().to_string();
-    let summary =
-        |run: Run| ["objects", "errors", "skippedFiles", "complete"].map(|key| run.json()["summary"][key].clone());
-    assert_eq!(summary(check(&format!("{path} -o json"), "").exits(1)), [json!(1), json!(1), json!(8), json!(true)]);
+    let summary = |run: Run| {
+        ["objects", "errors", "skippedFiles", "complete"]
+            .map(|key| run.json()["summary"][key].clone())
+    };
+    assert_eq!(
+        summary(check(&format!("{path} -o json"), "").exits(1)),
+        [json!(1), json!(1), json!(8), json!(true)]
+    );
 
     write(
         "app/broken.yaml",
@@ -129,22 +171,43 @@ fn in_a_folder_other_files_are_skipped_and_broken_ones_are_named() {
             "INCOMPLETE",
         ],
     );
-    assert_has(&check(&format!("{path}/chart/values.yaml"), "").exits(2).stdout, &["no Kubernetes object"]);
     assert_has(
-        &check(&format!("--skip-non-manifests {path}/chart/values.yaml"), "").ok(),
+        &check(&format!("{path}/chart/values.yaml"), "")
+            .exits(2)
+            .stdout,
+        &["no Kubernetes object"],
+    );
+    assert_has(
+        &check(
+            &format!("--skip-non-manifests {path}/chart/values.yaml"),
+            "",
+        )
+        .ok(),
         &["has no Kubernetes objects"],
     );
-    assert_has(&check("-", "# nothing\n").exits(2).stdout, &["has no Kubernetes objects"]);
+    assert_has(
+        &check("-", "# nothing\n").exits(2).stdout,
+        &["has no Kubernetes objects"],
+    );
 }
 
 #[test]
 fn bombs_are_refused_with_their_cause() {
-    let levels: String = (1..30).map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9))).collect();
+    let levels: String = (1..30)
+        .map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9)))
+        .collect();
     let deep = |depth| format!("{}{}", "[".repeat(depth), "]".repeat(depth));
     let in_json = |value: &str| cart("a", Value::Null).to_string().replace("null", value);
     for (input, cause) in [
         (format!("{HEAD}a0: &a0 x\n{levels}"), "aliases expand"),
-        (format!("{HEAD}a: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a,".repeat(99)), "aliases expand"),
+        (
+            format!(
+                "{HEAD}a: &a {}\nb: [{}]",
+                "x".repeat(1 << 20),
+                "*a,".repeat(99)
+            ),
+            "aliases expand",
+        ),
         (format!("{HEAD}a: &a [*a]"), "its own anchor"),
         (format!("{HEAD}a: {}", deep(100_000)), "was not checked"),
         (in_json(&deep(100_000)), "levels deep"),
@@ -156,5 +219,10 @@ fn bombs_are_refused_with_their_cause() {
     check("", format!("{HEAD}a: {}", deep(9990))).ok();
     let huge = tempfile::NamedTempFile::new().unwrap();
     huge.as_file().set_len(129 << 20).unwrap();
-    assert_has(&check(&huge.path().display().to_string(), "").exits(2).stdout, &["128 MiB"]);
+    assert_has(
+        &check(&huge.path().display().to_string(), "")
+            .exits(2)
+            .stdout,
+        &["128 MiB"],
+    );
 }

@@ -6,36 +6,67 @@ use crate::support::{proxy::Server, *};
 
 fn serve_charts(plane: &Plane, major: &str) -> Server {
     let folder = plane.file("repository");
-    plane.helm(major, &format!("package demo/stunner/0.16.0 demo/stunner/0.17.0 -d {folder}")).ok();
+    plane
+        .helm(
+            major,
+            &format!("package demo/stunner/0.16.0 demo/stunner/0.17.0 -d {folder}"),
+        )
+        .ok();
     plane.helm(major, &format!("repo index {folder}")).ok();
     let server = Server::of_folder(folder.as_ref());
-    plane.helm(major, &format!("repo add charts {}", server.url)).ok();
+    plane
+        .helm(major, &format!("repo add charts {}", server.url))
+        .ok();
     server
 }
 
 fn run_printed_commands(plane: &Plane, major: &str, denial: &str) {
-    let commands: Vec<&str> =
-        denial.lines().filter(|line| line.starts_with("  helm ") || line.starts_with("  kubectl ")).collect();
+    let commands: Vec<&str> = denial
+        .lines()
+        .filter(|line| line.starts_with("  helm ") || line.starts_with("  kubectl "))
+        .collect();
     assert!(commands.len() >= 3, "{denial}");
-    let folders = [tool("helm", major), plane.kubectl_path()].map(|path| path.parent().unwrap().to_owned());
+    let folders =
+        [tool("helm", major), plane.kubectl_path()].map(|path| path.parent().unwrap().to_owned());
     let mut shell = plane.client(Command::new("/bin/sh"));
-    shell.current_dir(plane.folder.path()).env("REPO", "charts").env("PATH", std::env::join_paths(folders).unwrap());
+    shell
+        .current_dir(plane.folder.path())
+        .env("REPO", "charts")
+        .env("PATH", std::env::join_paths(folders).unwrap());
     run(shell.args(["-ec", &commands.join("\n")]), "").ok();
 }
 
 fn an_upgrade_is_refused_before_anything_changes_and_the_printed_commands_mend_it(major: &str) {
     let (plane, guard) = Plane::guarded(&[]);
     let _repository = serve_charts(&plane, major);
-    assert_eq!(plane.helm(major, "install op charts/stunner --version 0.16.0").exits(0).stderr, "");
+    assert_eq!(
+        plane
+            .helm(major, "install op charts/stunner --version 0.16.0")
+            .exits(0)
+            .stderr,
+        ""
+    );
     let state = || plane.kubectl("get secrets,deployments -o yaml").ok();
     let before = state();
 
     let upgrade = "upgrade op charts/stunner --version 0.17.0 --set password=hunter2";
     let denial = plane.helm(major, upgrade).denied();
-    assert_has(&denial, &["stunner.l7mp.io/v1 GatewayConfig", "gateway.networking.k8s.io/v1 Gateway", "Do not delete"]);
+    assert_has(
+        &denial,
+        &[
+            "stunner.l7mp.io/v1 GatewayConfig",
+            "gateway.networking.k8s.io/v1 Gateway",
+            "Do not delete",
+        ],
+    );
     assert_eq!(state(), before);
     assert!(!denial.contains("hunter2") && !guard.process.log().contains("hunter2"));
-    plane.helm(major, &format!("{upgrade} --labels gvkguard.io/allow=0.16.0")).denied();
+    plane
+        .helm(
+            major,
+            &format!("{upgrade} --labels gvkguard.io/allow=0.16.0"),
+        )
+        .denied();
 
     run_printed_commands(&plane, major, &denial);
     assert_eq!(plane.helm(major, upgrade).exits(0).stderr, "");
@@ -58,13 +89,18 @@ fn after_a_partial_fix_only_what_is_still_missing_is_named() {
     plane.apply_crd_files("demo/gateway/crd-old.yaml -f demo/gateway/others-new.yaml");
     let with_helm = plane.helm("3", "install op demo/stunner/0.17.0").denied();
     let with_kubectl = plane
-        .kubectl_with("apply --dry-run=server -f -", plane.helm("3", "template op demo/stunner/0.17.0").ok())
+        .kubectl_with(
+            "apply --dry-run=server -f -",
+            plane.helm("3", "template op demo/stunner/0.17.0").ok(),
+        )
         .denied();
     for denial in [with_helm, with_kubectl] {
         assert_has(&denial, &["needs 1 API", "v1 Gateway\n", "already has v1"]);
     }
     // Helm 4 applies crds/ on install, and so mends it unasked.
-    plane.helm("4", "install op demo/stunner/0.17.0 --force-conflicts").ok();
+    plane
+        .helm("4", "install op demo/stunner/0.17.0 --force-conflicts")
+        .ok();
 }
 
 #[test]
@@ -73,26 +109,44 @@ fn a_chart_that_we_know_nothing_of_is_guarded_and_can_be_let_through() {
     for major in ["3", "4"] {
         let chart = |release: &str, image: &str| {
             for file in ["Chart.yaml", "crds/stunner.yaml", "templates/operator.yaml"] {
-                let text = fs::read_to_string(project(&format!("demo/stunner/{release}/{file}"))).unwrap();
+                let text =
+                    fs::read_to_string(project(&format!("demo/stunner/{release}/{file}"))).unwrap();
                 plane.write(
                     &format!("chart/{file}"),
-                    text.replace("l7mp/stunner-gateway-operator:{{ .Chart.AppVersion }}", image),
+                    text.replace(
+                        "l7mp/stunner-gateway-operator:{{ .Chart.AppVersion }}",
+                        image,
+                    ),
                 );
             }
             plane.file("chart")
         };
-        plane.helm(major, &format!("install op {}", chart("0.16.0", "op:1"))).ok();
+        plane
+            .helm(major, &format!("install op {}", chart("0.16.0", "op:1")))
+            .ok();
         assert_has(
-            &plane.helm(major, &format!("upgrade op {}", chart("0.17.0", "op:1"))).exits(0).stderr,
+            &plane
+                .helm(major, &format!("upgrade op {}", chart("0.17.0", "op:1")))
+                .exits(0)
+                .stderr,
             &["already run these images"],
         );
         let upgrade = format!("upgrade op {}", chart("0.17.0", "op:2"));
         assert_has(
             &plane.helm(major, &upgrade).denied(),
-            &["crds/stunner.yaml: stunner.l7mp.io/v1 Dataplane", "gvkguard.io/allow=0.17.0"],
+            &[
+                "crds/stunner.yaml: stunner.l7mp.io/v1 Dataplane",
+                "gvkguard.io/allow=0.17.0",
+            ],
         );
         assert_has(
-            &plane.helm(major, &format!("{upgrade} --labels gvkguard.io/allow=0.17.0")).exits(0).stderr,
+            &plane
+                .helm(
+                    major,
+                    &format!("{upgrade} --labels gvkguard.io/allow=0.17.0"),
+                )
+                .exits(0)
+                .stderr,
             &["has the label"],
         );
         plane.helm(major, "uninstall op").ok();
@@ -103,7 +157,10 @@ fn a_chart_that_we_know_nothing_of_is_guarded_and_can_be_let_through() {
         "type",
         "helm.sh/release.v1",
     );
-    assert_has(&plane.dry_run(&unreadable).warnings.concat(), &["record was not checked"]);
+    assert_has(
+        &plane.dry_run(&unreadable).warnings.concat(),
+        &["record was not checked"],
+    );
 }
 
 #[test]
@@ -113,20 +170,47 @@ fn the_incidents_without_helm_get_the_right_advice() {
     let dry_run = |file| plane.kubectl(&format!("apply --dry-run=server -f demo/{file}"));
 
     let denial = dry_run("gatekeeper/config.yaml").denied();
-    assert_has(&denial, &["syncOnly[0]", "syncOnly[1]", "remove this entry"]);
+    assert_has(
+        &denial,
+        &["syncOnly[0]", "syncOnly[1]", "remove this entry"],
+    );
     assert!(!denial.contains("syncOnly[2]"));
 
-    assert_has(&dry_run("cluster-api/cluster.yaml").denied(), &["cluster.x-k8s.io/v1beta1", "Upgrade the provider"]);
+    assert_has(
+        &dry_run("cluster-api/cluster.yaml").denied(),
+        &["cluster.x-k8s.io/v1beta1", "Upgrade the provider"],
+    );
     plane.apply_crd_files("demo/cluster-api/talos-new.yaml");
     dry_run("cluster-api/cluster.yaml").ok();
-    plane.kubectl("delete -f demo/cluster-api/talos-new.yaml").ok();
-    plane.kubectl("create -f demo/cluster-api/talos-placeholder-ca.yaml").ok();
+    plane
+        .kubectl("delete -f demo/cluster-api/talos-new.yaml")
+        .ok();
+    plane
+        .kubectl("create -f demo/cluster-api/talos-placeholder-ca.yaml")
+        .ok();
     wait_for("the refusal of the CRD to be told", || {
-        dry_run("cluster-api/cluster.yaml").stderr.contains("caBundle is a placeholder")
+        dry_run("cluster-api/cluster.yaml")
+            .stderr
+            .contains("caBundle is a placeholder")
     });
 
-    assert_eq!(plane.kubectl("apply -f demo/casskop/statefulset.yaml").exits(0).stderr, "");
-    let error = plane.kubectl(r#"patch statefulset cassandra -p '{"spec":{"serviceName":"other"}}'"#).exits(1).stderr;
-    assert!(error.contains("is invalid") && !error.contains("gvkguard"), "{error}");
-    assert_has(&dry_run("casskop/operator.yaml").denied(), &["db.orange.com/v2 CassandraCluster"]);
+    assert_eq!(
+        plane
+            .kubectl("apply -f demo/casskop/statefulset.yaml")
+            .exits(0)
+            .stderr,
+        ""
+    );
+    let error = plane
+        .kubectl(r#"patch statefulset cassandra -p '{"spec":{"serviceName":"other"}}'"#)
+        .exits(1)
+        .stderr;
+    assert!(
+        error.contains("is invalid") && !error.contains("gvkguard"),
+        "{error}"
+    );
+    assert_has(
+        &dry_run("casskop/operator.yaml").denied(),
+        &["db.orange.com/v2 CassandraCluster"],
+    );
 }

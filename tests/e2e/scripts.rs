@@ -17,23 +17,47 @@ fn the_demo_replays_the_incidents_keeps_its_cluster_and_leaves_nothing_behind() 
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
-    let mut lines = BufReader::new(demo.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut lines = BufReader::new(demo.stdout.take().unwrap())
+        .lines()
+        .map(Result::unwrap);
     let mut said = String::new();
     let exports = lines.find(|line| {
         said += line;
         line.starts_with("export ")
     });
-    let tried = exports
-        .as_ref()
-        .map(|exports| run(Command::new("sh").args(["-c", &format!("{exports}; {}", lines.next().unwrap())]), ""));
-    run(Command::new("kill").args(["-TERM", &demo.id().to_string()]), "");
+    let tried = exports.as_ref().map(|exports| {
+        run(
+            Command::new("sh").args(["-c", &format!("{exports}; {}", lines.next().unwrap())]),
+            "",
+        )
+    });
+    run(
+        Command::new("kill").args(["-TERM", &demo.id().to_string()]),
+        "",
+    );
     demo.wait().unwrap();
 
-    assert_has(&said, &["extensions/v1beta1 Ingress", "edge created (server dry run)", "gvkguard_reviews_total"]);
+    assert_has(
+        &said,
+        &[
+            "extensions/v1beta1 Ingress",
+            "edge created (server dry run)",
+            "gvkguard_reviews_total",
+        ],
+    );
     assert_has(&tried.unwrap().denied(), &["scaleTargetRef"]);
-    let folder = exports.unwrap().split(['=', ' ']).nth(2).unwrap().replace("/kubeconfig", "");
+    let folder = exports
+        .unwrap()
+        .split(['=', ' '])
+        .nth(2)
+        .unwrap()
+        .replace("/kubeconfig", "");
     assert!(!fs::exists(&folder).unwrap());
-    assert!(!run(Command::new("ps").args(["-eww", "-o", "args"]), "").ok().contains(&folder));
+    assert!(
+        !run(Command::new("ps").args(["-eww", "-o", "args"]), "")
+            .ok()
+            .contains(&folder)
+    );
 }
 
 #[test]
@@ -55,15 +79,35 @@ fn without_conda_a_tool_is_downloaded_and_its_checksum_is_checked() {
         echo 0000 > $plain/kube-apiserver.sha256
         tar -czf $packed/$archive etcd-v3.5.21
         cd $packed && { echo '0000  another.tar.gz'; openssl dgst -sha256 -r $archive; } > SHA256SUMS"#;
-    run(Command::new("sh").args(["-ec", setup]).current_dir(folder.path()), "").ok();
+    run(
+        Command::new("sh")
+            .args(["-ec", setup])
+            .current_dir(folder.path()),
+        "",
+    )
+    .ok();
     let fetch = |program| {
         let mut command = Command::new(project("scripts/tool"));
-        command.env_clear().env("PATH", folder.path().join("bin")).env("GVKGUARD_TOOLS", folder.path().join("tools"));
-        run(command.env("GVKGUARD_DOWNLOAD_MIRROR", &server.url).arg(program), "")
+        command
+            .env_clear()
+            .env("PATH", folder.path().join("bin"))
+            .env("GVKGUARD_TOOLS", folder.path().join("tools"));
+        run(
+            command
+                .env("GVKGUARD_DOWNLOAD_MIRROR", &server.url)
+                .arg(program),
+            "",
+        )
     };
     for program in ["kubectl", "etcd"] {
-        assert_has(&run(&mut Command::new(fetch(program).ok().trim()), "").ok(), &["v1.34.3"]);
+        assert_has(
+            &run(&mut Command::new(fetch(program).ok().trim()), "").ok(),
+            &["v1.34.3"],
+        );
     }
     assert_has(&fetch("kube-apiserver").exits(1).stderr, &["checksum"]);
-    assert_has(&fetch("helm").exits(1).stderr, &["could not get helm", "install micromamba"]);
+    assert_has(
+        &fetch("helm").exits(1).stderr,
+        &["could not get helm", "install micromamba"],
+    );
 }

@@ -53,24 +53,51 @@ pub struct Bundle<'a> {
 impl<'a> Bundle<'a> {
     pub fn survey(sources: &'a [Source], helm: Option<Operation>) -> Self {
         let parts_of = |source: &'a Source| {
-            let chunks = if source.is_chart_template() { Vec::new() } else { stream::split(&source.text) };
+            let chunks = if source.is_chart_template() {
+                Vec::new()
+            } else {
+                stream::split(&source.text)
+            };
             // Helm marks only the first document of a file in crds/, so a mark holds until the next.
             let (mut rendered_from, mut searched) = (None, 0);
             chunks.into_iter().map(move |chunk| {
-                let comments =
-                    chunk.text.split_inclusive('\n').take_while(|line| line.starts_with('#') || line.trim().is_empty());
-                let above = &source.text[searched..chunk.offset + comments.map(str::len).sum::<usize>()];
-                rendered_from = above.lines().rev().find_map(|line| line.strip_prefix(SOURCE_MARK)).or(rendered_from);
+                let comments = chunk
+                    .text
+                    .split_inclusive('\n')
+                    .take_while(|line| line.starts_with('#') || line.trim().is_empty());
+                let above =
+                    &source.text[searched..chunk.offset + comments.map(str::len).sum::<usize>()];
+                rendered_from = above
+                    .lines()
+                    .rev()
+                    .find_map(|line| line.strip_prefix(SOURCE_MARK))
+                    .or(rendered_from);
                 searched = chunk.offset + chunk.text.len();
-                Part { source, chunk, rendered_from }
+                Part {
+                    source,
+                    chunk,
+                    rendered_from,
+                }
             })
         };
         let parts: Vec<Part<'a>> = sources.par_iter().flat_map_iter(parts_of).collect();
         // Looking for a word is far cheaper than parsing every document twice.
-        let may_matter =
-            |part: &&Part<'a>| [CRD.kind, "APIService", MODE_LABEL].iter().any(|word| part.chunk.text.contains(word));
-        let found: Vec<Self> = parts.par_iter().filter(may_matter).map(Self::of_part).collect();
-        let mut bundle = Self { sources, parts, helm, ..Self::default() };
+        let may_matter = |part: &&Part<'a>| {
+            [CRD.kind, "APIService", MODE_LABEL]
+                .iter()
+                .any(|word| part.chunk.text.contains(word))
+        };
+        let found: Vec<Self> = parts
+            .par_iter()
+            .filter(may_matter)
+            .map(Self::of_part)
+            .collect();
+        let mut bundle = Self {
+            sources,
+            parts,
+            helm,
+            ..Self::default()
+        };
         for part in found {
             bundle.crds.extend(part.crds);
             bundle.extensions.extend(part.extensions);
@@ -81,31 +108,40 @@ impl<'a> Bundle<'a> {
 
     fn of_part(part: &Part<'a>) -> Self {
         let mut found = Self::default();
-        part.each_object(|Object { root, api_version, kind }| match (Api::new(api_version, kind).group, kind) {
-            own_type if own_type == (CRD.group, CRD.kind) => {
-                found.crds.extend(Kind::from_crd(root, true).map(|kind| InputCrd {
-                    kind: Arc::new(kind),
-                    api_version: api_version.into(),
-                    chart_file: part.chart_file(),
-                    source: part.source,
-                    offset: part.chunk.offset + root.at(&["spec", "versions"]).unwrap_or(root).offset(),
-                }))
-            }
-            ("apiregistration.k8s.io", "APIService") => {
-                found.extensions.insert(format!(
-                    "{}/{}",
-                    root.text_at(&["spec", "group"]),
-                    root.text_at(&["spec", "version"])
-                ));
-            }
-            ("", "Namespace") => {
-                found.namespace_modes.insert(
-                    root.text_at(&["metadata", "name"]).into(),
-                    root.text_at(&["metadata", "labels", MODE_LABEL]).into(),
-                );
-            }
-            _ => {}
-        });
+        part.each_object(
+            |Object {
+                 root,
+                 api_version,
+                 kind,
+             }| match (Api::new(api_version, kind).group, kind) {
+                own_type if own_type == (CRD.group, CRD.kind) => {
+                    found
+                        .crds
+                        .extend(Kind::from_crd(root, true).map(|kind| InputCrd {
+                            kind: Arc::new(kind),
+                            api_version: api_version.into(),
+                            chart_file: part.chart_file(),
+                            source: part.source,
+                            offset: part.chunk.offset
+                                + root.at(&["spec", "versions"]).unwrap_or(root).offset(),
+                        }))
+                }
+                ("apiregistration.k8s.io", "APIService") => {
+                    found.extensions.insert(format!(
+                        "{}/{}",
+                        root.text_at(&["spec", "group"]),
+                        root.text_at(&["spec", "version"])
+                    ));
+                }
+                ("", "Namespace") => {
+                    found.namespace_modes.insert(
+                        root.text_at(&["metadata", "name"]).into(),
+                        root.text_at(&["metadata", "labels", MODE_LABEL]).into(),
+                    );
+                }
+                _ => {}
+            },
+        );
         found
     }
 
@@ -118,7 +154,10 @@ impl<'a> Bundle<'a> {
                 release.add_chart_crd(path, crd.kind.clone());
             }
         }
-        for part in self.parts.iter().filter(|part| !part.chunk.text.contains(CRD.kind) || part.chart_file().is_none())
+        for part in self
+            .parts
+            .iter()
+            .filter(|part| !part.chunk.text.contains(CRD.kind) || part.chart_file().is_none())
         {
             part.each_object(|object| {
                 let label = |key| object.root.text_at(&["metadata", "labels", key]);
@@ -153,10 +192,25 @@ impl Part<'_> {
             while let Some(below) = own.strip_prefix("charts/") {
                 own = below.split_once('/')?.1;
             }
-            return own.starts_with("crds/").then(|| (chart.into(), path.into()));
+            return own
+                .starts_with("crds/")
+                .then(|| (chart.into(), path.into()));
         }
         let chart = self.source.chart_with("crds")?;
-        let name = chart.join(".").canonicalize().ok()?.file_name()?.to_string_lossy().into_owned();
-        Some((name, Path::new(&self.source.name).strip_prefix(chart).ok()?.display().to_string()))
+        let name = chart
+            .join(".")
+            .canonicalize()
+            .ok()?
+            .file_name()?
+            .to_string_lossy()
+            .into_owned();
+        Some((
+            name,
+            Path::new(&self.source.name)
+                .strip_prefix(chart)
+                .ok()?
+                .display()
+                .to_string(),
+        ))
     }
 }

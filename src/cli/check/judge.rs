@@ -66,29 +66,51 @@ pub fn judge(bundle: &Bundle<'_>, targets: &[Target], config: &Config) -> Report
         report.gaps.extend(file.gaps);
     }
     for target in targets {
-        report.entries.extend(crd_entries(bundle, target, config, today));
+        report
+            .entries
+            .extend(crd_entries(bundle, target, config, today));
     }
     report.notes.extend(helm_hint(bundle, targets));
-    report.entries.par_sort_by(|a, b| a.location.cmp(&b.location));
-    Report { files: Some((bundle.sources.len() - skipped, skipped)), ..report }
+    report
+        .entries
+        .par_sort_by(|a, b| a.location.cmp(&b.location));
+    Report {
+        files: Some((bundle.sources.len() - skipped, skipped)),
+        ..report
+    }
 }
 
 fn gap(source: &Source, offset: usize, cause: &str, fix: &str) -> Gap {
     let location = source.locate(offset);
     let what = format!("{}:{}", source.name, location.line);
-    Gap { what, cause: report::text::cut(cause, 300), fix: fix.into(), location: Some(location) }
+    Gap {
+        what,
+        cause: report::text::cut(cause, 300),
+        fix: fix.into(),
+        location: Some(location),
+    }
 }
 
 /// An action trips the parser on its own line or the next, or later if it spans lines.
 /// In quotes or in a block of text it is no action: real manifests have those too.
 fn has_template_action_near(text: &str, offset: usize) -> bool {
     let offset = text.floor_char_boundary(offset);
-    let line_end = text[offset..].find('\n').map_or(text.len(), |end| offset + end);
-    let is_unquoted = |before: &str| ['"', '\''].iter().all(|quote| before.matches(*quote).count().is_multiple_of(2));
-    let has_action = |line: &str| {
-        ["{{", "{%"].iter().filter_map(|start| line.split_once(start)).any(|(before, _)| is_unquoted(before))
+    let line_end = text[offset..]
+        .find('\n')
+        .map_or(text.len(), |end| offset + end);
+    let is_unquoted = |before: &str| {
+        ['"', '\'']
+            .iter()
+            .all(|quote| before.matches(*quote).count().is_multiple_of(2))
     };
-    text[..line_end].rsplit('\n').take(2).any(has_action) || text[..line_end].lines().any(|line| line.starts_with("{{"))
+    let has_action = |line: &str| {
+        ["{{", "{%"]
+            .iter()
+            .filter_map(|start| line.split_once(start))
+            .any(|(before, _)| is_unquoted(before))
+    };
+    text[..line_end].rsplit('\n').take(2).any(has_action)
+        || text[..line_end].lines().any(|line| line.starts_with("{{"))
 }
 
 fn check_part(part: &Part<'_>, targets: &[Target], config: &Config, today: Date) -> Checked {
@@ -98,29 +120,51 @@ fn check_part(part: &Part<'_>, targets: &[Target], config: &Config, today: Date)
         Err(error) => {
             checked.is_template = has_template_action_near(chunk.text, error.offset);
             // Tools keep settings in JSON with comments. Any other broken file may have been a manifest.
-            let has_comments =
-                source.name.ends_with(".json") && ["//", "/*"].iter().any(|mark| source.text.contains(mark));
+            let has_comments = source.name.ends_with(".json")
+                && ["//", "/*"].iter().any(|mark| source.text.contains(mark));
             checked.is_broken_manifest = !has_comments || source.text.contains("apiVersion");
-            let fix = if checked.is_template { "Render the template first." } else { "" };
-            checked.gaps.push(gap(source, chunk.offset + error.offset, &error.cause, fix));
+            let fix = if checked.is_template {
+                "Render the template first."
+            } else {
+                ""
+            };
+            checked
+                .gaps
+                .push(gap(source, chunk.offset + error.offset, &error.cause, fix));
             return checked;
         }
     };
     for object in stream::objects(&document) {
         let api = Api::new(object.api_version, object.kind);
-        let mut refuse = |cause, fix| checked.gaps.push(gap(source, chunk.offset + object.root.offset(), cause, fix));
+        let mut refuse = |cause, fix| {
+            checked
+                .gaps
+                .push(gap(source, chunk.offset + object.root.offset(), cause, fix))
+        };
         if api.version.is_empty() || api.kind.is_empty() {
-            refuse("this document is no Kubernetes object, which needs an apiVersion and a kind", "");
+            refuse(
+                "this document is no Kubernetes object, which needs an apiVersion and a kind",
+                "",
+            );
             let has = |key| object.root.get(key).is_some();
             checked.is_broken_manifest |= has("metadata") && (has("apiVersion") || has("kind"));
-        } else if !targets.iter().any(|target| target.after.catalog.serves(api)) && config.rules.is_look_alike(api) {
+        } else if !targets
+            .iter()
+            .any(|target| target.after.catalog.serves(api))
+            && config.rules.is_look_alike(api)
+        {
             // In a folder it is passed over, even beside real objects.
             if !source.is_found {
-                refuse("this is a tool's configuration, which no cluster serves", "Check the tool's output instead.");
+                refuse(
+                    "this is a tool's configuration, which no cluster serves",
+                    "Check the tool's output instead.",
+                );
             }
         } else {
             checked.objects += 1;
-            targets.iter().for_each(|target| check_object(object, part, target, config, today, &mut checked.entries));
+            targets.iter().for_each(|target| {
+                check_object(object, part, target, config, today, &mut checked.entries)
+            });
         }
     }
     checked
@@ -134,11 +178,20 @@ fn check_object(
     today: Date,
     entries: &mut Vec<Entry>,
 ) {
-    let (api, catalog) = (Api::new(object.api_version, object.kind), &target.after.catalog);
+    let (api, catalog) = (
+        Api::new(object.api_version, object.kind),
+        &target.after.catalog,
+    );
     let kind = catalog.kinds(api.group, api.kind).first();
-    let defaults: Option<&Defaults> = kind.and_then(|kind| kind.serving(api.version)?.defaults.as_deref());
+    let defaults: Option<&Defaults> =
+        kind.and_then(|kind| kind.serving(api.version)?.defaults.as_deref());
     let with_defaults = defaults.and_then(|defaults| defaults.apply(object.root));
-    let holder = Holder { api, root: with_defaults.as_ref().map_or(object.root, |document| document.root()) };
+    let holder = Holder {
+        api,
+        root: with_defaults
+            .as_ref()
+            .map_or(object.root, |document| document.root()),
+    };
     let namespace = match holder.metadata("namespace") {
         _ if kind.is_some_and(|kind| !kind.namespaced) => "",
         "" => &target.namespace,
@@ -147,21 +200,37 @@ fn check_object(
     let circumstances = target.after.circumstances(namespace, today);
     let mut add = |finding: Finding<'_>| {
         // One note says so for all of these.
-        if matches!(finding.fault, Fault::Unknown) && !catalog.is_unanswered(finding.reference.api) {
+        if matches!(finding.fault, Fault::Unknown) && !catalog.is_unanswered(finding.reference.api)
+        {
             return;
         }
-        let location = Some(part.source.locate(part.chunk.offset + field_at_fault(&finding).offset()));
-        let mut entry = Entry { location, cluster: target.name.clone(), ..Entry::of(&finding, holder, catalog) };
+        let location = Some(
+            part.source
+                .locate(part.chunk.offset + field_at_fault(&finding).offset()),
+        );
+        let mut entry = Entry {
+            location,
+            cluster: target.name.clone(),
+            ..Entry::of(&finding, holder, catalog)
+        };
         if let Some(release) = &target.release {
             report::helm::advise_from_chart(&mut entry, release, catalog);
             if entry.role == Role::Requirement && entry.denies() {
-                entry.verdict = release.decide(finding.reference.api, entry.reason, &config.policy, &circumstances);
+                entry.verdict = release.decide(
+                    finding.reference.api,
+                    entry.reason,
+                    &config.policy,
+                    &circumstances,
+                );
             }
         }
         entries.push(entry);
     };
     let engine = config.engine(catalog);
-    engine.judge_own_type(holder, &circumstances).into_iter().for_each(&mut add);
+    engine
+        .judge_own_type(holder, &circumstances)
+        .into_iter()
+        .for_each(&mut add);
     engine.judge(holder, || None, &circumstances, &mut add);
 }
 
@@ -175,22 +244,37 @@ fn field_at_fault<'a>(finding: &Finding<'a>) -> Node<'a> {
         Reason::GroupNotServed => [keys.api_version, keys.group, keys.kind],
         _ => [keys.api_version, keys.version, keys.kind],
     };
-    suspects.into_iter().filter(|key| !key.is_empty()).find_map(|key| node.get(key)).unwrap_or(node)
+    suspects
+        .into_iter()
+        .filter(|key| !key.is_empty())
+        .find_map(|key| node.get(key))
+        .unwrap_or(node)
 }
 
 /// What the input's CRDs would take away, and what the Helm guard finds in `crds/`.
 fn crd_entries(bundle: &Bundle<'_>, target: &Target, config: &Config, today: Date) -> Vec<Entry> {
     let mut found = Vec::new();
     for crd in bundle.crds.iter().filter(|crd| target.applies(crd)) {
-        let losses = target.before.resource(&crd.kind.resource()).map(|old| report::crd::losses(old, &crd.kind));
+        let losses = target
+            .before
+            .resource(&crd.kind.resource())
+            .map(|old| report::crd::losses(old, &crd.kind));
         found.extend(losses.into_iter().flatten().map(|entry| (crd, entry)));
     }
     if let Some(release) = &target.release {
         let (catalog, namespace) = (&target.after.catalog, target.namespace.as_str());
         let circumstances = target.after.circumstances(namespace, today);
         for missing in release.missing_versions(config.engine(catalog), &circumstances) {
-            let crd = bundle.crds.iter().find(|crd| std::ptr::eq(crd.kind.as_ref(), missing.in_chart));
-            found.extend(crd.map(|crd| (crd, report::helm::missing_version(&missing, release, catalog))));
+            let crd = bundle
+                .crds
+                .iter()
+                .find(|crd| std::ptr::eq(crd.kind.as_ref(), missing.in_chart));
+            found.extend(crd.map(|crd| {
+                (
+                    crd,
+                    report::helm::missing_version(&missing, release, catalog),
+                )
+            }));
         }
     }
     let place = |(crd, entry): (&InputCrd<'_>, Entry)| Entry {
@@ -203,10 +287,19 @@ fn crd_entries(bundle: &Bundle<'_>, target: &Target, config: &Config, today: Dat
 
 /// Speaks up if a cluster has some of a chart's CRDs, but not all that the chart has.
 fn helm_hint(bundle: &Bundle<'_>, targets: &[Target]) -> Option<String> {
-    let from_charts = || bundle.crds.iter().filter(|crd| crd.chart_file.is_some()).map(|crd| &crd.kind);
+    let from_charts = || {
+        bundle
+            .crds
+            .iter()
+            .filter(|crd| crd.chart_file.is_some())
+            .map(|crd| &crd.kind)
+    };
     let would_matter = |Target { before, .. }: &Target| {
         from_charts().any(|kind| before.resource(&kind.resource()).is_some())
-            && from_charts().any(|kind| kind.served_names().any(|version| !before.serves(kind.at(version))))
+            && from_charts().any(|kind| {
+                kind.served_names()
+                    .any(|version| !before.serves(kind.at(version)))
+            })
     };
     let hint = "The CRDs from the chart's crds/ folder were counted as applied, but Helm does not upgrade CRDs that exist. \
                 If Helm will apply this, pass --helm upgrade or --helm install.";

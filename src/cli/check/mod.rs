@@ -61,7 +61,9 @@ impl Check {
             self.paths.push("-".into());
         }
         let (mut sources, gaps) = input::read_all(&self.paths);
-        sources.iter_mut().for_each(|source| source.is_found |= self.skip_non_manifests);
+        sources
+            .iter_mut()
+            .for_each(|source| source.is_found |= self.skip_non_manifests);
         let bundle = Bundle::survey(&sources, self.helm);
         let mut notes = Vec::new();
         let targets = self.targets(&bundle, connect, &mut notes).await?;
@@ -70,10 +72,18 @@ impl Check {
         report.gaps.sort();
         report.notes.splice(..0, notes);
         if report.objects == 0 {
-            report.notes.push("The input has no Kubernetes objects.".into());
+            report
+                .notes
+                .push("The input has no Kubernetes objects.".into());
             // An empty pipe usually means that the command before it failed.
-            let empty_pipe = sources.iter().find(|source| source.name == "<stdin>").filter(|_| report.gaps.is_empty());
-            report.gaps.extend(empty_pipe.map(|source| input::unreadable(source.name.clone(), &"it has no objects")));
+            let empty_pipe = sources
+                .iter()
+                .find(|source| source.name == "<stdin>")
+                .filter(|_| report.gaps.is_empty());
+            report.gaps.extend(
+                empty_pipe
+                    .map(|source| input::unreadable(source.name.clone(), &"it has no objects")),
+            );
         }
         report.strict = self.strict;
         self.output.print(&report)

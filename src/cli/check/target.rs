@@ -35,28 +35,51 @@ impl Target {
         helm_upgrades_on_install: bool,
     ) -> Self {
         let (before, release, namespace) = (view.catalog, bundle.release(), namespace.into());
-        let mut target = Self { name, before, after: View::default(), namespace, release, helm_upgrades_on_install };
-        let crds = bundle.crds.iter().filter(|crd| target.applies(crd)).map(|crd| crd.kind.clone());
+        let mut target = Self {
+            name,
+            before,
+            after: View::default(),
+            namespace,
+            release,
+            helm_upgrades_on_install,
+        };
+        let crds = bundle
+            .crds
+            .iter()
+            .filter(|crd| target.applies(crd))
+            .map(|crd| crd.kind.clone());
         let mut after = target.before.inventory().clone().with_crds(crds);
-        after
-            .unanswered
-            .extend(bundle.extensions.iter().filter(|name| !target.before.serves(Api::new(name, ""))).cloned());
+        after.unanswered.extend(
+            bundle
+                .extensions
+                .iter()
+                .filter(|name| !target.before.serves(Api::new(name, "")))
+                .cloned(),
+        );
         let mut modes = view.namespace_modes.unwrap_or_default();
         modes.extend(bundle.namespace_modes.clone());
-        target.after = View { catalog: Catalog::new(after), namespace_modes: Some(modes) };
+        target.after = View {
+            catalog: Catalog::new(after),
+            namespace_modes: Some(modes),
+        };
         target
     }
 
     /// Whether a CRD of the input would reach the cluster.
     pub fn applies(&self, crd: &InputCrd<'_>) -> bool {
-        let is_applied_by_helm =
-            match self.release.as_ref().filter(|_| crd.chart_file.is_some()).map(|release| release.operation) {
-                None => true,
-                Some(Operation::Install) => {
-                    self.helm_upgrades_on_install || self.before.resource(&crd.kind.resource()).is_none()
-                }
-                Some(_) => false,
-            };
+        let is_applied_by_helm = match self
+            .release
+            .as_ref()
+            .filter(|_| crd.chart_file.is_some())
+            .map(|release| release.operation)
+        {
+            None => true,
+            Some(Operation::Install) => {
+                self.helm_upgrades_on_install
+                    || self.before.resource(&crd.kind.resource()).is_none()
+            }
+            Some(_) => false,
+        };
         is_applied_by_helm && self.before.serves(Api::new(&crd.api_version, CRD.kind))
     }
 }
@@ -69,8 +92,9 @@ impl Check {
                 files.push(path.clone());
                 continue;
             };
-            let mut found: Vec<PathBuf> =
-                folder.map(|entry| entry.map(|entry| entry.path())).collect::<Result<_, _>>()?;
+            let mut found: Vec<PathBuf> = folder
+                .map(|entry| entry.map(|entry| entry.path()))
+                .collect::<Result<_, _>>()?;
             found.retain(|file| file.extension().is_some_and(|end| end == "json"));
             anyhow::ensure!(!found.is_empty(), "{} has no .json file", path.display());
             found.sort();
@@ -88,25 +112,48 @@ impl Check {
         let crds = input::read_crds(&self.crds)?;
         let target = |name, mut view: View, namespace: &str| {
             view.catalog = Catalog::new(view.catalog.inventory().clone().with_crds(crds.clone()));
-            Target::new(name, view, self.namespace.as_deref().unwrap_or(namespace), bundle, self.helm_version >= 4)
+            Target::new(
+                name,
+                view,
+                self.namespace.as_deref().unwrap_or(namespace),
+                bundle,
+                self.helm_version >= 4,
+            )
         };
         if !self.snapshot.is_empty() {
             // Contexts are often all called the same, and files cannot be.
             let of_file = |file: &PathBuf| {
-                Ok(target(Some(file.display().to_string()), View::of_snapshot(&read_snapshot(file)?), "default"))
+                Ok(target(
+                    Some(file.display().to_string()),
+                    View::of_snapshot(&read_snapshot(file)?),
+                    "default",
+                ))
             };
             return self.snapshot_files()?.iter().map(of_file).collect();
         }
-        let cluster = if self.kube_version.is_none() { connect.find().await? } else { None };
+        let cluster = if self.kube_version.is_none() {
+            connect.find().await?
+        } else {
+            None
+        };
         if let Some(cluster) = cluster {
             let (view, forbidden) = Mirror::read_once(&cluster, true).await?;
-            notes.extend(
-                forbidden.iter().map(|error| format!("Some detail is missing: {}", text::escape(&error.to_string()))),
+            notes.extend(forbidden.iter().map(|error| {
+                format!(
+                    "Some detail is missing: {}",
+                    text::escape(&error.to_string())
+                )
+            }));
+            let mut target = target(
+                Some(cluster.name.clone()),
+                view,
+                cluster.client.default_namespace(),
             );
-            let mut target = target(Some(cluster.name.clone()), view, cluster.client.default_namespace());
             if let Some(release) = &mut target.release {
                 release.already_runs =
-                    already_runs(&cluster, &target.before, release, &target.namespace).await.unwrap_or(false);
+                    already_runs(&cluster, &target.before, release, &target.namespace)
+                        .await
+                        .unwrap_or(false);
             }
             return Ok(vec![target]);
         }
@@ -119,8 +166,22 @@ impl Check {
         if self.crds.is_empty() {
             notes.push("Custom API groups are unknown offline, and are not checked unless the input has their CRDs: pass --crds.".into());
         }
-        let custom_kinds = if self.crds.is_empty() { CustomKinds::Unknown } else { CustomKinds::FromCrds };
-        let catalog = Catalog::new(Inventory { custom_kinds, ..history::inventory(minor) });
-        Ok(vec![target(None, View { catalog, namespace_modes: None }, "default")])
+        let custom_kinds = if self.crds.is_empty() {
+            CustomKinds::Unknown
+        } else {
+            CustomKinds::FromCrds
+        };
+        let catalog = Catalog::new(Inventory {
+            custom_kinds,
+            ..history::inventory(minor)
+        });
+        Ok(vec![target(
+            None,
+            View {
+                catalog,
+                namespace_modes: None,
+            },
+            "default",
+        )])
     }
 }

@@ -49,8 +49,14 @@ impl Record {
             "pending-rollback" => Operation::Rollback,
             _ => return None,
         };
-        let allowed_version = Some(label(ALLOW_LABEL)).filter(|version| !version.is_empty()).map(String::from);
-        Some(Self { operation, packed: secret.root.text_at(&["data", "release"]).into(), allowed_version })
+        let allowed_version = Some(label(ALLOW_LABEL))
+            .filter(|version| !version.is_empty())
+            .map(String::from);
+        Some(Self {
+            operation,
+            packed: secret.root.text_at(&["data", "release"]).into(),
+            allowed_version,
+        })
     }
 }
 
@@ -90,7 +96,11 @@ struct Hook {
 }
 
 fn unpack(packed: &str) -> Result<Vec<u8>, RecordError> {
-    let decode = |text: &[u8]| BASE64_STANDARD.decode(text).map_err(|_| RecordError::Packing);
+    let decode = |text: &[u8]| {
+        BASE64_STANDARD
+            .decode(text)
+            .map_err(|_| RecordError::Packing)
+    };
     let bytes = decode(&decode(packed.as_bytes())?)?;
     // Helm too reads a record that is not compressed.
     if !bytes.starts_with(&[0x1f, 0x8b]) {
@@ -98,42 +108,74 @@ fn unpack(packed: &str) -> Result<Vec<u8>, RecordError> {
     }
     let mut json = Vec::new();
     let mut decoder = flate2::read::GzDecoder::new(bytes.as_slice()).take(MAX_BYTES as u64 + 1);
-    decoder.read_to_end(&mut json).map_err(|_| RecordError::Packing)?;
-    if json.len() > MAX_BYTES { Err(RecordError::TooLarge) } else { Ok(json) }
+    decoder
+        .read_to_end(&mut json)
+        .map_err(|_| RecordError::Packing)?;
+    if json.len() > MAX_BYTES {
+        Err(RecordError::TooLarge)
+    } else {
+        Ok(json)
+    }
 }
 
 pub fn read(record: &Record, allow_overrides: bool) -> Result<Release, RecordError> {
     let json = unpack(&record.packed)?;
-    let Stored { name, chart, manifest, hooks } = serde_json::from_slice(&json).map_err(|_| RecordError::Json)?;
+    let Stored {
+        name,
+        chart,
+        manifest,
+        hooks,
+    } = serde_json::from_slice(&json).map_err(|_| RecordError::Json)?;
     let mut release = Release::new(name, record.operation);
     // A label cannot hold the `+` of a version's build part.
     let label = chart.metadata.version.replace('+', "_");
-    release.is_allowed_by_label = allow_overrides && record.allowed_version.as_ref() == Some(&label);
+    release.is_allowed_by_label =
+        allow_overrides && record.allowed_version.as_ref() == Some(&label);
     (release.chart, release.chart_version) = (chart.metadata.name, chart.metadata.version);
 
     // Aliases can make YAML far larger than its text.
     let mut weight = 0;
     let mut each_object = |yaml: &str, take: &mut dyn FnMut(Object<'_>)| {
         stream::split(yaml).iter().try_for_each(|chunk| {
-            let document = chunk.parse(MAX_NODES_IN_OBJECT).map_err(|_| RecordError::Yaml)?;
+            let document = chunk
+                .parse(MAX_NODES_IN_OBJECT)
+                .map_err(|_| RecordError::Yaml)?;
             weight += document.root().weight();
             (weight <= MAX_BYTES)
                 .then(|| stream::objects(&document).into_iter().for_each(&mut *take))
                 .ok_or(RecordError::TooLarge)
         })
     };
-    for yaml in std::iter::once(&manifest).chain(hooks.iter().flatten().map(|hook| &hook.manifest)) {
+    for yaml in std::iter::once(&manifest).chain(hooks.iter().flatten().map(|hook| &hook.manifest))
+    {
         each_object(yaml, &mut |object| release.add(object))?;
     }
-    let is_crd_file =
-        |name: &str| name.starts_with("crds/") && [".yaml", ".yml", ".json"].iter().any(|end| name.ends_with(end));
-    for file in chart.files.iter().flatten().filter(|file| is_crd_file(&file.name)) {
-        let yaml = BASE64_STANDARD.decode(file.data.as_deref().unwrap_or_default()).map_err(|_| RecordError::Json)?;
+    let is_crd_file = |name: &str| {
+        name.starts_with("crds/")
+            && [".yaml", ".yml", ".json"]
+                .iter()
+                .any(|end| name.ends_with(end))
+    };
+    for file in chart
+        .files
+        .iter()
+        .flatten()
+        .filter(|file| is_crd_file(&file.name))
+    {
+        let yaml = BASE64_STANDARD
+            .decode(file.data.as_deref().unwrap_or_default())
+            .map_err(|_| RecordError::Json)?;
         each_object(&String::from_utf8_lossy(&yaml), &mut |object| {
-            if let Some(crd) = Kind::from_crd(object.root, false).filter(|_| object.kind == CRD.kind) {
+            if let Some(crd) =
+                Kind::from_crd(object.root, false).filter(|_| object.kind == CRD.kind)
+            {
                 release.add_chart_crd(&file.name, Arc::new(crd));
             }
         })?;
     }
-    if release.workloads.len() > MAX_WORKLOADS { Err(RecordError::TooLarge) } else { Ok(release) }
+    if release.workloads.len() > MAX_WORKLOADS {
+        Err(RecordError::TooLarge)
+    } else {
+        Ok(release)
+    }
 }

@@ -44,12 +44,18 @@ pub struct Workload {
 
 impl Workload {
     pub fn api(&self) -> Api<&str> {
-        Api { group: "apps", version: "v1", kind: &self.kind }
+        Api {
+            group: "apps",
+            version: "v1",
+            kind: &self.kind,
+        }
     }
 }
 
 pub fn images_of(workload: Node<'_>) -> BTreeSet<String> {
-    containers(workload).map(|container| container.text_at(&["image"]).into()).collect()
+    containers(workload)
+        .map(|container| container.text_at(&["image"]).into())
+        .collect()
 }
 
 /// One RBAC rule.
@@ -62,7 +68,8 @@ struct Grant {
 
 impl Grant {
     fn covers(&self, group: &str, plural: &str) -> bool {
-        let has = |names: &[String], wanted: &str| names.iter().any(|name| name == wanted || name == "*");
+        let has =
+            |names: &[String], wanted: &str| names.iter().any(|name| name == wanted || name == "*");
         has(&self.groups, group) && has(&self.resources, plural)
     }
 }
@@ -87,14 +94,21 @@ pub struct Release {
 
 impl Release {
     pub fn new(name: String, operation: Operation) -> Self {
-        Self { name, operation, ..Self::default() }
+        Self {
+            name,
+            operation,
+            ..Self::default()
+        }
     }
 
     /// Adds a CRD from the chart's `crds/`.
     pub fn add_chart_crd(&mut self, path: &str, crd: Arc<Kind>) {
         match self.crd_files.last_mut().filter(|file| file.path == path) {
             Some(file) => file.crds.push(crd),
-            None => self.crd_files.push(CrdFile { path: path.into(), crds: vec![crd] }),
+            None => self.crd_files.push(CrdFile {
+                path: path.into(),
+                crds: vec![crd],
+            }),
         }
     }
 
@@ -102,22 +116,28 @@ impl Release {
     pub fn add(&mut self, object: Object<'_>) {
         let (api, root) = (Api::new(object.api_version, object.kind), object.root);
         let events = root.text_at(&["metadata", "annotations", "helm.sh/hook"]);
-        let before = if self.operation == Operation::Install { "pre-install" } else { "pre-upgrade" };
+        let before = if self.operation == Operation::Install {
+            "pre-install"
+        } else {
+            "pre-upgrade"
+        };
         let runs_before = events.split(',').any(|event| event.trim() == before);
         let is_crd = (api.group, api.kind) == (CRD.group, CRD.kind);
         match api.kind {
             _ if !events.is_empty() && !runs_before => {}
             "Role" | "ClusterRole" => self.add_grants(root, runs_before),
-            "ClusterRoleBinding" => self.may_write_crds |= root.text_at(&["roleRef", "name"]) == "cluster-admin",
+            "ClusterRoleBinding" => {
+                self.may_write_crds |= root.text_at(&["roleRef", "name"]) == "cluster-admin"
+            }
             _ if runs_before && is_crd => self.has_crd_hook = true,
             "Job" | "Pod" if runs_before => {
                 self.has_pod_hook = true;
                 // Its rights may come from outside the release.
                 self.may_write_crds |= root.text_at(&["metadata", "name"]).contains("crd");
             }
-            _ if is_crd => {
-                self.manifest_crds.extend(Kind::from_crd(root, false).map(|crd| (crd.resource(), Arc::new(crd))))
-            }
+            _ if is_crd => self
+                .manifest_crds
+                .extend(Kind::from_crd(root, false).map(|crd| (crd.resource(), Arc::new(crd)))),
             _ if is_workload(api) && !runs_before => self.add_workload(api.kind, root),
             _ => {}
         }
@@ -126,9 +146,16 @@ impl Release {
     fn add_grants(&mut self, role: Node<'_>, is_hook: bool) {
         for rule in role.children_at(&["rules"]) {
             let list = |key| rule.texts_at(&[key]).map(String::from).collect();
-            let writes = rule.texts_at(&["verbs"]).any(|verb| matches!(verb, "*" | "create" | "update" | "patch"));
-            let grant = Grant { groups: list("apiGroups"), resources: list("resources"), writes };
-            self.may_write_crds |= grant.writes && grant.covers(CRD.group, "customresourcedefinitions");
+            let writes = rule
+                .texts_at(&["verbs"])
+                .any(|verb| matches!(verb, "*" | "create" | "update" | "patch"));
+            let grant = Grant {
+                groups: list("apiGroups"),
+                resources: list("resources"),
+                writes,
+            };
+            self.may_write_crds |=
+                grant.writes && grant.covers(CRD.group, "customresourcedefinitions");
             if !is_hook {
                 self.grants.push(grant);
             }
@@ -136,10 +163,14 @@ impl Release {
     }
 
     fn add_workload(&mut self, kind: &str, root: Node<'_>) {
-        let annotation =
-            |holder: Option<Node<'_>>, key| json!(holder.map(|node| node.text_at(&["metadata", "annotations", key])));
+        let annotation = |holder: Option<Node<'_>>, key| {
+            json!(holder.map(|node| node.text_at(&["metadata", "annotations", key])))
+        };
         let images = images_of(root);
-        let containers: Vec<_> = images.iter().map(|image| json!({ "image": image })).collect();
+        let containers: Vec<_> = images
+            .iter()
+            .map(|image| json!({ "image": image }))
+            .collect();
         let outline = json!({
             "metadata": {"annotations": {REQUIRES: annotation(Some(root), REQUIRES), IGNORE: annotation(Some(root), IGNORE)}},
             "spec": {"template": {
@@ -147,12 +178,21 @@ impl Release {
                 "spec": {"containers": containers},
             }},
         });
-        let [namespace, name] = ["namespace", "name"].map(|key| root.text_at(&["metadata", key]).into());
-        self.workloads.push(Workload { kind: kind.into(), namespace, name, images, outline: outline.to_string() });
+        let [namespace, name] =
+            ["namespace", "name"].map(|key| root.text_at(&["metadata", key]).into());
+        self.workloads.push(Workload {
+            kind: kind.into(),
+            namespace,
+            name,
+            images,
+            outline: outline.to_string(),
+        });
     }
 
     pub(super) fn grants(&self, kind: &Kind) -> bool {
-        self.grants.iter().any(|grant| grant.covers(&kind.group, &kind.plural))
+        self.grants
+            .iter()
+            .any(|grant| grant.covers(&kind.group, &kind.plural))
     }
 
     pub(super) fn hook_may_write_crds(&self) -> bool {

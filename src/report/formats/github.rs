@@ -6,7 +6,9 @@ use super::Report;
 use crate::report::{Location, text};
 
 fn data(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    text.replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
 }
 
 fn command(
@@ -18,7 +20,9 @@ fn command(
 ) -> io::Result<()> {
     write!(out, "::{level} ")?;
     if let Some(at) = location {
-        let file = data(at.file.trim_start_matches("./")).replace(':', "%3A").replace(',', "%2C");
+        let file = data(at.file.trim_start_matches("./"))
+            .replace(':', "%3A")
+            .replace(',', "%2C");
         write!(out, "file={},", text::escape(&file))?;
         if at.line > 0 {
             write!(out, "line={},col={},", at.line, at.column)?;
@@ -29,10 +33,26 @@ fn command(
 
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for entry in &report.entries {
-        command(entry.severity(), entry.location.as_ref(), entry.reason.name(), &entry.full_text(), out)?;
+        command(
+            entry.severity(),
+            entry.location.as_ref(),
+            entry.reason.name(),
+            &entry.full_text(),
+            out,
+        )?;
     }
     for gap in &report.gaps {
-        command("error", gap.location.as_ref(), "not checked", &gap.message(), out)?;
+        command(
+            "error",
+            gap.location.as_ref(),
+            "not checked",
+            &gap.message(),
+            out,
+        )?;
     }
-    report.notes.iter().chain([&report.summary()]).try_for_each(|note| command("notice", None, "note", note, out))
+    report
+        .notes
+        .iter()
+        .chain([&report.summary()])
+        .try_for_each(|note| command("notice", None, "note", note, out))
 }

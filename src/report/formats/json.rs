@@ -52,7 +52,11 @@ impl<'a> Output<'a> {
             reference: &entry.api,
             message: entry.message(),
             fix: entry.fix_with_commands(),
-            place: entry.location.as_ref().map(|at| Place { file: &at.file, line: at.line, column: at.column }),
+            place: entry.location.as_ref().map(|at| Place {
+                file: &at.file,
+                line: at.line,
+                column: at.column,
+            }),
             cluster: entry.cluster.as_deref(),
             new: entry.is_new,
             minds_version: entry.minds_version,
@@ -71,6 +75,10 @@ impl<'a> Output<'a> {
         if let Some(instances) = &report.instances {
             summary["instances"] = json!(instances);
         }
-        Self { version: 1, findings: report.entries.iter().map(finding).collect(), summary }
+        Self {
+            version: 1,
+            findings: report.entries.iter().map(finding).collect(),
+            summary,
+        }
     }
 }

@@ -17,12 +17,24 @@ struct Case {
 
 fn cases(report: &Report) -> Vec<Case> {
     let findings = report.entries.iter().map(|entry| {
-        let place = entry.location.as_ref().map(|at| format!("{}:{}:{}: ", text::escape(&at.file), at.line, at.column));
+        let place = entry
+            .location
+            .as_ref()
+            .map(|at| format!("{}:{}:{}: ", text::escape(&at.file), at.line, at.column));
         Case {
             class: entry.reason.name().into(),
             name: entry.subject(),
-            element: if report.fails(entry) { "failure" } else { "system-out" },
-            text: format!("{}{}: {}", place.unwrap_or_default(), entry.severity(), entry.full_text()),
+            element: if report.fails(entry) {
+                "failure"
+            } else {
+                "system-out"
+            },
+            text: format!(
+                "{}{}: {}",
+                place.unwrap_or_default(),
+                entry.severity(),
+                entry.full_text()
+            ),
         }
     });
     let gaps = report.gaps.iter().map(|gap| Case {
@@ -31,31 +43,63 @@ fn cases(report: &Report) -> Vec<Case> {
         element: "error",
         text: gap.message(),
     });
-    let text = report.notes.iter().cloned().chain([report.summary()]).collect::<Vec<_>>().join("\n");
+    let text = report
+        .notes
+        .iter()
+        .cloned()
+        .chain([report.summary()])
+        .collect::<Vec<_>>()
+        .join("\n");
     findings
         .chain(gaps)
-        .chain([Case { class: "gvkguard".into(), name: "summary".into(), element: "system-out", text }])
+        .chain([Case {
+            class: "gvkguard".into(),
+            name: "summary".into(),
+            element: "system-out",
+            text,
+        }])
         .collect()
 }
 
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let cases = cases(report);
-    let number = |element| cases.iter().filter(|case| case.element == element).count().to_string();
+    let number = |element| {
+        cases
+            .iter()
+            .filter(|case| case.element == element)
+            .count()
+            .to_string()
+    };
     let (tests, failures, errors) = (cases.len().to_string(), number("failure"), number("error"));
-    let counts = [("name", "gvkguard"), ("tests", &tests), ("failures", &failures), ("errors", &errors)];
+    let counts = [
+        ("name", "gvkguard"),
+        ("tests", &tests),
+        ("failures", &failures),
+        ("errors", &errors),
+    ];
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     let mut xml = Writer::new_with_indent(&mut *out, b' ', 2);
-    xml.create_element("testsuites").with_attributes(counts).write_inner_content(|xml| {
-        let suite = xml.create_element("testsuite").with_attributes(counts);
-        suite.write_inner_content(|xml| cases.iter().try_for_each(|case| write_case(case, xml))).map(drop)
-    })?;
+    xml.create_element("testsuites")
+        .with_attributes(counts)
+        .write_inner_content(|xml| {
+            let suite = xml.create_element("testsuite").with_attributes(counts);
+            suite
+                .write_inner_content(|xml| cases.iter().try_for_each(|case| write_case(case, xml)))
+                .map(drop)
+        })?;
     writeln!(out)
 }
 
 fn write_case(case: &Case, xml: &mut Writer<impl Write>) -> io::Result<()> {
-    let element =
-        xml.create_element("testcase").with_attributes([("classname", case.class.as_str()), ("name", &case.name)]);
-    let message = case.text.lines().next().filter(|_| case.element != "system-out").map(|line| ("message", line));
+    let element = xml
+        .create_element("testcase")
+        .with_attributes([("classname", case.class.as_str()), ("name", &case.name)]);
+    let message = case
+        .text
+        .lines()
+        .next()
+        .filter(|_| case.element != "system-out")
+        .map(|line| ("message", line));
     element
         .write_inner_content(|xml| {
             xml.create_element(case.element)

@@ -39,7 +39,11 @@ impl Gap {
 
     pub fn message(&self) -> String {
         text::escape(&text::sentences([
-            &format!("{} was not checked: {}.", self.what, self.cause.trim_end_matches('.')),
+            &format!(
+                "{} was not checked: {}.",
+                self.what,
+                self.cause.trim_end_matches('.')
+            ),
             &self.fix,
         ]))
     }
@@ -47,8 +51,10 @@ impl Gap {
     pub fn to_json(&self) -> serde_json::Value {
         let mut gap = serde_json::json!({"what": self.what, "cause": self.cause, "fix": self.fix});
         if let Some(location) = &self.location {
-            (gap["file"], gap["line"]) =
-                (location.file.as_str().into(), (location.line > 0).then_some(location.line).into());
+            (gap["file"], gap["line"]) = (
+                location.file.as_str().into(),
+                (location.line > 0).then_some(location.line).into(),
+            );
         }
         gap
     }
@@ -78,7 +84,11 @@ impl Report {
     }
 
     pub fn exit_status(&self) -> u8 {
-        if self.gaps.is_empty() { self.entries.iter().any(|entry| self.fails(entry)).into() } else { 2 }
+        if self.gaps.is_empty() {
+            self.entries.iter().any(|entry| self.fails(entry)).into()
+        } else {
+            2
+        }
     }
 
     fn summary(&self) -> String {
@@ -86,18 +96,28 @@ impl Report {
         if let Some((read, skipped)) = self.files {
             summary += &format!(" in {}", text::count(read, "file"));
             if skipped > 0 {
-                summary += &format!(" (skipped {} without manifests)", text::count(skipped, "file"));
+                summary += &format!(
+                    " (skipped {} without manifests)",
+                    text::count(skipped, "file")
+                );
             }
         }
         let errors = self.errors();
         summary += &match self.instances {
             Some(_) => format!(": {}.", text::count(self.entries.len(), "reference")),
             None => {
-                format!(": {}, {}.", text::count(errors, "error"), text::count(self.entries.len() - errors, "warning"))
+                format!(
+                    ": {}, {}.",
+                    text::count(errors, "error"),
+                    text::count(self.entries.len() - errors, "warning")
+                )
             }
         };
         if !self.gaps.is_empty() {
-            summary += &format!(" INCOMPLETE: {} could not be checked.", text::count(self.gaps.len(), "item"));
+            summary += &format!(
+                " INCOMPLETE: {} could not be checked.",
+                text::count(self.gaps.len(), "item")
+            );
         }
         summary
     }
@@ -127,7 +147,11 @@ impl Entry {
     /// The holder and its field, with what sets this entry apart from others about them.
     fn subject(&self) -> String {
         let mut subject = format!("{}, {}", self.holder, text::escape(&self.path));
-        subject.extend(self.cluster.as_ref().map(|cluster| format!(", on cluster {}", text::clean(cluster))));
+        subject.extend(
+            self.cluster
+                .as_ref()
+                .map(|cluster| format!(", on cluster {}", text::clean(cluster))),
+        );
         subject.extend(self.leniency().map(|why| format!(" (allowed: {why})")));
         if self.is_new == Some(true) {
             subject += " (NEW with this change)";
@@ -137,6 +161,11 @@ impl Entry {
 
     /// All of it, for formats that have one field for text.
     fn full_text(&self) -> String {
-        format!("{}: {}\n{}", self.subject(), self.message(), self.fix_with_commands())
+        format!(
+            "{}: {}\n{}",
+            self.subject(),
+            self.message(),
+            self.fix_with_commands()
+        )
     }
 }

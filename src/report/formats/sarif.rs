@@ -8,7 +8,11 @@ use serde_json::{Value, json};
 use super::{Gap, Report};
 use crate::report::{Entry, Location};
 
-const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
 
 fn physical(location: &Location) -> Value {
     let uri = utf8_percent_encode(location.file.trim_start_matches("./"), NOT_IN_PATH).to_string();
@@ -20,8 +24,7 @@ fn physical(location: &Location) -> Value {
 }
 
 fn result(entry: &Entry) -> Value {
-    let mut location =
-        json!({"logicalLocations": [{"fullyQualifiedName": entry.holder.to_string(), "kind": "resource"}]});
+    let mut location = json!({"logicalLocations": [{"fullyQualifiedName": entry.holder.to_string(), "kind": "resource"}]});
     if let Some(at) = &entry.location {
         location["physicalLocation"] = physical(at);
     }
@@ -29,13 +32,20 @@ fn result(entry: &Entry) -> Value {
 }
 
 fn notification(gap: &Gap) -> Value {
-    let locations: Value = gap.location.iter().map(|at| json!({"physicalLocation": physical(at)})).collect();
+    let locations: Value = gap
+        .location
+        .iter()
+        .map(|at| json!({"physicalLocation": physical(at)}))
+        .collect();
     json!({"level": "error", "message": {"text": gap.message()}, "locations": locations})
 }
 
 pub(super) fn log(report: &Report) -> Value {
     let reasons: BTreeSet<_> = report.entries.iter().map(|entry| entry.reason).collect();
-    let notes = report.notes.iter().map(|note| json!({"level": "note", "message": {"text": note}}));
+    let notes = report
+        .notes
+        .iter()
+        .map(|note| json!({"level": "note", "message": {"text": note}}));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",

@@ -8,25 +8,46 @@ use super::Report;
 use crate::report::{Entry, Location, text};
 
 fn title(entry: &Entry, text: String) -> Group<'static> {
-    let level = if entry.denies() { Level::ERROR } else { Level::WARNING };
+    let level = if entry.denies() {
+        Level::ERROR
+    } else {
+        Level::WARNING
+    };
     Group::with_title(level.primary_title(text).id(entry.reason.name()))
 }
 
 fn with_source<'a>(group: Group<'a>, location: Option<&'a Location>, label: String) -> Group<'a> {
-    let Some(at) = location.filter(|at| at.line > 0) else { return group };
-    let mark = AnnotationKind::Primary.span(at.marked.0..at.marked.1).label(label);
-    group
-        .element(Snippet::source(at.excerpt.as_str()).path(text::escape(&at.file)).line_start(at.line).annotation(mark))
+    let Some(at) = location.filter(|at| at.line > 0) else {
+        return group;
+    };
+    let mark = AnnotationKind::Primary
+        .span(at.marked.0..at.marked.1)
+        .label(label);
+    group.element(
+        Snippet::source(at.excerpt.as_str())
+            .path(text::escape(&at.file))
+            .line_start(at.line)
+            .annotation(mark),
+    )
 }
 
 pub(super) fn write(report: &Report, coloured: bool, out: &mut dyn Write) -> io::Result<()> {
-    let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
+    let renderer = if coloured {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    };
     let mut print = |group: Group<'_>| writeln!(out, "{}\n", renderer.render(&[group]));
-    let is_same_fault =
-        |a: &Entry, b: &Entry| a.location.is_none() && (a.denies(), &a.api, &a.cause) == (b.denies(), &b.api, &b.cause);
+    let is_same_fault = |a: &Entry, b: &Entry| {
+        a.location.is_none() && (a.denies(), &a.api, &a.cause) == (b.denies(), &b.api, &b.cause)
+    };
     for entries in report.entries.chunk_by(is_same_fault) {
         let first = &entries[0];
-        let mut group = with_source(title(first, first.message()), first.location.as_ref(), first.subject());
+        let mut group = with_source(
+            title(first, first.message()),
+            first.location.as_ref(),
+            first.subject(),
+        );
         if first.location.is_none() {
             let holders: Vec<String> = entries.iter().map(Entry::subject).collect();
             group = group.element(Level::NOTE.with_name("held by").message(holders.join("\n")));
@@ -39,7 +60,9 @@ pub(super) fn write(report: &Report, coloured: bool, out: &mut dyn Write) -> io:
                 .skip_rule
                 .iter()
                 .filter(|_| first.denies())
-                .map(|rule| format!("If this field needs no API, add to `rules:` in the config: {rule}")),
+                .map(|rule| {
+                    format!("If this field needs no API, add to `rules:` in the config: {rule}")
+                }),
         );
         print(group.elements(fixes.into_iter().map(|fix| Level::HELP.message(fix))))?;
     }
@@ -50,6 +73,9 @@ pub(super) fn write(report: &Report, coloured: bool, out: &mut dyn Write) -> io:
             String::new(),
         ))?;
     }
-    report.notes.iter().try_for_each(|note| writeln!(out, "note: {note}"))?;
+    report
+        .notes
+        .iter()
+        .try_for_each(|note| writeln!(out, "note: {note}"))?;
     writeln!(out, "{}", report.summary())
 }

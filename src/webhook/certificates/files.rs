@@ -16,14 +16,20 @@ pub(super) fn start(
 ) -> anyhow::Result<impl Future<Output = ()>> {
     let mut in_use = None;
     let mut load = move || -> anyhow::Result<bool> {
-        let read = |file: &PathBuf| fs::read(file).with_context(|| format!("cannot read {}", file.display()));
+        let read = |file: &PathBuf| {
+            fs::read(file).with_context(|| format!("cannot read {}", file.display()))
+        };
         let pair = (read(&certificate)?, read(&key)?);
         if in_use.as_ref() == Some(&pair) {
             return Ok(false);
         }
-        certificates
-            .install(&pair.0, &pair.1)
-            .with_context(|| format!("cannot use {} with {}", certificate.display(), key.display()))?;
+        certificates.install(&pair.0, &pair.1).with_context(|| {
+            format!(
+                "cannot use {} with {}",
+                certificate.display(),
+                key.display()
+            )
+        })?;
         in_use = Some(pair);
         Ok(true)
     };

@@ -41,8 +41,14 @@ pub struct ManagedOptions {
 }
 
 fn parse_lifetime(text: &str) -> Result<i64, String> {
-    let seconds = text.parse::<SignedDuration>().map_err(|error| error.to_string())?.as_secs();
-    (30..=100 * 365 * 86400).contains(&seconds).then_some(seconds).ok_or("it must be from 30s to 100 years".into())
+    let seconds = text
+        .parse::<SignedDuration>()
+        .map_err(|error| error.to_string())?
+        .as_secs();
+    (30..=100 * 365 * 86400)
+        .contains(&seconds)
+        .then_some(seconds)
+        .ok_or("it must be from 30s to 100 years".into())
 }
 
 struct Keeper {
@@ -55,29 +61,51 @@ struct Keeper {
     newest: Option<(Authority, Instant)>,
 }
 
-pub(super) async fn run(cluster: Cluster, options: ManagedOptions, certificates: Arc<Certificates>) {
-    let by_name = |collection: &str, name: &str| format!("{collection}?fieldSelector=metadata.name%3D{name}");
-    let secret =
-        by_name(&format!("/api/v1/namespaces/{}/secrets", cluster.client.default_namespace()), &options.secret_name);
-    let webhooks =
-        by_name("/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations", &options.webhook_name);
+pub(super) async fn run(
+    cluster: Cluster,
+    options: ManagedOptions,
+    certificates: Arc<Certificates>,
+) {
+    let by_name =
+        |collection: &str, name: &str| format!("{collection}?fieldSelector=metadata.name%3D{name}");
+    let secret = by_name(
+        &format!(
+            "/api/v1/namespaces/{}/secrets",
+            cluster.client.default_namespace()
+        ),
+        &options.secret_name,
+    );
+    let webhooks = by_name(
+        "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations",
+        &options.webhook_name,
+    );
     let changed = Notify::new();
-    let mut keeper = Keeper { cluster: cluster.clone(), options, certificates, signer: None, newest: None };
+    let mut keeper = Keeper {
+        cluster: cluster.clone(),
+        options,
+        certificates,
+        signer: None,
+        newest: None,
+    };
     let keeping = async {
         loop {
-            let wait =
-                match timeout(Duration::from_secs(15), keeper.reconcile()).await.map_err(anyhow::Error::from).flatten()
-                {
-                    Ok(wait) => wait,
-                    Err(error) => {
-                        let lost_a_race =
-                            matches!(error.downcast_ref(), Some(kube::Error::Api(status)) if status.code == 409);
-                        if !lost_a_race {
-                            tracing::error!(error = format!("{error:#}"), "cannot keep the certificates");
-                        }
-                        Duration::from_secs(if lost_a_race { 0 } else { 3 })
+            let wait = match timeout(Duration::from_secs(15), keeper.reconcile())
+                .await
+                .map_err(anyhow::Error::from)
+                .flatten()
+            {
+                Ok(wait) => wait,
+                Err(error) => {
+                    let lost_a_race = matches!(error.downcast_ref(), Some(kube::Error::Api(status)) if status.code == 409);
+                    if !lost_a_race {
+                        tracing::error!(
+                            error = format!("{error:#}"),
+                            "cannot keep the certificates"
+                        );
                     }
-                };
+                    Duration::from_secs(if lost_a_race { 0 } else { 3 })
+                }
+            };
             let _ = timeout(wait, changed.notified()).await;
             // Whoever keeps undoing our changes must not make us spin.
             sleep(Duration::from_millis(200)).await;
@@ -95,19 +123,33 @@ impl Keeper {
     async fn reconcile(&mut self) -> anyhow::Result<Duration> {
         let now = Timestamp::now().as_second();
         let secrets = Api::default_namespaced(self.cluster.client.clone());
-        let authorities =
-            Authorities::ensure(&secrets, &self.options.secret_name, now, self.options.ca_lifetime).await?;
+        let authorities = Authorities::ensure(
+            &secrets,
+            &self.options.secret_name,
+            now,
+            self.options.ca_lifetime,
+        )
+        .await?;
         self.keep_bundle(&authorities, now).await?;
 
         let current = &authorities.current;
-        let seen = self.newest.take_if(|(newest, _)| newest == current).map_or_else(Instant::now, |(_, seen)| seen);
+        let seen = self
+            .newest
+            .take_if(|(newest, _)| newest == current)
+            .map_or_else(Instant::now, |(_, seen)| seen);
         self.newest = Some((current.clone(), seen));
         let until_settled = SETTLE.saturating_sub(seen.elapsed());
         let older = match &self.signer {
             Some((signer, _)) => Some(signer),
-            None => authorities.previous.as_ref().filter(|_| now - current.made < OVERLAP),
+            None => authorities
+                .previous
+                .as_ref()
+                .filter(|_| now - current.made < OVERLAP),
         };
-        let signer = older.filter(|older| !until_settled.is_zero() && now < older.end).unwrap_or(current).clone();
+        let signer = older
+            .filter(|older| !until_settled.is_zero() && now < older.end)
+            .unwrap_or(current)
+            .clone();
         let renewal = match &self.signer {
             Some((in_use, renewal)) if *in_use == signer && now < *renewal => *renewal,
             _ => self.issue(&signer, now)?,
@@ -124,38 +166,62 @@ impl Keeper {
 
     /// Returns when to do so again.
     fn issue(&self, signer: &Authority, now: i64) -> anyhow::Result<i64> {
-        let service = format!("{}.{}.svc", self.options.service_name, self.cluster.client.default_namespace());
-        let hosts =
-            vec![format!("{service}.cluster.local"), service, "localhost".into(), "127.0.0.1".into(), "::1".into()];
+        let service = format!(
+            "{}.{}.svc",
+            self.options.service_name,
+            self.cluster.client.default_namespace()
+        );
+        let hosts = vec![
+            format!("{service}.cluster.local"),
+            service,
+            "localhost".into(),
+            "127.0.0.1".into(),
+            "::1".into(),
+        ];
         let (certificate, key) = signer.issue(hosts, now, LEAF_LIFETIME)?;
-        self.certificates.install(certificate.as_bytes(), key.as_bytes())?;
+        self.certificates
+            .install(certificate.as_bytes(), key.as_bytes())?;
         tracing::info!("a new certificate is in use");
         Ok(now + LEAF_LIFETIME / 2)
     }
 
     async fn keep_bundle(&self, authorities: &Authorities, now: i64) -> anyhow::Result<()> {
-        let (api, name) =
-            (Api::<ValidatingWebhookConfiguration>::all(self.cluster.client.clone()), &self.options.webhook_name);
+        let (api, name) = (
+            Api::<ValidatingWebhookConfiguration>::all(self.cluster.client.clone()),
+            &self.options.webhook_name,
+        );
         // It may be applied after us, or have been deleted to switch us off.
-        let Some(configuration) =
-            api.get_opt(name).await.with_context(|| format!("cannot read the webhook configuration {name}"))?
+        let Some(configuration) = api
+            .get_opt(name)
+            .await
+            .with_context(|| format!("cannot read the webhook configuration {name}"))?
         else {
             return Ok(());
         };
-        let in_use = self.signer.iter().map(|(signer, _)| signer).filter(|signer| now < signer.end);
+        let in_use = self
+            .signer
+            .iter()
+            .map(|(signer, _)| signer)
+            .filter(|signer| now < signer.end);
         let needed: Vec<&Authority> = authorities.iter().chain(in_use).collect();
         let mut changes = Vec::new();
         for webhook in configuration.webhooks.iter().flatten() {
-            let old = webhook.client_config.ca_bundle.as_ref().map_or(&[][..], |bundle| &bundle.0);
+            let old = webhook
+                .client_config
+                .ca_bundle
+                .as_ref()
+                .map_or(&[][..], |bundle| &bundle.0);
             let new = bundle(old, &needed, now - authorities.current.made < OVERLAP);
             changes.extend(
                 new.map(|bundle| json!({"name": webhook.name, "clientConfig": {"caBundle": ByteString(bundle)}})),
             );
         }
         if !changes.is_empty() {
-            let patch =
-                json!({"metadata": {"resourceVersion": configuration.metadata.resource_version}, "webhooks": changes});
-            let parameters = PatchParams { field_manager: Some("gvkguard".into()), ..PatchParams::default() };
+            let patch = json!({"metadata": {"resourceVersion": configuration.metadata.resource_version}, "webhooks": changes});
+            let parameters = PatchParams {
+                field_manager: Some("gvkguard".into()),
+                ..PatchParams::default()
+            };
             api.patch(name, &parameters, &Patch::Strategic(patch))
                 .await
                 .with_context(|| format!("cannot patch the caBundle of {name}"))?;
@@ -169,8 +235,15 @@ impl Keeper {
 fn bundle(old: &[u8], needed: &[&Authority], keep_others: bool) -> Option<Vec<u8>> {
     let parsed: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(old).collect();
     let is_ours = |der: &CertificateDer<'_>| needed.iter().any(|authority| authority.der == *der);
-    let mut present = parsed.ok().filter(|all| keep_others || all.iter().all(is_ours)).unwrap_or_default();
-    let mut new = if present.is_empty() { Vec::new() } else { [old.trim_ascii_end(), b"\n"].concat() };
+    let mut present = parsed
+        .ok()
+        .filter(|all| keep_others || all.iter().all(is_ours))
+        .unwrap_or_default();
+    let mut new = if present.is_empty() {
+        Vec::new()
+    } else {
+        [old.trim_ascii_end(), b"\n"].concat()
+    };
     let count = present.len();
     for authority in needed {
         if !present.contains(&authority.der) {

@@ -36,7 +36,9 @@ impl Source {
     /// Returns the task that keeps `certificates` filled. Files must be good from the start.
     pub fn start(self, certificates: Arc<Certificates>) -> anyhow::Result<BoxFuture<'static, ()>> {
         Ok(match self {
-            Self::Files { certificate, key } => files::start(certificate, key, certificates)?.boxed(),
+            Self::Files { certificate, key } => {
+                files::start(certificate, key, certificates)?.boxed()
+            }
             Self::Managed(cluster, options) => managed::run(cluster, options, certificates).boxed(),
         })
     }
@@ -55,9 +57,10 @@ impl Certificates {
             .collect::<Result<_, _>>()
             .context("the certificate is not PEM")?;
         let (_, end) = authority::validity(chain.first().context("there is no certificate")?)?;
-        let key =
-            PrivateKeyDer::from_pem_slice(key_pem).map_err(|_| anyhow::anyhow!("there is no private key in PEM"))?;
-        let pair = CertifiedKey::from_der(chain, key, &provider()).context("the key does not fit the certificate")?;
+        let key = PrivateKeyDer::from_pem_slice(key_pem)
+            .map_err(|_| anyhow::anyhow!("there is no private key in PEM"))?;
+        let pair = CertifiedKey::from_der(chain, key, &provider())
+            .context("the key does not fit the certificate")?;
         self.current.store(Some(Arc::new((Arc::new(pair), end))));
         Ok(())
     }
@@ -67,8 +70,8 @@ impl Certificates {
     }
 
     pub fn acceptor(self: Arc<Self>) -> anyhow::Result<TlsAcceptor> {
-        let builder =
-            rustls::ServerConfig::builder_with_provider(Arc::new(provider())).with_safe_default_protocol_versions()?;
+        let builder = rustls::ServerConfig::builder_with_provider(Arc::new(provider()))
+            .with_safe_default_protocol_versions()?;
         let mut config = builder.with_no_client_auth().with_cert_resolver(self);
         config.alpn_protocols = vec![b"http/1.1".into()];
         // A resumed session would go on without the renewed certificate.
@@ -80,6 +83,9 @@ impl Certificates {
 
 impl ResolvesServerCert for Certificates {
     fn resolve(&self, _: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
-        self.current.load().as_ref().map(|current| current.0.clone())
+        self.current
+            .load()
+            .as_ref()
+            .map(|current| current.0.clone())
     }
 }

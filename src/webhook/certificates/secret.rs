@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use anyhow::Context;
-use k8s_openapi::{ByteString, api::core::v1::Secret, apimachinery::pkg::apis::meta::v1::ObjectMeta};
+use k8s_openapi::{
+    ByteString, api::core::v1::Secret, apimachinery::pkg::apis::meta::v1::ObjectMeta,
+};
 use kube::api::{Api, Patch, PatchParams, PostParams};
 
 use super::authority::{Authority, tag};
@@ -18,7 +20,11 @@ pub(super) struct Authorities {
 }
 
 fn read(data: &Data, prefix: &str) -> Option<Authority> {
-    Authority::parse(&data.get(&format!("{prefix}ca.crt"))?.0, &data.get(&format!("{prefix}ca.key"))?.0).ok()
+    Authority::parse(
+        &data.get(&format!("{prefix}ca.crt"))?.0,
+        &data.get(&format!("{prefix}ca.key"))?.0,
+    )
+    .ok()
 }
 
 impl Authorities {
@@ -31,35 +37,86 @@ impl Authorities {
         data.retain(|key, _| !key.starts_with("previous-ca."));
         data.insert("version".into(), ByteString(FORMAT_VERSION.into()));
         for (prefix, authority) in ["", "previous-"].into_iter().zip(self.iter()) {
-            data.insert(format!("{prefix}ca.crt"), ByteString(authority.certificate_pem.clone().into()));
-            data.insert(format!("{prefix}ca.key"), ByteString(authority.key_pem.clone().into()));
+            data.insert(
+                format!("{prefix}ca.crt"),
+                ByteString(authority.certificate_pem.clone().into()),
+            );
+            data.insert(
+                format!("{prefix}ca.key"),
+                ByteString(authority.key_pem.clone().into()),
+            );
         }
     }
 
     /// Reads the Secret, and makes or renews the CA if it must. Fails if another replica got there first.
-    pub async fn ensure(secrets: &Api<Secret>, name: &str, now: i64, lifetime: i64) -> anyhow::Result<Self> {
-        let existing = secrets.get_opt(name).await.with_context(|| format!("cannot read the Secret {name}"))?;
-        let mut data = existing.as_ref().and_then(|secret| secret.data.clone()).unwrap_or_default();
-        let version = data.get("version").map(|version| String::from_utf8_lossy(&version.0).into_owned());
+    pub async fn ensure(
+        secrets: &Api<Secret>,
+        name: &str,
+        now: i64,
+        lifetime: i64,
+    ) -> anyhow::Result<Self> {
+        let existing = secrets
+            .get_opt(name)
+            .await
+            .with_context(|| format!("cannot read the Secret {name}"))?;
+        let mut data = existing
+            .as_ref()
+            .and_then(|secret| secret.data.clone())
+            .unwrap_or_default();
+        let version = data
+            .get("version")
+            .map(|version| String::from_utf8_lossy(&version.0).into_owned());
         anyhow::ensure!(
             data.is_empty() || version.as_deref() == Some(FORMAT_VERSION),
             "the Secret {name} is not in format version {FORMAT_VERSION}, and is left as it is; delete it to get a new CA"
         );
         let valid = |prefix| read(&data, prefix).filter(|authority| now < authority.end);
         let renewed = match valid("") {
-            Some(current) if now < current.due() => return Ok(Self { current, previous: valid("previous-") }),
-            previous => Self { current: Authority::generate(now, lifetime)?, previous },
+            Some(current) if now < current.due() => {
+                return Ok(Self {
+                    current,
+                    previous: valid("previous-"),
+                });
+            }
+            previous => Self {
+                current: Authority::generate(now, lifetime)?,
+                previous,
+            },
         };
         renewed.write(&mut data);
         let written = match existing {
-            Some(secret) => secrets.replace(name, &PostParams::default(), &Secret { data: Some(data), ..secret }).await,
+            Some(secret) => {
+                secrets
+                    .replace(
+                        name,
+                        &PostParams::default(),
+                        &Secret {
+                            data: Some(data),
+                            ..secret
+                        },
+                    )
+                    .await
+            }
             // RBAC can limit a create to one name only if it comes as an apply. Under a manager
             // name of its own, that conflicts with any replica that was faster.
             None => {
-                let metadata = ObjectMeta { name: Some(name.into()), ..ObjectMeta::default() };
+                let metadata = ObjectMeta {
+                    name: Some(name.into()),
+                    ..ObjectMeta::default()
+                };
                 let tag = tag(&renewed.current.der);
-                let secret = Secret { metadata, data: Some(data), ..Secret::default() };
-                secrets.patch(name, &PatchParams::apply(&format!("gvkguard-{tag}")), &Patch::Apply(secret)).await
+                let secret = Secret {
+                    metadata,
+                    data: Some(data),
+                    ..Secret::default()
+                };
+                secrets
+                    .patch(
+                        name,
+                        &PatchParams::apply(&format!("gvkguard-{tag}")),
+                        &Patch::Apply(secret),
+                    )
+                    .await
             }
         };
         written.with_context(|| format!("cannot write the Secret {name}"))?;

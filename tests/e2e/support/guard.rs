@@ -45,9 +45,19 @@ impl Guard {
     /// Without a folder that has a certificate, it makes its own.
     pub fn command(certificates: Option<&Path>) -> Command {
         let mut command = gvkguard();
-        command.args(["serve", "--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0"]);
+        command.args([
+            "serve",
+            "--listen",
+            "127.0.0.1:0",
+            "--metrics-listen",
+            "127.0.0.1:0",
+        ]);
         if let Some(folder) = certificates {
-            command.arg("--tls-cert").arg(folder.join("tls.crt")).arg("--tls-key").arg(folder.join("tls.key"));
+            command
+                .arg("--tls-cert")
+                .arg(folder.join("tls.crt"))
+                .arg("--tls-key")
+                .arg(folder.join("tls.key"));
         }
         command
     }
@@ -59,14 +69,33 @@ impl Guard {
     /// `folder` has the ca.crt to trust.
     pub fn of(mut process: Daemon, folder: &Path) -> Self {
         wait_for("gvkguard to listen", || {
-            assert!(process.child.try_wait().unwrap().is_none(), "gvkguard ended");
-            process.log().split_inclusive('\n').any(|line| line.contains("listening") && line.ends_with('\n'))
+            assert!(
+                process.child.try_wait().unwrap().is_none(),
+                "gvkguard ended"
+            );
+            process
+                .log()
+                .split_inclusive('\n')
+                .any(|line| line.contains("listening") && line.ends_with('\n'))
         });
-        let line: Value =
-            serde_json::from_str(process.log().lines().find(|line| line.contains("listening")).unwrap()).unwrap();
-        let [address, metrics_address] = ["listen", "metrics"].map(|key| line[key].as_str().unwrap().to_owned());
+        let line: Value = serde_json::from_str(
+            process
+                .log()
+                .lines()
+                .find(|line| line.contains("listening"))
+                .unwrap(),
+        )
+        .unwrap();
+        let [address, metrics_address] =
+            ["listen", "metrics"].map(|key| line[key].as_str().unwrap().to_owned());
         let agent = agent(&std::fs::read(folder.join("ca.crt")).unwrap());
-        Self { process, url: format!("https://{address}/validate"), address, metrics_address, agent }
+        Self {
+            process,
+            url: format!("https://{address}/validate"),
+            address,
+            metrics_address,
+            agent,
+        }
     }
 
     pub fn ready(self) -> Self {
@@ -75,14 +104,20 @@ impl Guard {
     }
 
     pub fn get(&self, path: &str) -> Answer {
-        Answer::of(&self.agent, Request::get(format!("http://{}{path}", self.metrics_address)).body(&b""[..]).unwrap())
-            .unwrap()
+        Answer::of(
+            &self.agent,
+            Request::get(format!("http://{}{path}", self.metrics_address))
+                .body(&b""[..])
+                .unwrap(),
+        )
+        .unwrap()
     }
 
     /// The sum of the series that have all these labels, such as `verdict="denied"`.
     pub fn metric(&self, name: &str, labels: &[&str]) -> f64 {
         let is_wanted = |line: &&str| {
-            line.split(['{', ' ']).next() == Some(name) && labels.iter().all(|label| line.contains(label))
+            line.split(['{', ' ']).next() == Some(name)
+                && labels.iter().all(|label| line.contains(label))
         };
         self.get("/metrics")
             .body
@@ -93,7 +128,12 @@ impl Guard {
     }
 
     pub fn post_with(&self, agent: &Agent, body: &[u8]) -> Result<Answer, ureq::Error> {
-        Answer::of(agent, Request::post(format!("{}?timeout=5s", self.url)).body(body).unwrap())
+        Answer::of(
+            agent,
+            Request::post(format!("{}?timeout=5s", self.url))
+                .body(body)
+                .unwrap(),
+        )
     }
 
     pub fn post(&self, body: impl AsRef<[u8]>) -> Answer {
@@ -103,7 +143,10 @@ impl Guard {
     /// Asks gvkguard directly about a create.
     pub fn verdict(&self, object: &Value) -> &'static str {
         let response = &self.post(review_of(object).to_string()).json()["response"];
-        match (response["allowed"].as_bool().unwrap(), response["warnings"].is_null()) {
+        match (
+            response["allowed"].as_bool().unwrap(),
+            response["warnings"].is_null(),
+        ) {
             (false, _) => "deny",
             (true, false) => "warn",
             (true, true) => "silent",
@@ -115,9 +158,14 @@ impl Guard {
 #[allow(deprecated)]
 pub fn tls_to(address: &str, folder: &Path) -> StreamOwned<ClientConnection, TcpStream> {
     let mut roots = RootCertStore::empty();
-    roots.add(CertificateDer::from_pem_file(folder.join("ca.crt")).unwrap()).unwrap();
-    let config = ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
-    let mut connection = ClientConnection::new(config.into(), "localhost".try_into().unwrap()).unwrap();
+    roots
+        .add(CertificateDer::from_pem_file(folder.join("ca.crt")).unwrap())
+        .unwrap();
+    let config = ClientConfig::builder()
+        .with_root_certificates(roots)
+        .with_no_client_auth();
+    let mut connection =
+        ClientConnection::new(config.into(), "localhost".try_into().unwrap()).unwrap();
     let mut socket = TcpStream::connect(address).unwrap();
     socket.set_nodelay(true).unwrap();
     connection.complete_io(&mut socket).unwrap();
@@ -127,8 +175,20 @@ pub fn tls_to(address: &str, folder: &Path) -> StreamOwned<ClientConnection, Tcp
 /// Denials as large as the API server can make them: the most bytes, and the most values.
 pub fn largest_reviews() -> [String; 2] {
     let old = cart("a", json!({"filler": "FILLER"}));
-    let review = review_of(&with(old.clone(), "spec|ref", reference("batch/v1beta1", "CronJob")));
-    let review = with(with(review, "request|operation", "UPDATE"), "request|oldObject", old).to_string();
-    let fillers = [format!("\"{}\"", "\\u003c".repeat(3_100_000)), format!("[{}0]", "0,".repeat(1_500_000))];
+    let review = review_of(&with(
+        old.clone(),
+        "spec|ref",
+        reference("batch/v1beta1", "CronJob"),
+    ));
+    let review = with(
+        with(review, "request|operation", "UPDATE"),
+        "request|oldObject",
+        old,
+    )
+    .to_string();
+    let fillers = [
+        format!("\"{}\"", "\\u003c".repeat(3_100_000)),
+        format!("[{}0]", "0,".repeat(1_500_000)),
+    ];
     fillers.map(|filler| review.replace("\"FILLER\"", &filler))
 }

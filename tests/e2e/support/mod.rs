@@ -23,13 +23,15 @@ pub fn project(path: &str) -> PathBuf {
 /// The third-party test data, which is not part of this repository.
 pub fn shared(path: &str) -> PathBuf {
     Path::new(
-        &std::env::var_os("GVKGUARD_TEST_DATA").expect("set GVKGUARD_TEST_DATA to the folder with cases/ and corpus/"),
+        &std::env::var_os("GVKGUARD_TEST_DATA")
+            .expect("set GVKGUARD_TEST_DATA to the folder with cases/ and corpus/"),
     )
     .join(path)
 }
 
 pub fn yaml_documents(text: &str) -> Vec<Value> {
-    serde_saphyr::from_multiple_with_options(text, serde_saphyr::options! { strict_booleans: true }).unwrap()
+    serde_saphyr::from_multiple_with_options(text, serde_saphyr::options! { strict_booleans: true })
+        .unwrap()
 }
 
 #[track_caller]
@@ -43,5 +45,7 @@ pub fn wait_for(what: &str, mut condition: impl FnMut() -> bool) {
 
 #[track_caller]
 pub fn assert_has(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "{part:?} is missing from:\n{text}"));
+    parts
+        .iter()
+        .for_each(|part| assert!(text.contains(part), "{part:?} is missing from:\n{text}"));
 }

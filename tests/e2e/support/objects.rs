@@ -14,30 +14,54 @@ pub fn plural(kind: &str) -> String {
 }
 
 pub fn collection(object: &Value) -> String {
-    let (api_version, kind) = (object["apiVersion"].as_str().unwrap(), object["kind"].as_str().unwrap());
-    let root = if api_version.contains('/') { "apis" } else { "api" };
+    let (api_version, kind) = (
+        object["apiVersion"].as_str().unwrap(),
+        object["kind"].as_str().unwrap(),
+    );
+    let root = if api_version.contains('/') {
+        "apis"
+    } else {
+        "api"
+    };
     let scope = match kind {
         "CustomResourceDefinition" | "APIService" | "Namespace" => String::new(),
-        _ => format!("/namespaces/{}", object["metadata"]["namespace"].as_str().unwrap_or("default")),
+        _ => format!(
+            "/namespaces/{}",
+            object["metadata"]["namespace"]
+                .as_str()
+                .unwrap_or("default")
+        ),
     };
     format!("/{root}/{api_version}{scope}/{}", plural(kind))
 }
 
 pub fn path(object: &Value) -> String {
-    format!("{}/{}", collection(object), object["metadata"]["name"].as_str().unwrap())
+    format!(
+        "{}/{}",
+        collection(object),
+        object["metadata"]["name"].as_str().unwrap()
+    )
 }
 
 /// Sets the value at a path such as `metadata|annotations|a.b/c`.
 pub fn with(mut object: Value, path: &str, value: impl Into<Value>) -> Value {
     *path.split('|').fold(&mut object, |node, key| {
-        if node.is_array() { &mut node[key.parse::<usize>().unwrap()] } else { &mut node[key] }
+        if node.is_array() {
+            &mut node[key.parse::<usize>().unwrap()]
+        } else {
+            &mut node[key]
+        }
     }) = value.into();
     object
 }
 
 /// Schemaless. `-v1` is not served, and `v1*` is stored; without a star the last is.
 pub fn crd(group: &str, kind: &str, versions: &[&str]) -> Value {
-    let stored = versions.iter().find(|name| name.ends_with('*')).or(versions.last()).unwrap();
+    let stored = versions
+        .iter()
+        .find(|name| name.ends_with('*'))
+        .or(versions.last())
+        .unwrap();
     let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
     let version = |name: &&str| json!({"name": name.trim_matches(['-', '*']), "served": !name.starts_with('-'), "storage": name == stored, "schema": schema});
     json!({
@@ -49,8 +73,13 @@ pub fn crd(group: &str, kind: &str, versions: &[&str]) -> Value {
 
 pub fn with_scale(crd: Value) -> Value {
     let scale = json!({"scale": {"specReplicasPath": ".spec.replicas", "statusReplicasPath": ".status.replicas"}});
-    (0..crd["spec"]["versions"].as_array().unwrap().len())
-        .fold(crd, |crd, n| with(crd, &format!("spec|versions|{n}|subresources"), scale.clone()))
+    (0..crd["spec"]["versions"].as_array().unwrap().len()).fold(crd, |crd, n| {
+        with(
+            crd,
+            &format!("spec|versions|{n}|subresources"),
+            scale.clone(),
+        )
+    })
 }
 
 pub fn cart_crd() -> Value {
@@ -83,7 +112,11 @@ pub fn doomed_deployment(name: &str) -> Value {
 }
 
 pub fn owned(object: Value, api_version: &str, kind: &str) -> Value {
-    with(object, "metadata|ownerReferences", json!([with(reference(api_version, kind), "uid", "1")]))
+    with(
+        object,
+        "metadata|ownerReferences",
+        json!([with(reference(api_version, kind), "uid", "1")]),
+    )
 }
 
 pub fn plain(kind: &str, name: &str) -> Value {
@@ -99,5 +132,8 @@ pub fn dead_api_service(group: &str) -> Value {
 }
 
 pub fn stream(objects: &[Value]) -> String {
-    objects.iter().map(|object| format!("---\n{object}\n")).collect()
+    objects
+        .iter()
+        .map(|object| format!("---\n{object}\n"))
+        .collect()
 }

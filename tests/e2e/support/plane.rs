@@ -21,12 +21,25 @@ use super::{Guard, Run, gvkguard, objects, project, run, tool, wait_for, yaml_do
 pub fn agent(ca_pem: &[u8]) -> Agent {
     #[allow(deprecated)]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let certificate =
-        |item: Result<_, _>| if let Ok(PemItem::Certificate(certificate)) = item { Some(certificate) } else { None };
+    let certificate = |item: Result<_, _>| {
+        if let Ok(PemItem::Certificate(certificate)) = item {
+            Some(certificate)
+        } else {
+            None
+        }
+    };
     let roots: Vec<_> = parse_pem(ca_pem).filter_map(certificate).collect();
-    let tls = TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots)).build();
-    let config = Agent::config_builder().tls_config(tls).proxy(None).http_status_as_error(false);
-    config.timeout_global(Some(Duration::from_secs(90))).build().into()
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::new_with_certs(&roots))
+        .build();
+    let config = Agent::config_builder()
+        .tls_config(tls)
+        .proxy(None)
+        .http_status_as_error(false);
+    config
+        .timeout_global(Some(Duration::from_secs(90)))
+        .build()
+        .into()
 }
 
 #[derive(Debug)]
@@ -44,9 +57,19 @@ impl Answer {
             .get_all("warning")
             .iter()
             .map(|value| String::from_utf8_lossy(value.as_bytes()).replace("\\\"", "\""));
-        let warnings = warnings.filter(|warning| warning.contains("gvkguard:")).collect();
-        let body = response.body_mut().with_config().limit(1 << 30).read_to_string()?;
-        Ok(Self { code: response.status().as_u16(), body, warnings })
+        let warnings = warnings
+            .filter(|warning| warning.contains("gvkguard:"))
+            .collect();
+        let body = response
+            .body_mut()
+            .with_config()
+            .limit(1 << 30)
+            .read_to_string()?;
+        Ok(Self {
+            code: response.status().as_u16(),
+            body,
+            warnings,
+        })
     }
 
     pub fn json(&self) -> Value {
@@ -57,20 +80,30 @@ impl Answer {
     pub fn try_verdict(&self) -> Option<&'static str> {
         match self.code {
             403 if self.body.contains("gvkguard.io\\\" denied the request") => Some("deny"),
-            200..300 => Some(if self.warnings.is_empty() { "silent" } else { "warn" }),
+            200..300 => Some(if self.warnings.is_empty() {
+                "silent"
+            } else {
+                "warn"
+            }),
             _ => None,
         }
     }
 
     #[track_caller]
     pub fn verdict(&self) -> &'static str {
-        self.try_verdict().unwrap_or_else(|| panic!("the write failed: {} {:.2000}", self.code, self.body))
+        self.try_verdict()
+            .unwrap_or_else(|| panic!("the write failed: {} {:.2000}", self.code, self.body))
     }
 
     /// The denial and the warnings.
     pub fn said(&self) -> String {
-        let denial = (self.code == 403).then(|| self.json()["message"].as_str().unwrap().to_owned());
-        denial.into_iter().chain(self.warnings.clone()).collect::<Vec<_>>().join("\n")
+        let denial =
+            (self.code == 403).then(|| self.json()["message"].as_str().unwrap().to_owned());
+        denial
+            .into_iter()
+            .chain(self.warnings.clone())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }
 
@@ -100,11 +133,20 @@ impl Plane {
             .spawn()
             .unwrap();
         await_ready(&mut script);
-        let kubeconfig = yaml_documents(&fs::read_to_string(folder.path().join("kubeconfig")).unwrap()).remove(0);
+        let kubeconfig =
+            yaml_documents(&fs::read_to_string(folder.path().join("kubeconfig")).unwrap())
+                .remove(0);
         let [url, token] = ["/clusters/0/cluster/server", "/users/0/user/token"]
             .map(|at| kubeconfig.pointer(at).unwrap().as_str().unwrap().into());
         let agent = agent(&fs::read(folder.path().join("ca.crt")).unwrap());
-        Self { script: Mutex::new(script), folder, version: version.into(), url, token, agent }
+        Self {
+            script: Mutex::new(script),
+            folder,
+            version: version.into(),
+            url,
+            token,
+            agent,
+        }
     }
 
     /// A control plane with gvkguard in front of it.
@@ -143,13 +185,20 @@ impl Plane {
             .env("KUBECONFIG", self.file("kubeconfig"))
             .env("KUBECACHEDIR", self.file("cache"))
             .current_dir(project(""));
-        command.envs(["HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME"].map(|name| (name, self.file("helm"))));
+        command.envs(
+            ["HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME"]
+                .map(|name| (name, self.file("helm"))),
+        );
         command
     }
 
     /// `arguments` are split as a shell would.
     pub fn kubectl_with(&self, arguments: &str, input: impl ToString) -> Run {
-        run(self.client(Command::new(self.kubectl_path())).args(shlex::split(arguments).unwrap()), input.to_string())
+        run(
+            self.client(Command::new(self.kubectl_path()))
+                .args(shlex::split(arguments).unwrap()),
+            input.to_string(),
+        )
     }
 
     pub fn kubectl(&self, arguments: &str) -> Run {
@@ -157,21 +206,38 @@ impl Plane {
     }
 
     pub fn helm(&self, major: &str, arguments: &str) -> Run {
-        run(self.client(Command::new(tool("helm", major))).args(shlex::split(arguments).unwrap()), "")
+        run(
+            self.client(Command::new(tool("helm", major)))
+                .args(shlex::split(arguments).unwrap()),
+            "",
+        )
     }
 
     pub fn gvkguard(&self, arguments: &str, input: impl ToString) -> Run {
-        run(self.client(gvkguard()).args(shlex::split(arguments).unwrap()), input.to_string())
+        run(
+            self.client(gvkguard())
+                .args(shlex::split(arguments).unwrap()),
+            input.to_string(),
+        )
     }
 
     /// PATCH is a server-side apply. An empty user is the administrator.
     pub fn request_as(&self, user: &str, method: &str, path: &str, body: &str) -> Answer {
-        let content_type = if method == "PATCH" { "application/apply-patch+yaml" } else { "application/json" };
-        let mut request = Request::builder().method(method).uri(format!("{}{path}", self.url));
-        request =
-            request.header("authorization", format!("Bearer {}", self.token)).header("content-type", content_type);
+        let content_type = if method == "PATCH" {
+            "application/apply-patch+yaml"
+        } else {
+            "application/json"
+        };
+        let mut request = Request::builder()
+            .method(method)
+            .uri(format!("{}{path}", self.url));
+        request = request
+            .header("authorization", format!("Bearer {}", self.token))
+            .header("content-type", content_type);
         if !user.is_empty() {
-            request = request.header("impersonate-user", user).header("impersonate-group", "system:masters");
+            request = request
+                .header("impersonate-user", user)
+                .header("impersonate-group", "system:masters");
         }
         Answer::of(&self.agent, request.body(body.as_bytes()).unwrap()).unwrap()
     }
@@ -181,11 +247,19 @@ impl Plane {
     }
 
     pub fn dry_run(&self, object: &Value) -> Answer {
-        self.request("POST", &format!("{}?dryRun=All", objects::collection(object)), &object.to_string())
+        self.request(
+            "POST",
+            &format!("{}?dryRun=All", objects::collection(object)),
+            &object.to_string(),
+        )
     }
 
     pub fn apply(&self, object: &Value) -> Answer {
-        self.request("PATCH", &format!("{}?fieldManager=test&force=true", objects::path(object)), &object.to_string())
+        self.request(
+            "PATCH",
+            &format!("{}?fieldManager=test&force=true", objects::path(object)),
+            &object.to_string(),
+        )
     }
 
     /// Applies objects that must go in, and waits until the kinds of the CRDs among them can be used.
@@ -195,20 +269,38 @@ impl Plane {
             let answer = self.apply(object);
             assert_ne!(answer.verdict(), "deny", "{}", answer.said());
         }
-        for spec in objects.iter().filter(|object| object["kind"] == "CustomResourceDefinition").map(|crd| &crd["spec"])
+        for spec in objects
+            .iter()
+            .filter(|object| object["kind"] == "CustomResourceDefinition")
+            .map(|crd| &crd["spec"])
         {
-            for version in spec["versions"].as_array().unwrap().iter().filter(|version| version["served"] == true) {
-                let path = format!("/apis/{}/{}", spec["group"].as_str().unwrap(), version["name"].as_str().unwrap());
+            for version in spec["versions"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter(|version| version["served"] == true)
+            {
+                let path = format!(
+                    "/apis/{}/{}",
+                    spec["group"].as_str().unwrap(),
+                    version["name"].as_str().unwrap()
+                );
                 wait_for(&path, || {
-                    self.request("GET", &path, "").body.contains(&format!("\"name\":{}", spec["names"]["plural"]))
+                    self.request("GET", &path, "")
+                        .body
+                        .contains(&format!("\"name\":{}", spec["names"]["plural"]))
                 });
             }
         }
     }
 
     pub fn apply_crd_files(&self, path: &str) {
-        self.kubectl(&format!("apply --server-side --force-conflicts -f {path}")).ok();
-        self.kubectl(&format!("wait --for condition=Established --timeout 90s -f {path}")).ok();
+        self.kubectl(&format!("apply --server-side --force-conflicts -f {path}"))
+            .ok();
+        self.kubectl(&format!(
+            "wait --for condition=Established --timeout 90s -f {path}"
+        ))
+        .ok();
     }
 
     /// Registers the chart's own webhooks, by URL. `values` are more flags for Helm.
@@ -222,13 +314,25 @@ impl Plane {
             "--set certificates.mode=secret,certificates.secretName=x --set-file certificates.caBundle={}",
             self.file("ca.crt")
         );
-        self.kubectl_with("apply -f -", self.render_webhooks(url, &format!("{certificates} {values}"))).ok();
+        self.kubectl_with(
+            "apply -f -",
+            self.render_webhooks(url, &format!("{certificates} {values}")),
+        )
+        .ok();
     }
 
     pub fn render_webhooks(&self, url: &str, values: &str) -> String {
-        let version = self.request("GET", "/version", "").json()["gitVersion"].as_str().unwrap().to_owned();
-        let chart = "template gvkguard manifests/chart -n gvkguard-system -s templates/webhooks.yaml";
-        self.helm("3", &format!("{chart} --kube-version {version} --set webhook.url={url} {values}")).ok()
+        let version = self.request("GET", "/version", "").json()["gitVersion"]
+            .as_str()
+            .unwrap()
+            .to_owned();
+        let chart =
+            "template gvkguard manifests/chart -n gvkguard-system -s templates/webhooks.yaml";
+        self.helm(
+            "3",
+            &format!("{chart} --kube-version {version} --set webhook.url={url} {values}"),
+        )
+        .ok()
     }
 
     pub fn await_calls(&self, guard: &Guard) {
@@ -241,12 +345,22 @@ impl Plane {
 
     /// Applies install.yaml. Returns a kubeconfig with its ServiceAccount's token.
     pub fn install_shipped_manifests(&self) -> String {
-        assert_eq!(self.kubectl("apply -f manifests/install.yaml").exits(0).stderr, "", "install.yaml gives warnings");
+        assert_eq!(
+            self.kubectl("apply -f manifests/install.yaml")
+                .exits(0)
+                .stderr,
+            "",
+            "install.yaml gives warnings"
+        );
         self.kubeconfig_of("gvkguard-system", "gvkguard")
     }
 
     pub fn kubeconfig_of(&self, namespace: &str, account: &str) -> String {
-        let token = self.kubectl(&format!("create token {account} -n {namespace} --duration 2h")).ok();
+        let token = self
+            .kubectl(&format!(
+                "create token {account} -n {namespace} --duration 2h"
+            ))
+            .ok();
         self.kubeconfig(account, &self.url, token.trim(), namespace)
     }
 
@@ -263,13 +377,22 @@ impl Plane {
 
 fn await_ready(script: &mut Child) {
     let mut line = String::new();
-    BufReader::new(script.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-    assert_eq!(line, "ready\n", "scripts/control-plane failed; it says why above");
+    BufReader::new(script.stdout.as_mut().unwrap())
+        .read_line(&mut line)
+        .unwrap();
+    assert_eq!(
+        line, "ready\n",
+        "scripts/control-plane failed; it says why above"
+    );
 }
 
 impl Drop for Plane {
     fn drop(&mut self) {
         // Waiting closes its standard input, which ends it.
-        let _ = self.script.get_mut().unwrap_or_else(std::sync::PoisonError::into_inner).wait();
+        let _ = self
+            .script
+            .get_mut()
+            .unwrap_or_else(std::sync::PoisonError::into_inner)
+            .wait();
     }
 }

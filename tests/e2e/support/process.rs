@@ -13,7 +13,15 @@ use super::project;
 
 pub fn tool(program: &str, version: &str) -> PathBuf {
     static KNOWN: LazyLock<Mutex<HashMap<String, PathBuf>>> = LazyLock::new(Mutex::default);
-    let find = || run(Command::new(project("scripts/tool")).args([program, version]), "").ok().trim().into();
+    let find = || {
+        run(
+            Command::new(project("scripts/tool")).args([program, version]),
+            "",
+        )
+        .ok()
+        .trim()
+        .into()
+    };
     KNOWN
         .lock()
         .unwrap_or_else(PoisonError::into_inner)
@@ -25,7 +33,10 @@ pub fn tool(program: &str, version: &str) -> PathBuf {
 /// The binary under test, with no way to find a cluster of the user's.
 pub fn gvkguard() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gvkguard"));
-    command.env("KUBECONFIG", "/nonexistent").env_remove("KUBERNETES_SERVICE_HOST").current_dir(project(""));
+    command
+        .env("KUBECONFIG", "/nonexistent")
+        .env_remove("KUBERNETES_SERVICE_HOST")
+        .current_dir(project(""));
     command
 }
 
@@ -37,15 +48,25 @@ pub struct Run {
 }
 
 pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
-    let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-    let mut child = spawned.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}; install it"));
+    let spawned = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn();
+    let mut child =
+        spawned.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}; install it"));
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
     let output = std::thread::scope(|scope| {
         scope.spawn(move || stdin.write_all(input));
         child.wait_with_output().unwrap()
     });
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    Run { status: output.status.code().unwrap_or(-1), stdout, stderr }
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    Run {
+        status: output.status.code().unwrap_or(-1),
+        stdout,
+        stderr,
+    }
 }
 
 impl Run {
@@ -63,7 +84,10 @@ impl Run {
     /// What kubectl or Helm printed for a write that gvkguard denied.
     #[track_caller]
     pub fn denied(self) -> String {
-        assert!(self.status != 0 && self.stderr.contains("denied the request"), "{self:?}");
+        assert!(
+            self.status != 0 && self.stderr.contains("denied the request"),
+            "{self:?}"
+        );
         self.stderr
     }
 
@@ -74,11 +98,24 @@ impl Run {
 
     /// Of each finding in `-o json`, the texts at these JSON pointers, joined with spaces.
     pub fn findings(&self, pointers: &[&str]) -> Vec<String> {
-        let show = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
-        let line = |finding: &Value| {
-            pointers.iter().map(|p| show(finding.pointer(p).unwrap_or(&Value::Null))).collect::<Vec<_>>().join(" ")
+        let show = |value: &Value| {
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), String::from)
         };
-        self.json()["findings"].as_array().unwrap().iter().map(line).collect()
+        let line = |finding: &Value| {
+            pointers
+                .iter()
+                .map(|p| show(finding.pointer(p).unwrap_or(&Value::Null)))
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        self.json()["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(line)
+            .collect()
     }
 }
 
@@ -92,7 +129,12 @@ impl Daemon {
         let log = folder.join(format!("{}.log", fastrand::u64(..)));
         let file = File::create(&log).unwrap();
         Self {
-            child: command.stdin(Stdio::null()).stdout(file.try_clone().unwrap()).stderr(file).spawn().unwrap(),
+            child: command
+                .stdin(Stdio::null())
+                .stdout(file.try_clone().unwrap())
+                .stderr(file)
+                .spawn()
+                .unwrap(),
             log,
         }
     }
@@ -117,7 +159,10 @@ impl Drop for Daemon {
     fn drop(&mut self) {
         if std::thread::panicking() {
             let log = self.log();
-            eprintln!("--- the end of a log:\n{}", &log[log.floor_char_boundary(log.len().saturating_sub(2500))..]);
+            eprintln!(
+                "--- the end of a log:\n{}",
+                &log[log.floor_char_boundary(log.len().saturating_sub(2500))..]
+            );
         }
         let _ = self.child.kill();
         let _ = self.child.wait();

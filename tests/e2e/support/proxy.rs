@@ -50,17 +50,27 @@ pub struct Server {
 
 impl Server {
     pub fn start(router: impl AsyncFnOnce() -> Router) -> Self {
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
-        let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(1)
+            .enable_all()
+            .build()
+            .unwrap();
+        let listener = runtime
+            .block_on(tokio::net::TcpListener::bind("127.0.0.1:0"))
+            .unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         runtime.spawn(axum::serve(listener, runtime.block_on(router())).into_future());
-        Self { url, _runtime: runtime }
+        Self {
+            url,
+            _runtime: runtime,
+        }
     }
 
     pub fn of_folder(folder: &std::path::Path) -> Self {
         let folder = folder.to_owned();
         let file = async move |request: Request| {
-            std::fs::read(folder.join(&request.uri().path()[1..])).map_err(|_| StatusCode::NOT_FOUND)
+            std::fs::read(folder.join(&request.uri().path()[1..]))
+                .map_err(|_| StatusCode::NOT_FOUND)
         };
         Self::start(async || Router::new().fallback(file))
     }
@@ -71,7 +81,9 @@ impl Proxy {
         let mut made = None;
         let server = Server::start(async || {
             let kubeconfig = kube::config::Kubeconfig::read_from(plane.file("kubeconfig")).unwrap();
-            let mut config = kube::Config::from_custom_kubeconfig(kubeconfig, &Default::default()).await.unwrap();
+            let mut config = kube::Config::from_custom_kubeconfig(kubeconfig, &Default::default())
+                .await
+                .unwrap();
             (config.default_retry, config.proxy_url) = (false, None);
             let shared = Arc::new(Shared {
                 client: config.try_into().unwrap(),
@@ -95,7 +107,13 @@ impl Proxy {
 
     /// How many requests had all these texts in their `STATUS METHOD PATH ACCEPT`.
     pub fn count(&self, parts: &[&str]) -> usize {
-        self.shared.requests.lock().unwrap().iter().filter(|line| parts.iter().all(|part| line.contains(part))).count()
+        self.shared
+            .requests
+            .lock()
+            .unwrap()
+            .iter()
+            .filter(|line| parts.iter().all(|part| line.contains(part)))
+            .count()
     }
 }
 
@@ -104,7 +122,13 @@ async fn forward(shared: Arc<Shared>, request: Request) -> Response {
     let (mut changes, uri) = (shared.fault.subscribe(), head.uri.to_string());
     let (fault, is_watch) = (*changes.borrow(), uri.contains("watch=true"));
     let line = format!("{} {uri} {:?}", head.method, head.headers.get("accept"));
-    let note = |status: StatusCode| shared.requests.lock().unwrap().push(format!("{} {line}", status.as_u16()));
+    let note = |status: StatusCode| {
+        shared
+            .requests
+            .lock()
+            .unwrap()
+            .push(format!("{} {line}", status.as_u16()))
+    };
     let is_even = shared.requests.lock().unwrap().len().is_multiple_of(2);
     match fault {
         Fault::Throttle | Fault::ThrottleSome if fault == Fault::Throttle || is_even => {
@@ -116,7 +140,10 @@ async fn forward(shared: Arc<Shared>, request: Request) -> Response {
             let _ = changes.changed().await;
         }
         Fault::ExpiredWatches if is_watch => {
-            head.uri = uri.replace("resourceVersion=", "resourceVersion=1&was=").parse().unwrap()
+            head.uri = uri
+                .replace("resourceVersion=", "resourceVersion=1&was=")
+                .parse()
+                .unwrap()
         }
         _ => {}
     }
@@ -124,7 +151,11 @@ async fn forward(shared: Arc<Shared>, request: Request) -> Response {
     head.headers.remove("authorization");
     let body = body.collect().await.unwrap().to_bytes();
     loop {
-        let Ok(response) = shared.client.send(Request::from_parts(head.clone(), body.clone().into())).await else {
+        let Ok(response) = shared
+            .client
+            .send(Request::from_parts(head.clone(), body.clone().into()))
+            .await
+        else {
             return StatusCode::BAD_GATEWAY.into_response();
         };
         if fault == Fault::ExpiredPages
@@ -136,11 +167,22 @@ async fn forward(shared: Arc<Shared>, request: Request) -> Response {
             continue;
         }
         note(response.status());
-        let cut = async move { drop(if is_watch { changes.changed().await } else { std::future::pending().await }) };
+        let cut = async move {
+            drop(if is_watch {
+                changes.changed().await
+            } else {
+                std::future::pending().await
+            })
+        };
         return response.map(|body| Body::from_stream(body.into_data_stream().take_until(cut)));
     }
 }
 
 fn has_expired_once(shared: &Shared) -> bool {
-    shared.requests.lock().unwrap().iter().any(|line| line.starts_with("410"))
+    shared
+        .requests
+        .lock()
+        .unwrap()
+        .iter()
+        .any(|line| line.starts_with("410"))
 }
