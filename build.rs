@@ -1,29 +1,28 @@
-//! Lists the rule files, so that a new ecosystem needs no change to the Rust source.
+//! Lists the data files, so that a new ecosystem needs no change to the Rust source.
 
-use std::{env, error::Error, fs, path::Path};
+use std::{env, error::Error, fmt::Write, fs, path::Path};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let folder = "src/references/rules";
-    println!("cargo::rerun-if-changed={folder}");
+    list_files("rules")
+}
+
+/// Writes an array with the name and the text of each YAML file in a folder of `src/knowledge`.
+fn list_files(folder: &str) -> Result<(), Box<dyn Error>> {
+    let path = format!("src/knowledge/{folder}");
+    println!("cargo::rerun-if-changed={path}");
+
     let mut names = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        names.extend(
-            entry?
-                .file_name()
-                .into_string()
-                .ok()
-                .filter(|name| name.ends_with(".yaml")),
-        );
+    for entry in fs::read_dir(&path)? {
+        names.push(entry?.file_name().to_string_lossy().into_owned());
     }
+    names.retain(|name| name.ends_with(".yaml"));
     names.sort();
-    let include = |name| {
-        format!(
-            "({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/{folder}/{name}\"))),"
-        )
-    };
-    let files: String = names.iter().map(include).collect();
-    Ok(fs::write(
-        Path::new(&env::var("OUT_DIR")?).join("rule_files.rs"),
-        format!("&[{files}]"),
-    )?)
+
+    let mut items = String::new();
+    for name in names {
+        let file = format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/{path}/{name}\")");
+        write!(items, "({name:?}, include_str!({file})),")?;
+    }
+    let list = Path::new(&env::var("OUT_DIR")?).join(format!("{folder}.rs"));
+    Ok(fs::write(list, format!("&[{items}]"))?)
 }

@@ -299,6 +299,8 @@ metadata:
     app.kubernetes.io/name: gvkguard
     app.kubernetes.io/version: "0.1.0"
 spec:
+  # A replica remembers the CRDs of a dry run for the objects that follow them.
+  sessionAffinity: ClientIP
   selector:
     app.kubernetes.io/name: gvkguard
   ports:
@@ -357,6 +359,7 @@ spec:
             - --metrics-listen=0.0.0.0:8080
             - --audit-interval=10m
             - --log-level=info
+            - "--unguarded-namespace=gvkguard-system"
           ports:
             - name: https
               containerPort: 10250
@@ -447,7 +450,7 @@ webhooks:
     rules:
       - apiGroups: [""]
         apiVersions: [v1]
-        resources: [secrets]
+        resources: [secrets, configmaps]
         operations: [CREATE]
     objectSelector:
       matchLabels:
@@ -476,4 +479,8 @@ webhooks:
       - apiGroups: [apiextensions.k8s.io]
         apiVersions: [v1]
         resources: [customresourcedefinitions]
-        operations: [UPDATE, DELETE]
+        operations: [CREATE, UPDATE, DELETE]
+    # A new CRD only matters in a dry run, which never stores it.
+    matchConditions:
+      - name: changes-and-dry-runs
+        expression: request.operation != "CREATE" || request.dryRun

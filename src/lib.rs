@@ -1,21 +1,49 @@
-//! The inside of the `gvkguard` program. This library is internal: depend on the command line, not on it.
+//! The inside of the `gvkguard` program. This library is internal: depend on the command line, not
+//! on it. `docs/architecture.md` walks through it.
+//!
+//! Each module uses only those before it, and a test holds them to that.
 
-// Each module uses only those before it in this order:
-// api, document, catalog, references, engine, guards, report, config (all pure), cluster, webhook, cli.
+// These do no I/O. A blank line after each keeps rustfmt from sorting them.
 mod api;
-mod catalog;
-mod cli;
-mod cluster;
-mod config;
+
 mod document;
-mod engine;
-mod guards;
+
+mod catalog;
+
+mod knowledge;
+
+mod references;
+
+mod helm;
+
+mod finding;
+
+mod detect;
+
+mod judge;
+
+mod report;
+
+mod formats;
+
+// These read clocks, clusters and files, and are the doors to the judge.
+mod clock;
+
+mod cluster;
+
+mod sources;
+
+mod audit;
+
+mod webhook;
+
+mod cli;
+
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
-mod references;
-mod report;
-mod webhook;
+#[cfg(test)]
+mod testing;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -1,3 +1,5 @@
+//! The `gvkguard` program.
+
 fn main() -> std::process::ExitCode {
     gvkguard::main()
 }

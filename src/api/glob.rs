@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
+/// A pattern for a whole text.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "String")]
 pub struct Glob(WildMatch);
@@ -14,6 +15,7 @@ impl From<String> for Glob {
 }
 
 impl Glob {
+    /// Whether all of `text` fits.
     pub fn matches(&self, text: &str) -> bool {
         self.0.matches(text)
     }

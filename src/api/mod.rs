@@ -14,6 +14,7 @@ pub use reason::Reason;
 /// Stands for every group. The empty string cannot: it names the core group.
 pub const ANY_GROUP: &str = "*";
 
+/// How annotations, exemptions and commands name an API.
 pub const GRAMMAR: &str =
     "group/version/Kind, group/version or group/Kind (v1/Kind for the core group)";
 
@@ -37,7 +38,26 @@ pub fn list_items(annotation: &str) -> impl Iterator<Item = &str> {
         .filter(|item| !item.is_empty())
 }
 
+fn is_kind(piece: &str) -> bool {
+    piece.starts_with(|c: char| c.is_ascii_uppercase())
+        && piece.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+}
+
+/// Whether the text may stand between two dots of a group.
+fn is_label(piece: &str) -> bool {
+    !piece.is_empty()
+        && piece
+            .chars()
+            .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
+}
+
 impl<'a> Api<&'a str> {
+    /// Whether both name the same kind, at whichever versions.
+    pub fn is_same_kind(self, other: Api<&str>) -> bool {
+        self.group == other.group && self.kind == other.kind
+    }
+
+    /// From the two fields that an object has.
     pub fn new(api_version: &'a str, kind: &'a str) -> Self {
         let (group, version) = split_api_version(api_version);
         Self {
@@ -49,16 +69,6 @@ impl<'a> Api<&'a str> {
 
     /// Reads one item of [`GRAMMAR`].
     pub fn parse(item: &'a str) -> Option<Self> {
-        let is_kind = |piece: &str| {
-            piece.starts_with(|c: char| c.is_ascii_uppercase())
-                && piece.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
-        };
-        let is_label = |piece: &str| {
-            !piece.is_empty()
-                && piece
-                    .chars()
-                    .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
-        };
         let mut pieces = item.splitn(3, '/');
         let (group, version, kind) = match (pieces.next()?, pieces.next()?, pieces.next()) {
             (version, kind, None) if is_kind(kind) && version::is_version(version) => {
@@ -84,6 +94,7 @@ impl<'a> Api<&'a str> {
         })
     }
 
+    /// A copy that owns its text.
     pub fn owned(self) -> Api {
         Api {
             group: self.group.into(),
@@ -92,6 +103,7 @@ impl<'a> Api<&'a str> {
         }
     }
 
+    /// Group and version, as the field `apiVersion` spells them.
     pub fn api_version(self) -> String {
         match (self.group, self.version) {
             ("", version) => version.into(),
@@ -167,6 +179,7 @@ impl<'a> Api<&'a str> {
 }
 
 impl Api {
+    /// The form that all lookups take.
     pub fn borrowed(&self) -> Api<&str> {
         Api {
             group: &self.group,

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// What sort of thing is wrong. `docs/reasons/` has a page for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Reason {
@@ -21,6 +22,7 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// The public spelling.
     pub fn name(self) -> &'static str {
         match self {
             Self::Removed => "removed",

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Defaults, Kind, Version, is_false};
+use super::{Defaults, Kind, Version};
 use crate::{
     api::{Api, version},
     document::Node,
 };
 
+/// The API of CRDs themselves.
 pub const CRD: Api<&str> = Api {
     group: "apiextensions.k8s.io",
     version: "v1",
@@ -29,32 +28,24 @@ const PROVIDER_MARKS: [&str; 7] = [
 const PROVIDER_FIELD_MANAGERS: [&str; 3] =
     ["kube-addon-manager", "cluster-version-operator", "eks"];
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase", default)]
+/// What only the CRD tells of a kind, and discovery does not.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Crd {
     pub storage_version: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stored_versions: Vec<String>,
     /// Why the API server will not serve it, in the server's words.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub refusal: Option<String>,
     /// The labels whose values list versions, such as Cluster API's contracts.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub version_labels: BTreeMap<String, String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub manager: Option<Manager>,
     /// The release of the project that it came from, where it says so.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub bundle_version: Option<String>,
-    #[serde(skip_serializing_if = "is_false")]
     pub conversion_webhook: bool,
-    #[serde(skip_serializing_if = "is_false")]
     pub terminating: bool,
 }
 
 /// Who keeps a CRD up to date.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Manager {
     Provider(String),
     HelmRelease(String),
@@ -62,113 +53,155 @@ pub enum Manager {
     Controller(String),
 }
 
+/// How much of a CRD to keep.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Detail {
+    /// Enough to judge what the API server hands out.
+    Versions,
+    /// Enough to judge files, whose defaults nobody has filled in yet.
+    Defaults,
+}
+
 impl Kind {
     /// None if the object does not name a group and a kind.
-    pub fn from_crd(root: Node<'_>, with_defaults: bool) -> Option<Self> {
+    pub fn from_crd(root: Node<'_>, detail: Detail) -> Option<Self> {
         let spec = root.get("spec")?;
-        let name_at = |keys: &[&str]| {
-            Some(spec.text_at(keys))
-                .filter(|name| !name.is_empty())
-                .map(String::from)
-        };
-        let read_version = |node: Node<'_>| Version {
-            name: node.text_at(&["name"]).into(),
-            served: node.is_true_at(&["served"]),
-            scale: node.at(&["subresources", "scale"]).is_some(),
-            deprecated: node.is_true_at(&["deprecated"]),
-            defaults: node
-                .at(&["schema", "openAPIV3Schema"])
-                .filter(|_| with_defaults)
-                .and_then(Defaults::from_schema),
-        };
-        let mut versions: Vec<Version> =
-            spec.children_at(&["versions"]).map(read_version).collect();
-        // A v1beta1 CRD may have one version and no list, and has its subresources at the top.
-        if let Some(name) = name_at(&["version"]).filter(|_| versions.is_empty()) {
-            versions.push(Version {
-                name,
-                served: true,
-                ..Version::default()
-            });
-        }
-        versions
-            .iter_mut()
-            .for_each(|version| version.scale |= spec.at(&["subresources", "scale"]).is_some());
-        versions.sort_by(|a, b| version::compare(&a.name, &b.name));
-        let storage = spec
-            .children_at(&["versions"])
-            .find(|version| version.is_true_at(&["storage"]));
-        let version_labels = (root.children_at(&["metadata", "labels"]))
-            .filter_map(|label| Some((label.key().to_owned(), label.as_str()?.to_owned())))
-            .filter(|(_, value)| value.split('_').any(version::is_version));
-        let bundle = root
-            .children_at(&["metadata", "annotations"])
-            .find(|node| node.key().ends_with("/bundle-version"));
-        let crd = Crd {
-            storage_version: storage
-                .map(|version| version.text_at(&["name"]))
-                .unwrap_or_default()
-                .into(),
-            stored_versions: root
-                .texts_at(&["status", "storedVersions"])
-                .map(String::from)
-                .collect(),
-            refusal: refusal(root),
-            version_labels: version_labels.collect(),
-            manager: root.get("metadata").and_then(manager),
-            bundle_version: bundle.and_then(Node::as_str).map(String::from),
-            conversion_webhook: spec.text_at(&["conversion", "strategy"]) == "Webhook",
-            terminating: root.at(&["metadata", "deletionTimestamp"]).is_some(),
-        };
         Some(Self {
-            group: name_at(&["group"])?,
-            name: name_at(&["names", "kind"])?,
-            plural: name_at(&["names", "plural"])?,
+            group: name_at(spec, &["group"])?,
+            name: name_at(spec, &["names", "kind"])?,
+            plural: name_at(spec, &["names", "plural"])?,
             namespaced: spec.text_at(&["scope"]) != "Cluster",
             unlistable: false,
-            versions,
-            crd: Some(crd),
+            versions: versions(spec, detail),
+            crd: Some(Crd {
+                storage_version: storage_version(spec).unwrap_or_default().into(),
+                stored_versions: root
+                    .texts_at(&["status", "storedVersions"])
+                    .map(String::from)
+                    .collect(),
+                refusal: refusal(root),
+                version_labels: version_labels(root),
+                manager: root.get("metadata").and_then(manager),
+                bundle_version: bundle_version(root).map(String::from),
+                conversion_webhook: spec.text_at(&["conversion", "strategy"]) == "Webhook",
+                terminating: root.at(&["metadata", "deletionTimestamp"]).is_some(),
+            }),
         })
     }
 }
 
+fn name_at(node: Node<'_>, keys: &[&str]) -> Option<String> {
+    let name = node.text_at(keys);
+    (!name.is_empty()).then(|| name.into())
+}
+
+fn versions(spec: Node<'_>, detail: Detail) -> Vec<Version> {
+    let mut versions = Vec::new();
+    for node in spec.children_at(&["versions"]) {
+        let defaults = match detail {
+            Detail::Versions => None,
+            Detail::Defaults => node
+                .at(&["schema", "openAPIV3Schema"])
+                .and_then(Defaults::from_schema),
+        };
+        versions.push(Version {
+            name: node.text_at(&["name"]).into(),
+            served: node.is_true_at(&["served"]),
+            scale: node.at(&["subresources", "scale"]).is_some(),
+            deprecated: node.is_true_at(&["deprecated"]),
+            defaults,
+        });
+    }
+
+    // A v1beta1 CRD may have one version and no list, and has its subresources at the top.
+    if versions.is_empty()
+        && let Some(name) = name_at(spec, &["version"])
+    {
+        versions.push(Version {
+            name,
+            served: true,
+            ..Version::default()
+        });
+    }
+    for version in &mut versions {
+        version.scale |= spec.at(&["subresources", "scale"]).is_some();
+    }
+    versions.sort_by(|a, b| version::compare(&a.name, &b.name));
+    versions
+}
+
+fn storage_version(spec: Node<'_>) -> Option<&str> {
+    let stored = spec
+        .children_at(&["versions"])
+        .find(|version| version.is_true_at(&["storage"]))?;
+    Some(stored.text_at(&["name"]))
+}
+
+fn version_labels(root: Node<'_>) -> BTreeMap<String, String> {
+    let mut labels = BTreeMap::new();
+    for label in root.children_at(&["metadata", "labels"]) {
+        let value = label.as_str().unwrap_or_default();
+        if value.split('_').any(version::is_version) {
+            labels.insert(label.key().into(), value.into());
+        }
+    }
+    labels
+}
+
+fn bundle_version(root: Node<'_>) -> Option<&str> {
+    root.children_at(&["metadata", "annotations"])
+        .find(|node| node.key().ends_with("/bundle-version"))?
+        .as_str()
+}
+
+fn failed_condition<'a>(root: Node<'a>, name: &str) -> Option<Node<'a>> {
+    let condition = root
+        .children_at(&["status", "conditions"])
+        .find(|condition| condition.text_at(&["type"]) == name)?;
+    (condition.text_at(&["status"]) == "False").then_some(condition)
+}
+
 /// A CRD that is still being established is not refused.
 fn refusal(root: Node<'_>) -> Option<String> {
-    let failed = |name: &str| {
-        let condition = root
-            .children_at(&["status", "conditions"])
-            .find(|c| c.text_at(&["type"]) == name)?;
-        (condition.text_at(&["status"]) == "False").then_some(condition)
-    };
-    let not_established = failed("Established")?;
-    let cause = failed("NamesAccepted").unwrap_or(not_established);
-    // `NotAccepted` lingers for a moment after a conflict of names has ended.
-    let reason = Some(cause.text_at(&["reason"]))
-        .filter(|reason| !matches!(*reason, "Installing" | "NotAccepted"))?;
-    Some(format!("{reason}: {}", cause.text_at(&["message"])))
+    let not_established = failed_condition(root, "Established")?;
+    let cause = failed_condition(root, "NamesAccepted").unwrap_or(not_established);
+    match cause.text_at(&["reason"]) {
+        // `NotAccepted` lingers for a moment after a conflict of names has ended.
+        "Installing" | "NotAccepted" => None,
+        reason => Some(format!("{reason}: {}", cause.text_at(&["message"]))),
+    }
+}
+
+/// The field managers that have written the CRD itself, not its status.
+fn writers(metadata: Node<'_>) -> impl Iterator<Item = &str> {
+    metadata
+        .children_at(&["managedFields"])
+        .filter(|entry| entry.get("subresource").is_none())
+        .map(|entry| entry.text_at(&["manager"]))
+}
+
+fn provider_mark(metadata: Node<'_>) -> Option<&str> {
+    for entry in metadata
+        .children_at(&["labels"])
+        .chain(metadata.children_at(&["annotations"]))
+    {
+        if PROVIDER_MARKS
+            .iter()
+            .any(|mark| entry.key().starts_with(mark))
+        {
+            return Some(entry.key());
+        }
+    }
+    writers(metadata).find(|writer| PROVIDER_FIELD_MANAGERS.contains(writer))
 }
 
 fn manager(metadata: Node<'_>) -> Option<Manager> {
-    let mut keys = metadata
-        .children_at(&["labels"])
-        .chain(metadata.children_at(&["annotations"]))
-        .map(Node::key);
-    let writers = || {
-        let entries = metadata
-            .children_at(&["managedFields"])
-            .filter(|entry| entry.get("subresource").is_none());
-        entries.map(|entry| entry.text_at(&["manager"]))
-    };
-    let mark = keys.find(|key| PROVIDER_MARKS.iter().any(|mark| key.starts_with(mark)));
-    if let Some(mark) =
-        mark.or_else(|| writers().find(|writer| PROVIDER_FIELD_MANAGERS.contains(writer)))
-    {
+    if let Some(mark) = provider_mark(metadata) {
         return Some(Manager::Provider(mark.into()));
     }
-    match metadata.text_at(&["annotations", "meta.helm.sh/release-name"]) {
-        "" => writers()
-            .find(|writer| writer.ends_with("-controller"))
-            .map(|writer| Manager::Controller(writer.into())),
-        release => Some(Manager::HelmRelease(release.into())),
+    if let Some(release) = name_at(metadata, &["annotations", "meta.helm.sh/release-name"]) {
+        return Some(Manager::HelmRelease(release));
     }
+    let controller = writers(metadata).find(|writer| writer.ends_with("-controller"))?;
+    Some(Manager::Controller(controller.into()))
 }

@@ -1,55 +1,50 @@
 //! The defaults of a CRD's schema, and how the API server fills them in.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::Value as Json;
 
-use crate::document::{Builder, Document, MAX_NODES_IN_OBJECT, Node, Type};
+use crate::document::{Builder, Document, MAX_NODES_IN_OBJECT, Node, Type, Value};
 
 /// Keeps a snapshot within the nesting that serde_json reads back. Real schemas stay below 20.
 const MAX_DEPTH: usize = 40;
 
 /// A schema, cut down to the branches that lead to a default.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase", default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Defaults {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    default: Option<Value>,
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    properties: BTreeMap<String, Defaults>,
+    pub default: Option<Json>,
+    pub properties: BTreeMap<String, Defaults>,
     /// For every item of a list, or every other value of a map.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    each: Option<Box<Defaults>>,
+    pub each: Option<Box<Defaults>>,
 }
 
 impl Defaults {
+    /// None if the schema has no default at all.
     pub fn from_schema(schema: Node<'_>) -> Option<Box<Self>> {
         Self::read(schema, 0).map(Box::new)
     }
 
     fn read(schema: Node<'_>, depth: usize) -> Option<Self> {
-        let below = |node| {
-            if depth < MAX_DEPTH {
-                Self::read(node, depth + 1)
-            } else {
-                None
+        if depth > MAX_DEPTH {
+            return None;
+        }
+        let mut defaults = Self {
+            default: schema.get("default").and_then(|node| to_json(node, 0)),
+            ..Self::default()
+        };
+        for property in schema.children_at(&["properties"]) {
+            if property.key() != "status"
+                && let Some(below) = Self::read(property, depth + 1)
+            {
+                defaults.properties.insert(property.key().into(), below);
             }
-        };
-        let properties = schema
-            .children_at(&["properties"])
-            .filter(|node| node.key() != "status");
-        let defaults = Self {
-            default: schema.get("default").and_then(|node| to_value(node, 0)),
-            properties: properties
-                .filter_map(|node| Some((node.key().into(), below(node)?)))
-                .collect(),
-            each: schema
-                .get("items")
-                .or_else(|| schema.get("additionalProperties"))
-                .and_then(below)
-                .map(Box::new),
-        };
+        }
+        if let Some(each) = schema
+            .get("items")
+            .or_else(|| schema.get("additionalProperties"))
+        {
+            defaults.each = Self::read(each, depth + 1).map(Box::new);
+        }
         (defaults != Self::default()).then_some(defaults)
     }
 
@@ -64,7 +59,7 @@ impl Defaults {
         if !node.is_container() {
             return builder.copy(node).ok();
         }
-        builder.add(node.kind(), "", node.offset()).ok()?;
+        builder.add(node.value(), node.span()).ok()?;
         for child in node.children() {
             builder.key_of(child);
             match self.properties.get(child.key()).or(self.each.as_deref()) {
@@ -73,80 +68,73 @@ impl Defaults {
             }
         }
         if node.kind() == Type::Map {
-            self.add_missing(|key| node.get(key).is_some(), node.offset(), builder)?;
+            self.add_missing(|key| node.get(key).is_some(), &node.span(), builder)?;
         }
-        builder.close();
+        builder.close(node.span().end);
         Some(())
     }
 
     fn add_missing(
         &self,
         has: impl Fn(&str) -> bool,
-        offset: usize,
+        span: &Range<usize>,
         builder: &mut Builder,
     ) -> Option<()> {
         for (key, property) in &self.properties {
             if let Some(value) = property.default.as_ref().filter(|_| !has(key)) {
                 builder.key(key);
-                property.add_value(value, offset, builder)?;
+                property.add_value(value, span, builder)?;
             }
         }
         Some(())
     }
 
-    /// Defaults apply inside a default too.
-    fn add_value(&self, value: &Value, offset: usize, builder: &mut Builder) -> Option<()> {
+    /// Defaults apply inside a default too. All of it is placed at the map that lacked it.
+    fn add_value(&self, value: &Json, span: &Range<usize>, builder: &mut Builder) -> Option<()> {
         let none = Self::default();
         let each = self.each.as_deref().unwrap_or(&none);
         match value {
-            Value::Object(entries) => {
-                builder.add(Type::Map, "", offset).ok()?;
+            Json::Object(entries) => {
+                builder.add(Value::Map, span.clone()).ok()?;
                 for (key, value) in entries {
                     builder.key(key);
                     self.properties
                         .get(key)
                         .unwrap_or(each)
-                        .add_value(value, offset, builder)?;
+                        .add_value(value, span, builder)?;
                 }
-                self.add_missing(|key| entries.contains_key(key), offset, builder)?;
+                self.add_missing(|key| entries.contains_key(key), span, builder)?;
+                builder.close(span.end);
             }
-            Value::Array(items) => {
-                builder.add(Type::List, "", offset).ok()?;
-                items
-                    .iter()
-                    .try_for_each(|item| each.add_value(item, offset, builder))?;
+            Json::Array(items) => {
+                builder.add(Value::List, span.clone()).ok()?;
+                for item in items {
+                    each.add_value(item, span, builder)?;
+                }
+                builder.close(span.end);
             }
-            Value::String(text) => return builder.add(Type::Text, text, offset).ok(),
-            other => {
-                return builder
-                    .add(
-                        if *other == true {
-                            Type::True
-                        } else {
-                            Type::False
-                        },
-                        "",
-                        offset,
-                    )
-                    .ok();
-            }
+            Json::String(text) => builder.add(Value::Text(text), span.clone()).ok()?,
+            other => builder
+                .add(Value::Bool(*other == true), span.clone())
+                .ok()?,
         }
-        builder.close();
         Some(())
     }
 }
 
 /// Numbers are left out, since they cannot make or change a reference.
-fn to_value(node: Node<'_>, depth: usize) -> Option<Value> {
+fn to_json(node: Node<'_>, depth: usize) -> Option<Json> {
+    if depth > MAX_DEPTH {
+        return None;
+    }
     let children = node
         .children()
-        .filter_map(|child| Some((child.key(), to_value(child, depth + 1)?)));
-    match node.kind() {
-        _ if depth > MAX_DEPTH => None,
-        Type::Null | Type::Number => None,
-        Type::True | Type::False => Some((node.kind() == Type::True).into()),
-        Type::Text => node.as_str().map(Value::from),
-        Type::List => Some(children.map(|(_, value)| value).collect()),
-        Type::Map => Some(children.collect()),
+        .filter_map(|child| Some((child.key(), to_json(child, depth + 1)?)));
+    match node.value() {
+        Value::Null | Value::Integer(_) | Value::Float(_) => None,
+        Value::Bool(value) => Some(value.into()),
+        Value::Text(text) => Some(text.into()),
+        Value::List => Some(children.map(|(_, value)| value).collect()),
+        Value::Map => Some(children.collect()),
     }
 }

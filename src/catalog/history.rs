@@ -8,8 +8,10 @@ use std::{
 use super::{CustomKinds, Inventory, Kind, Version};
 use crate::api::{Api, version};
 
+/// The first release that the table knows.
 pub const OLDEST_MINOR: u32 = 16;
 
+/// One kind at one version, and the releases that have it.
 #[derive(Debug)]
 pub struct Builtin {
     pub api: Api<&'static str>,
@@ -53,6 +55,19 @@ impl Builtin {
         })
     }
 
+    /// Without any version yet.
+    fn kind(&self) -> Kind {
+        Kind {
+            group: self.api.group.into(),
+            name: self.api.kind.into(),
+            plural: self.plural.into(),
+            namespaced: self.namespaced,
+            unlistable: self.api.kind == "Binding" || self.api.kind.ends_with("Review"),
+            ..Kind::default()
+        }
+    }
+
+    /// Whether Kubernetes 1.`minor` has it, switched on or not.
     pub fn exists_in(&self, minor: u32) -> bool {
         self.introduced <= minor && self.removed.is_none_or(|removed| minor < removed)
     }
@@ -68,6 +83,7 @@ static BY_GROUP: LazyLock<HashMap<&str, Vec<Builtin>>> = LazyLock::new(|| {
     groups
 });
 
+/// The last release that the table knows.
 pub fn newest_minor() -> u32 {
     TABLE
         .lines()
@@ -75,11 +91,13 @@ pub fn newest_minor() -> u32 {
         .unwrap_or(OLDEST_MINOR)
 }
 
+/// Every group that any release has.
 #[cfg(test)]
 pub fn groups() -> impl Iterator<Item = &'static str> {
     BY_GROUP.keys().copied()
 }
 
+/// Whether any release has that group.
 pub fn is_builtin_group(group: &str) -> bool {
     BY_GROUP.contains_key(group)
 }
@@ -146,42 +164,17 @@ pub fn moved_to(current: &Inventory, minor: u32) -> Inventory {
         .iter()
         .cloned()
         .partition(|kind| matching(kind.at("")).next().is_some());
-    let is_on = |api: Api<&str>| {
-        builtin
-            .iter()
-            .any(|kind| kind.at(api.version) == api && kind.serving(api.version).is_some())
-    };
     let mut kinds = BTreeMap::new();
-    for builtin in BY_GROUP
-        .values()
-        .flatten()
-        .filter(|b| b.exists_in(minor) && (b.on_by_default || is_on(b.api)))
-    {
-        let Api {
-            group,
-            version,
-            kind,
-        } = builtin.api.owned();
-        let (plural, namespaced) = (builtin.plural.into(), builtin.namespaced);
-        let unlistable = kind == "Binding" || kind.ends_with("Review");
-        let kind = Kind {
-            group,
-            name: kind,
-            plural,
-            namespaced,
-            unlistable,
-            ..Kind::default()
-        };
-        add_version(
-            &mut kinds,
-            kind,
-            Version {
-                name: version,
+    for row in BY_GROUP.values().flatten() {
+        if row.exists_in(minor) && (row.on_by_default || is_served(row.api, &builtin)) {
+            let version = Version {
+                name: row.api.version.into(),
                 served: true,
-                scale: builtin.scale,
+                scale: row.scale,
                 ..Version::default()
-            },
-        );
+            };
+            add_version(&mut kinds, row.kind(), version);
+        }
     }
     kept.extend(kinds.into_values().map(Arc::new));
     Inventory {
@@ -190,6 +183,12 @@ pub fn moved_to(current: &Inventory, minor: u32) -> Inventory {
         unanswered: current.unanswered.clone(),
         custom_kinds: current.custom_kinds,
     }
+}
+
+fn is_served(api: Api<&str>, kinds: &[Arc<Kind>]) -> bool {
+    kinds
+        .iter()
+        .any(|kind| kind.at(api.version) == api && kind.serving(api.version).is_some())
 }
 
 #[cfg(test)]

@@ -3,64 +3,60 @@
 mod crd;
 mod defaults;
 pub mod history;
-pub mod snapshot;
+pub mod suggest;
+mod transition;
 
 use std::{
     collections::{BTreeSet, HashMap},
     sync::Arc,
 };
 
-use serde::{Deserialize, Serialize};
-
-use crate::api::{ANY_GROUP, Api, split_api_version, version};
-pub use crd::{CRD, Crd, Manager};
+use crate::{
+    api::{ANY_GROUP, Api, split_api_version, version},
+    document::{Document, Node},
+};
+pub use crd::{CRD, Crd, Detail, Manager};
 pub use defaults::Defaults;
+pub use transition::{CrdChange, Population, Transition};
 
-fn is_false(value: &bool) -> bool {
-    !value
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// One version of a kind.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Version {
     pub name: String,
     pub served: bool,
-    #[serde(default, skip_serializing_if = "is_false")]
     pub scale: bool,
-    #[serde(default, skip_serializing_if = "is_false")]
     pub deprecated: bool,
     /// Only kept for judging files: the API server has already applied them to all that it hands out.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub defaults: Option<Box<Defaults>>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// A kind of object, with all its versions.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Kind {
     pub group: String,
-    #[serde(rename = "kind")]
     pub name: String,
     pub plural: String,
     pub namespaced: bool,
     /// Reviews and the like can only be created.
-    #[serde(default, skip_serializing_if = "is_false")]
     pub unlistable: bool,
     pub versions: Vec<Version>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub crd: Option<Crd>,
 }
 
 impl Kind {
+    /// Why the API server will not serve its CRD.
     pub fn refusal(&self) -> Option<&str> {
         self.crd.as_ref()?.refusal.as_deref()
     }
 
+    /// The versions that can be used.
     pub fn served(&self) -> impl Iterator<Item = &Version> {
         self.versions
             .iter()
             .filter(|version| version.served && self.refusal().is_none())
     }
 
+    /// The names of the versions that can be used.
     pub fn served_names(&self) -> impl Iterator<Item = &str> {
         self.served().map(|version| version.name.as_str())
     }
@@ -71,21 +67,75 @@ impl Kind {
             .find(|version| name.is_empty() || version.name == name)
     }
 
-    /// The version to recommend.
-    pub fn best_version(&self) -> Option<&str> {
-        let current = self
-            .served()
-            .filter(|version| !version.deprecated)
-            .map(|version| version.name.as_str());
-        version::highest(current).or_else(|| version::highest(self.served_names()))
+    /// Whether its CRD has that version, served or not.
+    pub fn defines(&self, name: &str) -> bool {
+        self.versions.iter().any(|version| version.name == name)
     }
 
+    /// The version in which objects are written now. Empty without a CRD.
+    pub fn storage_version(&self) -> &str {
+        self.crd.as_ref().map_or("", |crd| &crd.storage_version)
+    }
+
+    /// Whether a webhook converts its objects between versions.
+    pub fn has_conversion_webhook(&self) -> bool {
+        self.crd.as_ref().is_some_and(|crd| crd.conversion_webhook)
+    }
+
+    /// The name of the Helm release that its CRD belongs to, or else empty.
+    pub fn helm_release(&self) -> &str {
+        match self.crd.as_ref().and_then(|crd| crd.manager.as_ref()) {
+            Some(Manager::HelmRelease(name)) => name,
+            _ => "",
+        }
+    }
+
+    /// The versions in which objects may have been written.
+    pub fn stored_versions(&self) -> impl Iterator<Item = &str> {
+        self.crd
+            .iter()
+            .flat_map(|crd| &crd.stored_versions)
+            .map(String::as_str)
+    }
+
+    /// The version to read objects in. The storage version needs no conversion webhook.
+    pub fn version_to_list(&self) -> Option<&str> {
+        let storage = self.storage_version();
+        if !storage.is_empty() && self.serving(storage).is_some() {
+            return Some(storage);
+        }
+        self.best_version()
+    }
+
+    /// The version to recommend.
+    pub fn best_version(&self) -> Option<&str> {
+        self.best_version_for("")
+    }
+
+    /// The version to recommend in place of `written`. An earlier major version would lack fields.
+    pub fn best_version_for(&self, written: &str) -> Option<&str> {
+        self.served()
+            .filter(|version| !version::is_earlier_major(&version.name, written))
+            .max_by(|a, b| {
+                b.deprecated
+                    .cmp(&a.deprecated)
+                    .then_with(|| version::compare(&a.name, &b.name))
+            })
+            .map(|version| version.name.as_str())
+    }
+
+    /// This kind as an API. An empty version means any.
     pub fn at<'a>(&'a self, version: &'a str) -> Api<&'a str> {
         Api {
             group: &self.group,
             version,
             kind: &self.name,
         }
+    }
+
+    /// An object of this kind with its schema's defaults filled in, if there are any.
+    pub fn with_defaults(&self, version: &str, object: Node<'_>) -> Option<Document> {
+        self.serving(version)?.defaults.as_ref()?.apply(object)
     }
 
     /// As RBAC and kubectl spell it, which is also the name of its CRD.
@@ -99,8 +149,7 @@ impl Kind {
 }
 
 /// How much is known of custom kinds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum CustomKinds {
     #[default]
     FromCrds,
@@ -135,7 +184,7 @@ impl Inventory {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Group {
     kinds: Vec<Arc<Kind>>,
     /// Several, because an aggregated API can serve one kind as two resources, and two CRDs can claim one.
@@ -143,7 +192,8 @@ struct Group {
     served_versions: BTreeSet<String>,
 }
 
-#[derive(Debug, Default)]
+/// What a cluster serves, indexed for lookups.
+#[derive(Clone, Debug, Default)]
 pub struct Catalog {
     inventory: Inventory,
     groups: HashMap<String, Group>,
@@ -151,6 +201,7 @@ pub struct Catalog {
 }
 
 impl Catalog {
+    /// Indexes the inventory.
     pub fn new(mut inventory: Inventory) -> Self {
         inventory
             .kinds
@@ -181,8 +232,44 @@ impl Catalog {
         }
     }
 
+    /// The facts that it was made from, sorted.
     pub fn inventory(&self) -> &Inventory {
         &self.inventory
+    }
+
+    /// As if those CRDs were applied.
+    pub fn with_crds(&self, crds: impl IntoIterator<Item = Arc<Kind>>) -> Self {
+        Self::new(self.inventory.clone().with_crds(crds))
+    }
+
+    /// What would be served with those CRDs, and with APIServices for those group versions, whose
+    /// kinds nobody can know yet.
+    pub fn inventory_with(
+        &self,
+        crds: impl IntoIterator<Item = Arc<Kind>>,
+        extensions: &BTreeSet<String>,
+    ) -> Inventory {
+        let mut inventory = self.inventory.clone().with_crds(crds);
+        for api_version in extensions {
+            if !self.serves(Api::new(api_version, "")) {
+                inventory.unanswered.insert(api_version.clone());
+            }
+        }
+        inventory
+    }
+
+    /// The object as the API server would store it, if its schema has defaults that we know.
+    pub fn with_defaults(&self, api: Api<&str>, object: Node<'_>) -> Option<Document> {
+        self.kinds(api.group, api.kind)
+            .first()?
+            .with_defaults(api.version, object)
+    }
+
+    /// Whether objects of this kind are known to stand outside any namespace.
+    pub fn is_cluster_scoped(&self, api: Api<&str>) -> bool {
+        self.kinds(api.group, api.kind)
+            .first()
+            .is_some_and(|kind| !kind.namespaced)
     }
 
     /// The kinds with exactly this name, served or not.
@@ -193,6 +280,7 @@ impl Catalog {
             .map_or(&[], Vec::as_slice)
     }
 
+    /// The kinds of a group, served or not.
     pub fn kinds_in(&self, group: &str) -> &[Arc<Kind>] {
         self.groups.get(group).map_or(&[], |group| &group.kinds)
     }
@@ -212,6 +300,7 @@ impl Catalog {
             .find(|kind| kind.plural == plural)
     }
 
+    /// The versions at which any kind of the group is served.
     pub fn served_versions(&self, group: &str) -> impl Iterator<Item = &str> {
         self.groups
             .get(group)
@@ -220,10 +309,12 @@ impl Catalog {
             .map(String::as_str)
     }
 
+    /// Whether any kind of the group is served.
     pub fn serves_group(&self, group: &str) -> bool {
         self.served_versions(group).next().is_some()
     }
 
+    /// Whether the API is served, spelled exactly so.
     pub fn serves(&self, api: Api<&str>) -> bool {
         if api.kind.is_empty() {
             return self
@@ -245,6 +336,7 @@ impl Catalog {
             || self.is_unanswered(api)
     }
 
+    /// Whether the API may be behind an APIService that does not answer.
     pub fn is_unanswered(&self, api: Api<&str>) -> bool {
         self.inventory
             .unanswered

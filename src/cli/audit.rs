@@ -1,23 +1,19 @@
 //! `gvkguard audit`.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use super::{
-    input,
+    options::parse_minor,
     output::{OutputOptions, progress},
-    parse_minor,
 };
 use crate::{
-    catalog::{Catalog, history},
-    cluster::{
-        ConnectOptions,
-        audit::{audit, group_by_api},
-        holders::Listing,
-        mirror::Mirror,
-    },
-    config::Config,
-    report::{Entry, crd, text},
-    webhook::today,
+    audit::audit,
+    catalog::{Catalog, CrdChange, Detail, Kind, history},
+    clock::today,
+    cluster::{Cluster, Connection, holders::Listing, mirror::Mirror},
+    judge::{Circumstances, Config, Judge, Novelty, Question},
+    report::{Entry, text},
+    sources::files,
 };
 
 /// List every broken reference in a cluster, now or after a change
@@ -45,52 +41,77 @@ pub struct Audit {
 }
 
 impl Audit {
-    pub async fn run(self, config: &Config, connect: &ConnectOptions) -> anyhow::Result<u8> {
-        let new_crds = input::read_crds(&self.after)?;
+    /// Returns the exit status.
+    pub async fn run(self, config: &Config, connection: &Connection) -> anyhow::Result<u8> {
+        let new_crds = files::read_crds(&self.after)?;
         anyhow::ensure!(
             self.after.is_empty() || !new_crds.is_empty(),
             "--after found no CRD in the given files"
         );
-        let cluster = connect.require().await?;
-        let catalog = Mirror::read_once(&cluster, false).await?.0.catalog;
-        let after = (!new_crds.is_empty() || self.kube_version.is_some()).then(|| {
-            let now = catalog.inventory();
-            Catalog::new(
-                self.kube_version
-                    .map_or_else(|| now.clone(), |minor| history::moved_to(now, minor))
-                    .with_crds(new_crds.clone()),
-            )
-        });
+        let cluster = connection.require().await?;
+        let (view, _) = Mirror::read_once(&cluster, Detail::Versions).await?;
+        let planned = self.planned(&view.catalog, &new_crds);
+        let circumstances = Circumstances {
+            today: today(),
+            ..Circumstances::default()
+        };
+        let judge = Judge {
+            config,
+            view: &view,
+            circumstances,
+        };
 
         let bar = progress("kinds");
-        let listing = Listing::new(&cluster, &catalog, &config.rules);
+        let listing = Listing::new(&cluster, &view.catalog, &config.rules);
         let listing = listing
             .of_everything_in(self.namespace.as_deref(), &bar)
             .await?;
-        let mut report = audit(listing, config, after.as_ref(), today()).await;
+        let mut report = audit(listing, judge, planned.as_ref()).await;
         drop(bar);
 
-        let losses = new_crds
-            .iter()
-            .filter_map(|new| Some(crd::losses(catalog.resource(&new.resource())?, new)))
-            .flatten();
-        report.entries.extend(losses.map(|entry| Entry {
-            is_new: Some(true),
-            ..entry
-        }));
-        if after.is_some() {
-            let new = report
+        if planned.is_some() {
+            let newly_broken = report
                 .entries
                 .iter()
-                .filter(|entry| entry.denies() && entry.is_new == Some(true))
-                .count();
+                .filter(|entry| entry.denies() && entry.novelty == Some(Novelty::New));
             report.notes.push(format!(
                 "This change would newly break {}.",
-                text::count(new, "reference")
+                text::count(newly_broken.count(), "reference")
             ));
         }
-        group_by_api(&mut report.entries);
+        report
+            .entries
+            .extend(judge_changes(&new_crds, judge, &cluster).await);
+        report.group_by_api();
         report.strict = self.strict;
         self.output.print(&report)
     }
+
+    /// What the cluster would serve after the change. None if there is none.
+    fn planned(&self, now: &Catalog, new_crds: &[Arc<Kind>]) -> Option<Catalog> {
+        let inventory = match self.kube_version {
+            Some(minor) => history::moved_to(now.inventory(), minor),
+            None if new_crds.is_empty() => return None,
+            None => now.inventory().clone(),
+        };
+        Some(Catalog::new(inventory.with_crds(new_crds.iter().cloned())))
+    }
+}
+
+/// What is wrong with applying those CRDs, whoever uses them.
+async fn judge_changes(new_crds: &[Arc<Kind>], judge: Judge<'_>, cluster: &Cluster) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for crd in new_crds {
+        let Some(mut change) = CrdChange::by_applying(crd, &judge.view.catalog) else {
+            continue;
+        };
+        change.population = cluster.population_for(&change).await;
+        for judgement in judge.ask(Question::CrdChange(&change)) {
+            entries.push(Entry {
+                novelty: Some(Novelty::New),
+                ..Entry::of(&judgement)
+            });
+        }
+    }
+    entries
 }

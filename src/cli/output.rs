@@ -8,13 +8,39 @@ use std::{
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::report::formats::{Format, Report};
+use crate::{
+    cluster::holders::Progress,
+    report::output::{Format, Report},
+};
 
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum FormatValue {
+    #[default]
+    Text,
+    Json,
+    Sarif,
+    Github,
+    Junit,
+}
+
+impl From<FormatValue> for Format {
+    fn from(value: FormatValue) -> Self {
+        match value {
+            FormatValue::Text => Self::Text,
+            FormatValue::Json => Self::Json,
+            FormatValue::Sarif => Self::Sarif,
+            FormatValue::Github => Self::Github,
+            FormatValue::Junit => Self::Junit,
+        }
+    }
+}
+
+// A doc comment here would replace the help of each command.
 #[derive(clap::Args)]
 pub struct OutputOptions {
     /// How to print the result
     #[arg(short, long, value_enum, default_value_t, value_name = "FORMAT")]
-    output: Format,
+    output: FormatValue,
 }
 
 impl OutputOptions {
@@ -23,7 +49,11 @@ impl OutputOptions {
         let is_unwanted = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
             || env::var_os("TERM").is_some_and(|term| term == "dumb");
         to_stdout(|out| {
-            report.write(self.output, io::stdout().is_terminal() && !is_unwanted, out)
+            report.write(
+                self.output.into(),
+                io::stdout().is_terminal() && !is_unwanted,
+                out,
+            )
         })?;
         Ok(report.exit_status())
     }
@@ -46,4 +76,14 @@ pub fn progress(unit: &'static str) -> ProgressBar {
         .with_style(style)
         .with_message(unit)
         .with_finish(ProgressFinish::AndClear)
+}
+
+impl Progress for ProgressBar {
+    fn begin(&self, kinds: usize) {
+        self.set_length(kinds as u64);
+    }
+
+    fn advance(&self) {
+        self.inc(1);
+    }
 }

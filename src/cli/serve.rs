@@ -5,11 +5,11 @@ use std::{net::SocketAddr, path::PathBuf, time::Duration};
 use anyhow::Context;
 use jiff::SignedDuration;
 
-use super::read_snapshot;
+use super::options::ModeValue;
 use crate::{
-    cluster::{ConnectOptions, live::Live, mirror::View},
-    config::Config,
-    engine::policy::Mode,
+    cluster::{Connection, live::Live},
+    judge::{Config, Mode, Policy},
+    sources::files::read_snapshot,
     webhook::{
         self, Settings,
         certificates::{ManagedOptions, Source},
@@ -36,7 +36,13 @@ pub struct Serve {
     tls_key: Option<PathBuf>,
     /// The mode of all guards, in place of the config file's
     #[arg(long, value_enum)]
-    mode: Option<Mode>,
+    mode: Option<ModeValue>,
+    /// The strictest mode for writes to kube-system, unless that namespace has a mode label
+    #[arg(long, value_enum, value_name = "MODE", default_value = "warn")]
+    kube_system_mode: ModeValue,
+    /// A namespace that the webhooks leave out, so that a Helm release's objects there are left out too; may be repeated
+    #[arg(long, value_name = "NS")]
+    unguarded_namespace: Vec<String>,
     /// Judge by a file from `gvkguard snapshot`, not by a cluster
     #[arg(long, value_name = "FILE")]
     snapshot: Option<PathBuf>,
@@ -51,45 +57,57 @@ pub struct Serve {
 }
 
 fn parse_interval(text: &str) -> Result<Duration, String> {
-    let seconds = if text == "0" {
-        0
-    } else {
-        text.parse::<SignedDuration>()
-            .map_err(|error| error.to_string())?
-            .as_secs()
-    };
-    let seconds = u64::try_from(seconds)
-        .ok()
-        .filter(|seconds| *seconds <= 365 * 86400);
-    seconds
-        .map(Duration::from_secs)
-        .ok_or("it must be from 0 to a year".into())
+    if text == "0" {
+        return Ok(Duration::ZERO);
+    }
+    let interval: SignedDuration = text
+        .parse()
+        .map_err(|error: jiff::Error| error.to_string())?;
+    match u64::try_from(interval.as_secs()) {
+        Ok(seconds) if seconds <= 365 * 86400 => Ok(Duration::from_secs(seconds)),
+        _ => Err("it must be from 0 to a year".into()),
+    }
+}
+
+fn log_as_json(level: tracing::Level) {
+    tracing_subscriber::fmt()
+        .json()
+        .flatten_event(true)
+        .with_current_span(false)
+        .with_span_list(false)
+        .with_target(false)
+        .with_max_level(level)
+        .with_writer(std::io::stderr)
+        .log_internal_errors(false)
+        .init();
 }
 
 impl Serve {
-    pub async fn run(self, mut config: Config, connect: &ConnectOptions) -> anyhow::Result<()> {
-        let logs = tracing_subscriber::fmt()
-            .json()
-            .flatten_event(true)
-            .with_current_span(false)
-            .with_span_list(false);
-        logs.with_target(false)
-            .with_max_level(self.log_level)
-            .with_writer(std::io::stderr)
-            .log_internal_errors(false)
-            .init();
+    fn adjust(&self, policy: &mut Policy) {
         if let Some(mode) = self.mode {
-            config.policy.set_all_modes(mode);
+            policy.set_all_modes(mode.into());
         }
+        policy
+            .namespace_limits
+            .insert("kube-system".into(), self.kube_system_mode.into());
+        for namespace in &self.unguarded_namespace {
+            policy.namespace_limits.insert(namespace.clone(), Mode::Off);
+        }
+    }
+
+    /// Serves until a signal comes.
+    pub async fn run(self, mut config: Config, connection: &Connection) -> anyhow::Result<()> {
+        log_as_json(self.log_level);
+        self.adjust(&mut config.policy);
         let live = match &self.snapshot {
-            Some(file) => Live::fixed(View::of_snapshot(&read_snapshot(file)?)),
-            None => Live::of(connect.require().await?),
+            Some(file) => Live::fixed(read_snapshot(file)?.into_view()),
+            None => Live::of(connection.require().await?),
         };
         let certificates = match (self.tls_cert.zip(self.tls_key), live.cluster()) {
             (Some((certificate, key)), _) => Source::Files { certificate, key },
             (None, Some(cluster)) => Source::Managed(cluster.clone(), self.managed),
             (None, None) => Source::Managed(
-                connect
+                connection
                     .require()
                     .await
                     .context("without --tls-cert, the CA is kept in a cluster")?,

@@ -2,17 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Context;
-
 use super::output::{OutputOptions, progress};
 use crate::{
-    api::{Api, GRAMMAR, Reason},
-    catalog::Catalog,
-    cluster::{ConnectOptions, holders::Listing, mirror::Mirror},
-    config::Config,
-    engine::{policy::Verdict, usage::minds_version},
-    references,
-    report::{Entry, HolderName, formats::Report, text},
+    api::{Api, GRAMMAR},
+    catalog::{Catalog, Detail, Kind},
+    cluster::{Connection, holders::Listing, mirror::Mirror},
+    judge::{Circumstances, Config, Judge, Question},
+    report::{Entry, output::Report, text},
 };
 
 /// List who depends on an API
@@ -34,95 +30,86 @@ pub struct WhoUses {
 
 impl WhoUses {
     fn wanted<'a>(&'a self, catalog: &'a Catalog) -> anyhow::Result<Api<&'a str>> {
-        let by_name = || catalog.resource(&self.api).map(|kind| kind.at(""));
-        Api::parse(&self.api).or_else(by_name).with_context(|| {
-            format!(
+        match (Api::parse(&self.api), catalog.resource(&self.api)) {
+            (Some(api), _) => Ok(api),
+            (None, Some(kind)) => Ok(kind.at("")),
+            (None, None) => anyhow::bail!(
                 "{:?} is no CRD of this cluster, and not {GRAMMAR}",
                 self.api
-            )
-        })
+            ),
+        }
     }
 
-    pub async fn run(self, config: &Config, connect: &ConnectOptions) -> anyhow::Result<u8> {
-        let cluster = connect.require().await?;
-        let catalog = Mirror::read_once(&cluster, false).await?.0.catalog;
-        let wanted = self.wanted(&catalog)?;
-        let kinds = catalog
-            .kinds_in(wanted.group)
-            .iter()
-            .filter(|kind| kind.serving(wanted.version).is_some() && wanted.covers(kind.at("")));
-        let kinds: Vec<_> = kinds
-            .filter(|kind| kind.namespaced || self.namespace.is_none())
-            .collect();
-        let mut counts = vec![0; kinds.len()];
+    /// The kinds whose objects are counted, each at zero.
+    fn counters<'a>(&self, wanted: Api<&str>, catalog: &'a Catalog) -> Vec<(&'a Kind, usize)> {
+        let mut counters = Vec::new();
+        for kind in catalog.kinds_in(wanted.group) {
+            let is_listed = kind.namespaced || self.namespace.is_none();
+            if is_listed && kind.serving(wanted.version).is_some() && wanted.covers(kind.at("")) {
+                counters.push((kind.as_ref(), 0));
+            }
+        }
+        counters
+    }
 
+    /// Returns the exit status.
+    pub async fn run(self, config: &Config, connection: &Connection) -> anyhow::Result<u8> {
+        let cluster = connection.require().await?;
+        let (view, _) = Mirror::read_once(&cluster, Detail::Versions).await?;
+        let wanted = self.wanted(&view.catalog)?;
+        let judge = Judge {
+            config,
+            view: &view,
+            circumstances: Circumstances::default(),
+        };
+
+        let mut counters = self.counters(wanted, &view.catalog);
         let mut report = Report::default();
         let bar = progress("kinds");
-        let listing = Listing::new(&cluster, &catalog, &config.rules);
+        let listing = Listing::new(&cluster, &view.catalog, &config.rules);
         let listing = listing
             .of_everything_in(self.namespace.as_deref(), &bar)
             .await?;
-        let gaps = listing.visit(|holder| {
-            report.objects += 1;
-            if let Some(index) = kinds
-                .iter()
-                .position(|kind| kind.at(holder.api.version) == holder.api)
-            {
-                counts[index] += 1;
-            }
-            references::find(holder, &config.rules, &mut |reference| {
-                let Some(minds) = minds_version(&reference, wanted, &catalog) else {
-                    return;
-                };
-                let cause = if minds {
-                    "It needs this very version."
-                } else {
-                    "Any served version will do."
-                };
-                let words = (
-                    cause.into(),
-                    "Change or remove this before the API goes away.".into(),
-                );
-                let entry = Entry::new(
-                    Verdict::Warn,
-                    Reason::StillReferenced,
-                    HolderName::of(holder),
-                    reference.api,
-                    words,
-                );
-                let path = text::path(&reference.node.steps_from(holder.root));
-                report.entries.push(Entry {
-                    path,
-                    role: reference.role,
-                    minds_version: Some(minds),
-                    ..entry
-                });
-            });
-        });
-        let gaps = gaps.await;
-        drop(bar);
+        let unread = listing
+            .visit(|holder| {
+                report.objects += 1;
+                if let Some((_, count)) = counters
+                    .iter_mut()
+                    .find(|(kind, _)| kind.at("").is_same_kind(holder.api))
+                {
+                    *count += 1;
+                }
+                for judgement in judge.ask(Question::Usage(holder, wanted)) {
+                    report.entries.push(Entry::of(&judgement));
+                }
+            })
+            .await;
+        report.gaps = listing.gaps(&unread);
+        bar.finish_and_clear();
 
         // A kind that could not be read has no count, rather than a count of zero.
-        let counted = kinds
-            .iter()
-            .map(|kind| kind.resource())
-            .zip(counts)
-            .filter(|(name, _)| gaps.iter().all(|gap| gap.what != *name));
-        let instances: BTreeMap<String, usize> = counted.collect();
-        report.notes.extend(instances.iter().map(|(name, count)| {
-            format!("{}: {}", text::clean(name), text::count(*count, "object"))
-        }));
-        report.notes.extend(
-            (!catalog.serves(wanted))
-                .then(|| format!("This cluster does not serve {}.", text::api(wanted))),
-        );
+        counters.retain(|(kind, _)| unread.iter().all(|unread| unread.kind != *kind));
+        let instances: BTreeMap<String, usize> = counters
+            .into_iter()
+            .map(|(kind, count)| (kind.resource(), count))
+            .collect();
+        for (name, count) in &instances {
+            report.notes.push(format!(
+                "{}: {}",
+                text::clean(name),
+                text::count(*count, "object")
+            ));
+        }
+        if !view.catalog.serves(wanted) {
+            report.notes.push(format!(
+                "This cluster does not serve {}.",
+                text::api(wanted)
+            ));
+        }
+        report.instances = Some(instances);
         report
             .entries
             .sort_by(|a, b| (&a.holder, &a.path).cmp(&(&b.holder, &b.path)));
-        self.output.print(&Report {
-            gaps,
-            instances: Some(instances),
-            ..report
-        })
+        self.output.print(&report)
     }
 }

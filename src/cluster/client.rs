@@ -4,10 +4,14 @@ use std::time::Duration;
 
 use hyper::{
     Request, Response, StatusCode,
-    header::{ACCEPT, HeaderName, RETRY_AFTER, USER_AGENT},
+    header::{ACCEPT, HeaderName, HeaderValue, RETRY_AFTER, USER_AGENT},
 };
-use kube::client::Body;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use kube::{
+    Resource,
+    api::{ApiResource, DynamicObject, GetParams},
+    client::Body,
+    core::{GroupVersionKind, Status},
+};
 use serde::de::DeserializeOwned;
 use tokio::time::{sleep, timeout};
 
@@ -17,11 +21,12 @@ use crate::{
 };
 
 const HEAD_TIMEOUT: Duration = Duration::from_secs(15);
+/// For the body of one answer.
 pub(super) const BODY_TIMEOUT: Duration = Duration::from_secs(60);
 const TRIES_WHEN_THROTTLED: u32 = 10;
-pub(super) const JSON: &str = "application/json";
-const NOT_IN_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-');
+const JSON: &str = "application/json";
 
+/// Why a request came to nothing.
 #[derive(Debug, thiserror::Error)]
 pub enum ApiError {
     #[error("{message} (HTTP {code})")]
@@ -39,10 +44,17 @@ pub enum ApiError {
 }
 
 impl ApiError {
+    /// Whether the conversion webhook of the kind that was read is to blame.
+    pub fn is_about_conversion(&self) -> bool {
+        matches!(self, Self::Refused { message, .. } if message.contains("conversion webhook"))
+    }
+
+    /// Whether the server answered with that code.
     pub fn is(&self, status: StatusCode) -> bool {
         matches!(self, Self::Refused { code, .. } if *code == status.as_u16())
     }
 
+    /// Keeps the innermost cause, which is the one that says something.
     pub(super) fn transport(error: impl Into<anyhow::Error>) -> Self {
         Self::Transport(error.into().root_cause().to_string())
     }
@@ -54,25 +66,38 @@ impl From<tokio::time::error::Elapsed> for ApiError {
     }
 }
 
-pub(super) fn encode(text: &str) -> String {
-    utf8_percent_encode(text, NOT_IN_NAME).to_string()
+impl From<kube::core::request::Error> for ApiError {
+    fn from(error: kube::core::request::Error) -> Self {
+        Self::transport(error)
+    }
 }
 
-/// Where the objects of a kind are. An empty namespace means all.
-pub fn collection_path(kind: &Kind, version: &str, namespace: &str) -> String {
-    let root = if kind.group.is_empty() {
-        "/api".into()
-    } else {
-        format!("/apis/{}", encode(&kind.group))
-    };
-    let scope = if namespace.is_empty() {
-        String::new()
-    } else {
-        format!("/namespaces/{}", encode(namespace))
-    };
-    format!("{root}/{}{scope}/{}", encode(version), encode(&kind.plural))
+/// The objects of one kind, in one namespace or in all.
+#[derive(Clone, Debug)]
+pub struct Collection(pub(super) kube::core::Request);
+
+impl Collection {
+    /// An empty namespace means all.
+    pub fn of(kind: &Kind, version: &str, namespace: &str) -> Self {
+        let name = GroupVersionKind::gvk(&kind.group, version, &kind.name);
+        Self::at::<DynamicObject>(
+            &ApiResource::from_gvk_with_plural(&name, &kind.plural),
+            namespace,
+        )
+    }
+
+    /// For a kind that k8s-openapi has a type for.
+    pub fn built_in<K: Resource<DynamicType = ()>>(namespace: &str) -> Self {
+        Self::at::<K>(&(), namespace)
+    }
+
+    fn at<K: Resource>(resource: &K::DynamicType, namespace: &str) -> Self {
+        let namespace = (!namespace.is_empty()).then_some(namespace);
+        Self(kube::core::Request::new(K::url_path(resource, namespace)))
+    }
 }
 
+/// A connection to one cluster.
 #[derive(Clone)]
 pub struct Cluster {
     pub client: kube::Client,
@@ -85,58 +110,73 @@ impl Cluster {
     /// A response that is a success or a 304. Waits and tries again for as long as the server asks.
     pub(super) async fn send(
         &self,
-        path: &str,
-        headers: &[(HeaderName, &str)],
+        mut request: Request<Vec<u8>>,
     ) -> Result<Response<Body>, ApiError> {
+        let headers = request.headers_mut();
+        headers.insert(
+            USER_AGENT,
+            HeaderValue::from_static(concat!("gvkguard/", env!("CARGO_PKG_VERSION"))),
+        );
+        headers
+            .entry(ACCEPT)
+            .or_insert(HeaderValue::from_static(JSON));
+
         let mut tries = 0;
         loop {
-            let request = Request::get(path)
-                .header(USER_AGENT, concat!("gvkguard/", env!("CARGO_PKG_VERSION")));
-            let request = headers.iter().fold(request, |request, (name, value)| {
-                request.header(name, *value)
-            });
-            let request = request
-                .body(Body::from(Vec::new()))
-                .map_err(ApiError::transport)?;
-            let response = timeout(HEAD_TIMEOUT, self.client.send(request))
+            let sending = self.client.send(request.clone().map(Body::from));
+            let response = timeout(HEAD_TIMEOUT, sending)
                 .await?
                 .map_err(ApiError::transport)?;
             let status = response.status();
             if status.is_success() || status == StatusCode::NOT_MODIFIED {
                 return Ok(response);
             }
-            let wait = response
-                .headers()
-                .get(RETRY_AFTER)
-                .and_then(|value| value.to_str().ok()?.parse::<u64>().ok());
+
+            let wait = retry_after(&response);
             let refusal = refusal(status, &read_text(response).await?);
             tries += 1;
             // A kind whose conversion webhook is dead says 429 for ever.
-            let is_lasting = refusal.to_string().contains("conversion webhook");
             if status != StatusCode::TOO_MANY_REQUESTS
                 || tries == TRIES_WHEN_THROTTLED
-                || is_lasting
+                || refusal.is_about_conversion()
             {
                 return Err(refusal);
             }
-            sleep(Duration::from_secs(wait.unwrap_or(1).clamp(1, 30))).await;
+            sleep(wait).await;
         }
     }
 
+    /// For what is no resource, such as discovery.
+    pub(super) async fn send_to(
+        &self,
+        path: &str,
+        headers: &[(HeaderName, &str)],
+    ) -> Result<Response<Body>, ApiError> {
+        let mut request = Request::get(path);
+        for (name, value) in headers {
+            request = request.header(name, *value);
+        }
+        self.send(request.body(Vec::new()).map_err(ApiError::transport)?)
+            .await
+    }
+
+    /// The JSON at a path that is no resource.
     pub(super) async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, ApiError> {
-        Ok(serde_json::from_str(
-            &read_text(self.send(path, &[(ACCEPT, JSON)]).await?).await?,
-        )?)
+        let text = read_text(self.send_to(path, &[]).await?).await?;
+        Ok(serde_json::from_str(&text)?)
     }
 
     /// None if there is no such object.
     pub async fn get_object(
         &self,
-        collection: &str,
+        collection: &Collection,
         name: &str,
     ) -> Result<Option<Document>, ApiError> {
+        if name.is_empty() {
+            return Ok(None);
+        }
         match self
-            .send(&format!("{collection}/{}", encode(name)), &[(ACCEPT, JSON)])
+            .send(collection.0.get(name, &GetParams::default())?)
             .await
         {
             Err(error) if error.is(StatusCode::NOT_FOUND) => Ok(None),
@@ -145,6 +185,13 @@ impl Cluster {
     }
 }
 
+fn retry_after(response: &Response<Body>) -> Duration {
+    let header = response.headers().get(RETRY_AFTER);
+    let seconds = header.and_then(|value| value.to_str().ok()?.parse().ok());
+    Duration::from_secs(seconds.unwrap_or(1_u64).clamp(1, 30))
+}
+
+/// The whole body.
 pub(super) async fn read_text(response: Response<Body>) -> Result<String, ApiError> {
     let bytes = timeout(BODY_TIMEOUT, response.into_body().collect_bytes())
         .await?
@@ -152,21 +199,61 @@ pub(super) async fn read_text(response: Response<Body>) -> Result<String, ApiErr
     String::from_utf8(bytes.into()).map_err(ApiError::transport)
 }
 
-fn refusal(status: StatusCode, body: &str) -> ApiError {
-    let document = json::parse(body).ok();
-    let text_at = |keys| {
-        document
-            .as_ref()
-            .map(|status| status.root().text_at(keys))
-            .unwrap_or_default()
+fn refusal(code: StatusCode, body: &str) -> ApiError {
+    let status: Status = serde_json::from_str(body).unwrap_or_default();
+    let message = match status.message.as_str() {
+        "" => code.canonical_reason().unwrap_or_default().into(),
+        _ => status.message,
     };
-    let message = Some(text_at(&["message"]))
-        .filter(|message| !message.is_empty())
-        .or(status.canonical_reason());
-    let resume_token = text_at(&["metadata", "continue"]).into();
+    let resume_token = status
+        .metadata
+        .and_then(|metadata| metadata.continue_)
+        .unwrap_or_default();
     ApiError::Refused {
-        code: status.as_u16(),
-        message: message.unwrap_or_default().into(),
+        code: code.as_u16(),
+        message,
         resume_token,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::crd;
+
+    #[test]
+    fn a_name_from_a_manifest_cannot_leave_its_place_in_a_path() {
+        let kind = crd("a.example", "Thing", "v1", "", "");
+        assert_eq!(
+            Collection::of(&kind, "v1", "").0.url_path,
+            "/apis/a.example/v1/things"
+        );
+        assert_eq!(
+            Collection::of(&kind, "v1", "../x?y").0.url_path,
+            "/apis/a.example/v1/namespaces/..%2Fx%3Fy/things"
+        );
+    }
+
+    #[test]
+    fn a_refusal_has_the_servers_words_or_else_the_codes() {
+        let expired =
+            r#"{"kind": "Status", "message": "too old", "metadata": {"continue": "next"}}"#;
+        let error = refusal(StatusCode::GONE, expired);
+        assert!(matches!(&error, ApiError::Refused { resume_token, .. } if resume_token == "next"));
+        assert_eq!(error.to_string(), "too old (HTTP 410)");
+        assert_eq!(
+            refusal(StatusCode::BAD_GATEWAY, "<html>").to_string(),
+            "Bad Gateway (HTTP 502)"
+        );
+    }
+
+    #[test]
+    fn a_server_cannot_make_us_spin_or_wait_for_ever() {
+        for (header, seconds) in [("0", 1), ("7", 7), ("9999", 30), ("tomorrow", 1)] {
+            let response = Response::builder()
+                .header(RETRY_AFTER, header)
+                .body(Body::from(Vec::new()));
+            assert_eq!(retry_after(&response.unwrap()).as_secs(), seconds);
+        }
     }
 }

@@ -7,17 +7,14 @@ use kube::config::{KubeConfigOptions, Kubeconfig};
 
 use super::Cluster;
 
-#[derive(Debug, Default, clap::Args)]
-pub struct ConnectOptions {
-    /// The kubeconfig file [default: $KUBECONFIG, then ~/.kube/config, then the pod's service account]
-    #[arg(long, global = true, value_name = "FILE")]
+/// Which cluster to talk to. With neither part, it is the one that kubectl would use.
+#[derive(Debug, Default)]
+pub struct Connection {
     pub kubeconfig: Option<PathBuf>,
-    /// The context in the kubeconfig file [default: the current one]
-    #[arg(long, global = true, value_name = "NAME")]
     pub context: Option<String>,
 }
 
-impl ConnectOptions {
+impl Connection {
     fn kubeconfig(&self) -> anyhow::Result<Kubeconfig> {
         let files: Vec<PathBuf> = match (
             &self.kubeconfig,
@@ -90,6 +87,7 @@ impl ConnectOptions {
         }))
     }
 
+    /// Fails if no cluster is configured.
     pub async fn require(&self) -> anyhow::Result<Cluster> {
         self.find()
             .await?

@@ -11,28 +11,26 @@ use hyper::{
     StatusCode,
     header::{ACCEPT, ETAG, IF_NONE_MATCH},
 };
-use k8s_openapi::apimachinery::pkg::{
-    apis::meta::v1::{APIResource, APIResourceList},
-    version::Info,
+use k8s_openapi::apimachinery::pkg::{apis::meta::v1::APIResourceList, version::Info};
+use k8s_openapi::kube_aggregator::pkg::apis::apiregistration::v1::APIService;
+use kube::core::discovery::v2::{
+    ACCEPT_AGGREGATED_DISCOVERY_V2, APIGroupDiscoveryList, APIResourceDiscovery,
 };
-use kube::core::discovery::v2::{ACCEPT_AGGREGATED_DISCOVERY_V2, APIGroupDiscoveryList};
 use tokio::time::timeout;
 
-use super::{ApiError, Cluster, client::read_text, list::ListOptions};
+use super::{ApiError, Cluster, Collection, client::read_text, list::ListOptions};
 use crate::{
     api::{Api, split_api_version},
     catalog::{Inventory, Kind, Version, history},
-    document::json,
+    document::{Node, json},
 };
 
 /// All but the ones that the server makes for CRDs.
-const NOT_FOR_CRDS: &str = "kube-aggregator.kubernetes.io/automanaged!=true";
-pub(super) const API_SERVICES: &str = "/apis/apiregistration.k8s.io/v1/apiservices";
-pub(super) const API_SERVICES_QUERY: &str =
-    "labelSelector=kube-aggregator.kubernetes.io%2Fautomanaged%21%3Dtrue";
+pub(super) const NOT_FOR_CRDS: &str = "kube-aggregator.kubernetes.io/automanaged!=true";
 /// An extension server that hangs must not hold up a review.
 const EXTENSION_TIMEOUT: Duration = Duration::from_millis(1500);
 
+/// What answers for a group version.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Backend {
     BuiltIn,
@@ -43,30 +41,41 @@ pub(super) enum Backend {
 /// By `apiVersion`.
 pub(super) type Services = HashMap<String, Backend>;
 
+/// The APIServices that do not stand for CRDs.
 pub(super) async fn read_services(cluster: &Cluster) -> Result<Services, ApiError> {
     let mut services = Services::new();
     let options = ListOptions {
         label_selector: NOT_FOR_CRDS,
         ..ListOptions::default()
     };
-    let listing = cluster.list(API_SERVICES, options, |service| {
-        let api = Api {
-            group: service.text_at(&["spec", "group"]),
-            version: service.text_at(&["spec", "version"]),
-            kind: "",
-        };
-        let is_available = service
-            .children_at(&["status", "conditions"])
-            .any(|c| c.text_at(&["status"]) == "True");
-        let backend = match service.at(&["spec", "service"]) {
-            None => Backend::BuiltIn,
-            Some(_) if is_available => Backend::Extension,
-            Some(_) => Backend::DeadExtension,
-        };
-        services.insert(api.api_version(), backend);
-    });
-    listing.await?;
+    cluster
+        .list(
+            &Collection::built_in::<APIService>(""),
+            options,
+            |service| {
+                let api = Api {
+                    group: service.text_at(&["spec", "group"]),
+                    version: service.text_at(&["spec", "version"]),
+                    kind: "",
+                };
+                services.insert(api.api_version(), Backend::of(service));
+            },
+        )
+        .await?;
     Ok(services)
+}
+
+impl Backend {
+    fn of(service: Node<'_>) -> Self {
+        let mut conditions = service.children_at(&["status", "conditions"]);
+        match service.at(&["spec", "service"]) {
+            None => Self::BuiltIn,
+            Some(_) if conditions.any(|condition| condition.text_at(&["status"]) == "True") => {
+                Self::Extension
+            }
+            Some(_) => Self::DeadExtension,
+        }
+    }
 }
 
 struct Resource {
@@ -75,6 +84,62 @@ struct Resource {
     namespaced: bool,
     listable: bool,
     scale: bool,
+}
+
+impl Resource {
+    fn add_to(&self, kinds: &mut BTreeMap<(String, String), Kind>, api_version: &str) {
+        let (group, version) = split_api_version(api_version);
+        let kind = Kind {
+            group: group.into(),
+            name: self.kind.clone(),
+            plural: self.plural.clone(),
+            namespaced: self.namespaced,
+            unlistable: !self.listable,
+            ..Kind::default()
+        };
+        let version = Version {
+            name: version.into(),
+            served: true,
+            scale: self.scale,
+            ..Version::default()
+        };
+        history::add_version(kinds, kind, version);
+    }
+
+    fn from_aggregated(resource: APIResourceDiscovery) -> Option<Self> {
+        Some(Self {
+            kind: resource
+                .response_kind?
+                .kind
+                .filter(|kind| !kind.is_empty())?,
+            plural: resource.resource?,
+            namespaced: resource.scope.as_deref() == Some("Namespaced"),
+            listable: resource.verbs.iter().any(|verb| verb == "list"),
+            scale: resource
+                .subresources
+                .iter()
+                .any(|sub| sub.subresource.as_deref() == Some("scale")),
+        })
+    }
+
+    fn all_in(list: APIResourceList) -> Vec<Self> {
+        let mut resources = Vec::new();
+        for resource in list
+            .resources
+            .iter()
+            .filter(|resource| !resource.name.contains('/'))
+        {
+            let scale = format!("{}/scale", resource.name);
+            resources.push(Self {
+                kind: resource.kind.clone(),
+                plural: resource.name.clone(),
+                namespaced: resource.namespaced,
+                listable: resource.verbs.iter().any(|verb| verb == "list"),
+                scale: list.resources.iter().any(|sub| sub.name == scale),
+            });
+        }
+        resources
+    }
 }
 
 /// By `apiVersion`. None for one that does not answer.
@@ -86,6 +151,7 @@ struct Endpoint {
     resources: Resources,
 }
 
+/// The last answers, with the tags that make asking again cheap.
 #[derive(Default)]
 pub(super) struct Discovery {
     core: Endpoint,
@@ -112,62 +178,38 @@ impl Discovery {
                 .parse()
                 .unwrap_or(history::newest_minor());
         }
+        Ok(self.inventory(services))
+    }
+
+    fn inventory(&self, services: Option<&Services>) -> Inventory {
         let mut inventory = Inventory {
             minor: self.minor,
             ..Inventory::default()
         };
-        // Discovery lags behind a new APIService, as it does behind a new CRD.
-        let extensions = services
-            .into_iter()
-            .flatten()
-            .filter(|(_, backend)| **backend != Backend::BuiltIn);
-        let unlisted = extensions.filter(|(name, backend)| {
-            **backend == Backend::DeadExtension || !self.groups.resources.contains_key(*name)
-        });
-        inventory
-            .unanswered
-            .extend(unlisted.map(|(name, _)| name.clone()));
+        for (api_version, backend) in services.into_iter().flatten() {
+            // Discovery lags behind a new APIService, as it does behind a new CRD.
+            let is_new =
+                *backend == Backend::Extension && !self.groups.resources.contains_key(api_version);
+            if is_new || *backend == Backend::DeadExtension {
+                inventory.unanswered.insert(api_version.clone());
+            }
+        }
+
         let mut kinds = BTreeMap::new();
         for (api_version, resources) in self.core.resources.iter().chain(&self.groups.resources) {
-            let (group, version) = split_api_version(api_version);
-            match resources {
-                _ if is_from_crds(api_version, services)
-                    || inventory.unanswered.contains(api_version) => {}
-                None => drop(inventory.unanswered.insert(api_version.clone())),
-                Some(resources) => resources.iter().for_each(
-                    |Resource {
-                         kind,
-                         plural,
-                         namespaced,
-                         listable,
-                         scale,
-                     }| {
-                        let (group, name, plural, namespaced) =
-                            (group.into(), kind.clone(), plural.clone(), *namespaced);
-                        let kind = Kind {
-                            group,
-                            name,
-                            plural,
-                            namespaced,
-                            unlistable: !listable,
-                            ..Kind::default()
-                        };
-                        history::add_version(
-                            &mut kinds,
-                            kind,
-                            Version {
-                                name: version.into(),
-                                served: true,
-                                scale: *scale,
-                                ..Version::default()
-                            },
-                        );
-                    },
-                ),
+            if is_from_crds(api_version, services) || inventory.unanswered.contains(api_version) {
+                continue;
+            }
+            let Some(resources) = resources else {
+                inventory.unanswered.insert(api_version.clone());
+                continue;
+            };
+            for resource in resources {
+                resource.add_to(&mut kinds, api_version);
             }
         }
         inventory.kinds = kinds.into_values().map(Arc::new).collect();
-        Ok(inventory)
+        inventory
     }
 }
 
@@ -185,7 +227,7 @@ impl Endpoint {
         services: Option<&Services>,
     ) -> Result<bool, ApiError> {
         let response = cluster
-            .send(
+            .send_to(
                 path,
                 &[
                     (ACCEPT, ACCEPT_AGGREGATED_DISCOVERY_V2),
@@ -244,21 +286,10 @@ fn from_aggregated(list: APIGroupDiscoveryList) -> Resources {
             .and_then(|metadata| metadata.name)
             .unwrap_or_default();
         for version in group.versions {
-            let resources = version.resources.into_iter().filter_map(|resource| {
-                Some(Resource {
-                    kind: resource
-                        .response_kind?
-                        .kind
-                        .filter(|kind| !kind.is_empty())?,
-                    plural: resource.resource?,
-                    namespaced: resource.scope.as_deref() == Some("Namespaced"),
-                    listable: resource.verbs.iter().any(|verb| verb == "list"),
-                    scale: resource
-                        .subresources
-                        .iter()
-                        .any(|sub| sub.subresource.as_deref() == Some("scale")),
-                })
-            });
+            let resources = version
+                .resources
+                .into_iter()
+                .filter_map(Resource::from_aggregated);
             let api = Api {
                 group: name.as_str(),
                 version: version.version.as_deref().unwrap_or_default(),
@@ -288,20 +319,59 @@ async fn read_group_version(
             .and_then(Result::ok),
         _ => cluster.get(&path).await.ok(),
     };
-    let resources = list.map(|APIResourceList { resources, .. }| {
-        let whole = resources
-            .iter()
-            .filter(|resource| !resource.name.contains('/'));
-        let convert = |resource: &APIResource| Resource {
-            kind: resource.kind.clone(),
-            plural: resource.name.clone(),
-            namespaced: resource.namespaced,
-            listable: resource.verbs.iter().any(|verb| verb == "list"),
-            scale: resources
-                .iter()
-                .any(|sub| sub.name.strip_suffix("/scale") == Some(&resource.name)),
-        };
-        whole.map(convert).collect()
-    });
-    (name.into(), resources)
+    (name.into(), list.map(Resource::all_in))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn discovery() -> Discovery {
+        let mut items = Vec::new();
+        for (group, freshness) in [
+            ("apps", "Current"),
+            ("crd.example", "Current"),
+            ("stale.example", "Stale"),
+        ] {
+            let resource = json!({"resource": "things", "responseKind": {"kind": "Thing"}, "scope": "Namespaced",
+                                  "verbs": ["list"], "subresources": [{"subresource": "scale"}]});
+            items.push(json!({"metadata": {"name": group}, "versions": [{"version": "v1", "freshness": freshness, "resources": [resource]}]}));
+        }
+        let resources = from_aggregated(serde_json::from_value(json!({"items": items})).unwrap());
+        Discovery {
+            groups: Endpoint {
+                etag: String::new(),
+                resources,
+            },
+            ..Discovery::default()
+        }
+    }
+
+    fn served(inventory: &Inventory) -> Vec<String> {
+        inventory.kinds.iter().map(|kind| kind.resource()).collect()
+    }
+
+    #[test]
+    fn a_stale_group_is_unanswered_and_not_absent() {
+        let inventory = discovery().inventory(None);
+        assert_eq!(served(&inventory), ["things.apps", "things.crd.example"]);
+        assert!(inventory.kinds[0].versions[0].scale);
+        assert_eq!(Vec::from_iter(inventory.unanswered), ["stale.example/v1"]);
+    }
+
+    #[test]
+    fn the_api_services_overrule_discovery_which_lags() {
+        let services = Services::from([
+            ("new.example/v1".into(), Backend::Extension),
+            ("stale.example/v1".into(), Backend::DeadExtension),
+        ]);
+        let inventory = discovery().inventory(Some(&services));
+        assert_eq!(served(&inventory), ["things.apps"]);
+        assert_eq!(
+            Vec::from_iter(inventory.unanswered),
+            ["new.example/v1", "stale.example/v1"]
+        );
+    }
 }

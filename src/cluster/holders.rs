@@ -2,25 +2,48 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use futures::{StreamExt, future::join_all, stream};
+use futures::{StreamExt, stream};
 use hyper::StatusCode;
-use indicatif::ProgressBar;
 use tokio::time::{Instant, timeout_at};
 
-use super::{ApiError, Cluster, collection_path, list::ListOptions, mirror::NAMESPACES};
+use super::{ApiError, Cluster, Collection, list::ListOptions, mirror::namespaces};
 use crate::{
-    catalog::{Catalog, CustomKinds, Kind},
-    document::Node,
-    guards::helm::{Release, images_of},
-    references::{Holder, RuleSet, is_workload},
-    report::formats::Gap,
+    catalog::{Catalog, Kind},
+    knowledge::{RuleSet, is_workload},
+    references::Holder,
+    report::Gap,
 };
 
-pub(super) const CONCURRENT_LISTS: usize = 12;
+/// How many requests one job has under way.
+pub(super) const CONCURRENT_READS: usize = 12;
 const PAGE_SIZE: u32 = 500;
 /// Views of other kinds, and a status whose listing makes the server probe its peers.
 const NEVER_LISTED: [&str; 2] = ["events.events.k8s.io", "componentstatuses"];
 
+/// Hears how far a listing has got.
+pub trait Progress: Sync {
+    /// So many kinds are to be read.
+    fn begin(&self, kinds: usize);
+    /// One more is done.
+    fn advance(&self);
+}
+
+impl Progress for () {
+    fn begin(&self, _: usize) {}
+
+    fn advance(&self) {}
+}
+
+/// Which kinds are listed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// Those that the webhook judges.
+    Holders,
+    /// The metadata of all others too, for their owners.
+    EveryKind,
+}
+
+/// One pass over a cluster's objects.
 #[derive(Clone, Copy)]
 pub struct Listing<'a> {
     pub cluster: &'a Cluster,
@@ -28,39 +51,25 @@ pub struct Listing<'a> {
     pub rules: &'a RuleSet,
     /// Empty for all namespaces, and for objects outside any.
     pub namespace: &'a str,
-    /// Whether to read the metadata of all other kinds too, for their owners.
-    pub every_kind: bool,
+    pub reach: Reach,
     pub deadline: Option<Instant>,
-    pub progress: Option<&'a ProgressBar>,
+    pub progress: &'a dyn Progress,
 }
 
-/// The storage version needs no conversion webhook.
-pub(super) fn version_to_list(kind: &Kind) -> Option<&str> {
-    let storage = kind
-        .crd
-        .as_ref()
-        .and_then(|crd| kind.serving(&crd.storage_version));
-    storage
-        .map(|version| version.name.as_str())
-        .or_else(|| kind.best_version())
+/// A kind that could not be listed.
+pub struct Unread<'a> {
+    pub kind: &'a Kind,
+    pub error: ApiError,
 }
 
-pub(super) fn gap(kind: &Kind, error: &ApiError) -> Gap {
-    let (cause, fix) = match error.is(StatusCode::FORBIDDEN) {
-        true => (
-            Gap::FORBIDDEN.into(),
-            format!(
-                "Grant the verb list on {} in the API group {:?}.",
-                kind.plural, kind.group
-            ),
-        ),
-        false => (error.to_string(), String::new()),
-    };
-    Gap {
-        what: kind.resource(),
-        cause,
-        fix,
-        location: None,
+impl Unread<'_> {
+    /// As a report names it.
+    pub fn gap(&self) -> Gap {
+        if self.error.is(StatusCode::FORBIDDEN) {
+            Gap::forbidden(self.kind)
+        } else {
+            Gap::failed(self.kind.resource(), &self.error)
+        }
     }
 }
 
@@ -72,49 +81,44 @@ impl<'a> Listing<'a> {
             catalog,
             rules,
             namespace: "",
-            every_kind: false,
+            reach: Reach::Holders,
             deadline: None,
-            progress: None,
+            progress: &(),
         }
     }
 
-    /// Every kind, for a person who waits. A misspelled namespace is an error, as finding nothing would look like good news.
+    /// Every kind, for a person who waits. A misspelled namespace is an error, as finding nothing
+    /// would look like good news.
     pub async fn of_everything_in(
         self,
         namespace: Option<&'a str>,
-        progress: &'a ProgressBar,
+        progress: &'a dyn Progress,
     ) -> anyhow::Result<Self> {
         let namespace = namespace.unwrap_or_default();
-        let is_missing = !namespace.is_empty()
-            && matches!(
-                self.cluster.get_object(NAMESPACES, namespace).await,
-                Ok(None)
-            );
-        anyhow::ensure!(!is_missing, "the cluster has no namespace {namespace:?}");
+        if !namespace.is_empty()
+            && let Ok(None) = self.cluster.get_object(&namespaces(), namespace).await
+        {
+            anyhow::bail!("the cluster has no namespace {namespace:?}");
+        }
         Ok(Self {
             namespace,
-            every_kind: true,
-            progress: Some(progress),
+            reach: Reach::EveryKind,
+            progress,
             ..self
         })
     }
 
-    pub(super) fn kinds(self) -> Vec<&'a Kind> {
-        let is_wanted = |kind: &&Kind| {
-            (self.every_kind || self.rules.is_holder(kind.at("")))
-                && (kind.namespaced || self.namespace.is_empty())
-                && !kind.unlistable
-                && !NEVER_LISTED.contains(&kind.resource().as_str())
-        };
-        let mut kinds: Vec<&Kind> = self
-            .catalog
-            .inventory()
-            .kinds
-            .iter()
-            .map(AsRef::as_ref)
-            .filter(is_wanted)
-            .collect();
-        // The likeliest holders first, in case time runs out.
+    fn wants(self, kind: &Kind) -> bool {
+        (self.reach == Reach::EveryKind || self.rules.is_holder(kind.at("")))
+            && (kind.namespaced || self.namespace.is_empty())
+            && !kind.unlistable
+            && !NEVER_LISTED.contains(&kind.resource().as_str())
+    }
+
+    /// The likeliest holders come first, in case time runs out.
+    pub fn kinds(self) -> Vec<&'a Kind> {
+        let all = self.catalog.inventory().kinds.iter().map(AsRef::as_ref);
+        let mut kinds: Vec<&Kind> = all.filter(|kind| self.wants(kind)).collect();
         kinds.sort_by_key(|kind| {
             (
                 !is_workload(kind.at("")),
@@ -124,118 +128,64 @@ impl<'a> Listing<'a> {
         kinds
     }
 
-    /// Hands each object to `visit` and keeps none. Returns what could not be read.
-    pub async fn visit(self, visit: impl FnMut(Holder<'_>) + Send) -> Vec<Gap> {
+    /// Hands each object to `visit` and keeps none, so that memory does not grow with the cluster.
+    pub async fn visit(self, visit: impl FnMut(Holder<'_>) + Send) -> Vec<Unread<'a>> {
         let (kinds, visit) = (self.kinds(), Mutex::new(visit));
-        self.progress
-            .inspect(|bar| bar.set_length(kinds.len() as u64));
+        self.progress.begin(kinds.len());
         let lists: Vec<_> = kinds
             .into_iter()
             .map(|kind| self.visit_kind(kind, &visit))
             .collect();
-        let gaps: Vec<Option<Gap>> = stream::iter(lists)
-            .buffer_unordered(CONCURRENT_LISTS)
+        let unread: Vec<_> = stream::iter(lists)
+            .buffer_unordered(CONCURRENT_READS)
             .collect()
             .await;
-        let mut gaps: Vec<Gap> = gaps.into_iter().flatten().chain(self.unlisted()).collect();
+        unread.into_iter().flatten().collect()
+    }
+
+    /// All that this listing has not seen, sorted.
+    pub fn gaps(self, unread: &[Unread<'_>]) -> Vec<Gap> {
+        let mut gaps = Gap::in_catalog(self.catalog);
+        gaps.extend(unread.iter().map(Unread::gap));
         gaps.sort();
         gaps.dedup();
         gaps
     }
 
-    fn unlisted(self) -> impl Iterator<Item = Gap> {
-        let inventory = self.catalog.inventory();
-        let gap = |what: &str, cause: &str, fix: &str| Gap {
-            what: what.into(),
-            cause: cause.into(),
-            fix: fix.into(),
-            location: None,
-        };
-        let dead = move |name: &String| {
-            gap(
-                name,
-                "its APIService does not answer",
-                "`kubectl get apiservices` shows why.",
-            )
-        };
-        let fix = "Grant the verb list on customresourcedefinitions in the API group \"apiextensions.k8s.io\".";
-        let crds = (inventory.custom_kinds == CustomKinds::FromDiscovery).then(|| {
-            gap(
-                "customresourcedefinitions.apiextensions.k8s.io",
-                Gap::FORBIDDEN,
-                fix,
-            )
-        });
-        inventory.unanswered.iter().map(dead).chain(crds)
-    }
-
     async fn visit_kind(
         self,
-        kind: &Kind,
+        kind: &'a Kind,
         visit: &Mutex<impl FnMut(Holder<'_>) + Send>,
-    ) -> Option<Gap> {
-        let api = kind.at(version_to_list(kind)?);
+    ) -> Option<Unread<'a>> {
+        let api = kind.at(kind.version_to_list()?);
         let options = ListOptions {
             metadata_only: !self.rules.is_holder(api),
             page_size: PAGE_SIZE,
             ..ListOptions::default()
         };
-        let path = collection_path(kind, api.version, self.namespace);
-        let visit = |root: Node<'_>| {
-            visit.lock().unwrap_or_else(PoisonError::into_inner)(Holder { api, root })
-        };
-        let listing = self.cluster.list(&path, options, visit);
-        let result = match self.deadline {
-            Some(deadline) if Instant::now() >= deadline => Err(ApiError::TimedOut),
-            Some(deadline) => timeout_at(deadline, listing)
-                .await
-                .map_err(ApiError::from)
-                .flatten(),
-            None => listing.await,
-        };
-        self.progress.inspect(|bar| bar.inc(1));
-        // A kind that has gone meanwhile holds nothing.
-        result
-            .err()
-            .filter(|error| !error.is(StatusCode::NOT_FOUND))
-            .map(|error| gap(kind, &error))
+        let collection = Collection::of(kind, api.version, self.namespace);
+        let listing = self.cluster.list(&collection, options, |root| {
+            let mut visit = visit.lock().unwrap_or_else(PoisonError::into_inner);
+            visit(Holder { api, root });
+        });
+        let result = until(self.deadline, listing).await;
+        self.progress.advance();
+        match result {
+            // A kind that has gone meanwhile holds nothing.
+            Err(error) if !error.is(StatusCode::NOT_FOUND) => Some(Unread { kind, error }),
+            _ => None,
+        }
     }
 }
 
-/// Whether each workload of the release exists, with the same images.
-pub async fn already_runs(
-    cluster: &Cluster,
-    catalog: &Catalog,
-    release: &Release,
-    namespace: &str,
-) -> Result<bool, ApiError> {
-    for workloads in release.workloads.chunks(CONCURRENT_LISTS) {
-        let mut reads = Vec::new();
-        for workload in workloads {
-            reads.push(async move {
-                let Some(kind) = catalog.kinds("apps", workload.api().kind).first() else {
-                    return Ok(false);
-                };
-                let path = collection_path(
-                    kind,
-                    "v1",
-                    if workload.namespace.is_empty() {
-                        namespace
-                    } else {
-                        &workload.namespace
-                    },
-                );
-                let running = cluster.get_object(&path, &workload.name).await?;
-                Ok::<_, ApiError>(
-                    running.is_some_and(|running| images_of(running.root()) == workload.images),
-                )
-            });
-        }
-        for runs in join_all(reads).await {
-            if !runs? {
-                return Ok(false);
-            }
-        }
+/// Gives a read up at the deadline, and does not begin one after it.
+pub(super) async fn until<T>(
+    deadline: Option<Instant>,
+    read: impl Future<Output = Result<T, ApiError>>,
+) -> Result<T, ApiError> {
+    match deadline {
+        Some(deadline) if Instant::now() >= deadline => Err(ApiError::TimedOut),
+        Some(deadline) => timeout_at(deadline, read).await?,
+        None => read.await,
     }
-    Ok(true)
 }

@@ -4,28 +4,26 @@ use std::{fmt, io};
 
 use futures::{StreamExt, TryStreamExt};
 use http_body_util::BodyExt;
-use hyper::{StatusCode, header::ACCEPT};
-use kube::client::Body;
-use serde::{
-    Deserialize,
-    de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor},
+use hyper::{
+    Request, StatusCode,
+    header::{ACCEPT, HeaderValue},
 };
+use kube::{api::ListParams, client::Body, core::ListMeta};
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use tokio::{sync::mpsc, time::timeout};
 use tokio_util::{
     io::{StreamReader, SyncIoBridge},
     sync::CancellationToken,
 };
 
-use super::{
-    ApiError, Cluster,
-    client::{BODY_TIMEOUT, JSON, encode},
-};
+use super::{ApiError, Cluster, Collection, client::BODY_TIMEOUT};
 use crate::document::{Document, Node, json};
 
 /// With no fallback to whole objects, so that a Secret's data never arrives.
 const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
 const MAX_RESTARTS: u32 = 3;
 
+/// What to ask a list for.
 #[derive(Clone, Copy, Default)]
 pub(super) struct ListOptions<'a> {
     pub metadata_only: bool,
@@ -35,12 +33,50 @@ pub(super) struct ListOptions<'a> {
     pub label_selector: &'a str,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct PageEnd {
-    resource_version: String,
-    #[serde(rename = "continue")]
-    next: String,
+impl ListOptions<'_> {
+    fn request(self, collection: &Collection, token: &str) -> Result<Request<Vec<u8>>, ApiError> {
+        let mut parameters = ListParams::default()
+            .limit(self.page_size)
+            .continue_token(token);
+        if !self.label_selector.is_empty() {
+            parameters = parameters.labels(self.label_selector);
+        }
+        let mut request = collection.0.list(&parameters)?;
+        if self.metadata_only {
+            request
+                .headers_mut()
+                .insert(ACCEPT, HeaderValue::from_static(METADATA_ONLY));
+        }
+        Ok(request)
+    }
+}
+
+/// Where a list has got to, so that starting over hands no object out twice.
+#[derive(Default)]
+struct Bookmark {
+    last_key: String,
+    /// Set once the list has had to start over.
+    seen_up_to: Option<String>,
+    /// Since the last new object.
+    restarts: u32,
+}
+
+impl Bookmark {
+    fn restart(&mut self) {
+        self.seen_up_to = Some(self.last_key.clone());
+        self.restarts += 1;
+    }
+
+    /// False for an object that has been handed out already.
+    fn advance_to(&mut self, object: Node<'_>) -> bool {
+        let key = storage_key(object);
+        if self.seen_up_to.as_ref().is_some_and(|seen| key <= *seen) {
+            return false;
+        }
+        self.last_key = key;
+        self.restarts = 0;
+        true
+    }
 }
 
 /// The order in which the API server lists.
@@ -54,64 +90,46 @@ fn storage_key(object: Node<'_>) -> String {
 
 impl Cluster {
     /// A consistent read. Returns the resource version of its first page.
+    ///
+    /// The objects go to `visit` and are not returned, since they may not fit in memory together.
     pub(super) async fn list(
         &self,
-        path: &str,
+        collection: &Collection,
         options: ListOptions<'_>,
         mut visit: impl FnMut(Node<'_>),
     ) -> Result<String, ApiError> {
-        let accept = if options.metadata_only {
-            METADATA_ONLY
-        } else {
-            JSON
-        };
-        let (mut token, mut last_key, mut restarts) = (String::new(), String::new(), 0);
-        let (mut seen_up_to, mut first_version) = (None, None);
+        let mut token = String::new();
+        let mut bookmark = Bookmark::default();
+        let mut first_version = None;
         loop {
-            let parameters = [
-                ("labelSelector", options.label_selector),
-                ("continue", &token),
-            ];
-            let parameters = parameters.iter().filter(|(_, value)| !value.is_empty());
-            let query: String = parameters
-                .map(|(name, value)| format!("&{name}={}", encode(value)))
-                .collect();
-            let response = match self
-                .send(
-                    &format!("{path}?limit={}{query}", options.page_size),
-                    &[(ACCEPT, accept)],
-                )
-                .await
-            {
+            let response = match self.send(options.request(collection, &token)?).await {
                 // The token has expired. The server offers one that goes on from there; else start over.
                 Err(ApiError::Refused {
                     code, resume_token, ..
-                }) if code == StatusCode::GONE && restarts < MAX_RESTARTS => {
-                    (token, seen_up_to, restarts) =
-                        (resume_token, Some(last_key.clone()), restarts + 1);
+                }) if code == StatusCode::GONE && bookmark.restarts < MAX_RESTARTS => {
+                    token = resume_token;
+                    bookmark.restart();
                     continue;
                 }
                 response => response?,
             };
             let page = read_page(response.into_body(), |object| {
-                let key = storage_key(object);
-                if seen_up_to.as_ref().is_none_or(|seen| key > *seen) {
-                    (last_key, restarts) = (key, 0);
+                if bookmark.advance_to(object) {
                     visit(object);
                 }
             });
             let end = timeout(BODY_TIMEOUT, page).await??;
-            let version = first_version.get_or_insert(end.resource_version);
-            if end.next.is_empty() || options.first_page_only {
-                return Ok(version.clone());
+            first_version = first_version.or(end.resource_version);
+            token = end.continue_.unwrap_or_default();
+            if token.is_empty() || options.first_page_only {
+                return Ok(first_version.unwrap_or_default());
             }
-            token = end.next;
         }
     }
 }
 
 /// A page can be hundreds of megabytes, and serde_json streams only from a blocking reader, so that runs on a thread.
-async fn read_page(body: Body, mut visit: impl FnMut(Node<'_>)) -> Result<PageEnd, ApiError> {
+async fn read_page(body: Body, mut visit: impl FnMut(Node<'_>)) -> Result<ListMeta, ApiError> {
     let abandoned = CancellationToken::new();
     let _free_the_thread = abandoned.clone().drop_guard();
     let bytes = body
@@ -134,22 +152,22 @@ async fn read_page(body: Body, mut visit: impl FnMut(Node<'_>)) -> Result<PageEn
 struct Page<'a>(&'a mpsc::Sender<Document>);
 
 impl<'de> DeserializeSeed<'de> for Page<'_> {
-    type Value = PageEnd;
+    type Value = ListMeta;
 
-    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<PageEnd, D::Error> {
+    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<ListMeta, D::Error> {
         deserializer.deserialize_map(self)
     }
 }
 
 impl<'de> Visitor<'de> for Page<'_> {
-    type Value = PageEnd;
+    type Value = ListMeta;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a list of objects")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<PageEnd, A::Error> {
-        let mut end = PageEnd::default();
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<ListMeta, A::Error> {
+        let mut end = ListMeta::default();
         while let Some(key) = entries.next_key::<String>()? {
             match key.as_str() {
                 "metadata" => end = entries.next_value()?,
@@ -187,5 +205,64 @@ impl<'de> Visitor<'de> for Items<'_> {
             self.0.blocking_send(object).map_err(de::Error::custom)?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use k8s_openapi::api::core::v1::Secret;
+
+    use super::*;
+    use crate::testing::document;
+
+    async fn names_in(page: &str) -> Result<(Vec<String>, ListMeta), ApiError> {
+        let mut names = Vec::new();
+        let body = Body::from(page.as_bytes().to_vec());
+        let end = read_page(body, |object| names.push(storage_key(object))).await?;
+        Ok((names, end))
+    }
+
+    #[tokio::test]
+    async fn a_page_gives_its_objects_and_its_token_in_any_order_of_keys() {
+        let page = r#"{"items": [{"metadata": {"namespace": "a", "name": "b"}}], "metadata": {"continue": "x"}}"#;
+        let (names, end) = names_in(page).await.unwrap();
+        assert_eq!(
+            (names, end.continue_),
+            (vec!["a/b".into()], Some("x".into()))
+        );
+        assert!(names_in(r#"{"items": null}"#).await.unwrap().0.is_empty());
+        assert!(names_in(r#"{"items": [{"#).await.is_err());
+    }
+
+    #[test]
+    fn a_list_that_starts_over_hands_nothing_out_twice() {
+        let objects = ["a", "b", "c"].map(|name| document(&format!("metadata: {{name: {name}}}")));
+        let mut bookmark = Bookmark::default();
+        assert!(bookmark.advance_to(objects[0].root()) && bookmark.advance_to(objects[1].root()));
+        bookmark.restart();
+        assert_eq!(
+            objects.map(|object| bookmark.advance_to(object.root())),
+            [false, false, true]
+        );
+    }
+
+    #[test]
+    fn a_list_of_metadata_accepts_nothing_else() {
+        let options = ListOptions {
+            metadata_only: true,
+            page_size: 5,
+            ..ListOptions::default()
+        };
+        let request = options
+            .request(&Collection::built_in::<Secret>(""), "a&b")
+            .unwrap();
+        assert!(
+            request
+                .uri()
+                .query()
+                .unwrap()
+                .ends_with("limit=5&continue=a%26b")
+        );
+        assert_eq!(request.headers()[ACCEPT], METADATA_ONLY);
     }
 }

@@ -9,18 +9,22 @@ use std::{
 };
 
 use arc_swap::ArcSwapOption;
+use k8s_openapi::kube_aggregator::pkg::apis::apiregistration::v1::APIService;
 use tokio::{
     sync::{Notify, watch},
     time::{Instant, sleep, sleep_until, timeout},
 };
 
 use super::{
-    Cluster,
-    discovery::{API_SERVICES, API_SERVICES_QUERY},
-    mirror::{CRDS, Mirror, NAMESPACES, View},
+    Cluster, Collection, Selection,
+    discovery::NOT_FOR_CRDS,
+    mirror::{self, Mirror},
     watch::Backoff,
 };
-use crate::engine::policy::MODE_LABEL;
+use crate::{
+    catalog::Detail,
+    judge::{MODE_LABEL, View},
+};
 
 const POLL: Duration = Duration::from_secs(60);
 /// While something is amiss. No event tells when discovery has caught up with an APIService.
@@ -28,6 +32,7 @@ const QUICK_POLL: Duration = Duration::from_secs(5);
 /// Between two reads, and between two rebuilds of the catalog, so that a burst shares them.
 const PAUSE: Duration = Duration::from_millis(50);
 
+/// How the fresh reads have gone so far.
 #[derive(Clone, Copy, Default)]
 pub struct Reads {
     pub finished: u64,
@@ -36,6 +41,7 @@ pub struct Reads {
     last_success: Option<Instant>,
 }
 
+/// The current view of a cluster, or a fixed one.
 #[derive(Default)]
 pub struct Live {
     /// None for a snapshot.
@@ -48,18 +54,20 @@ pub struct Live {
 }
 
 impl Live {
+    /// Has no view until [`Self::keep_current`] has read one.
     pub fn of(cluster: Cluster) -> Self {
         let reads = watch::Sender::new(Reads {
             last_success: Some(Instant::now()),
             ..Reads::default()
         });
         Self {
-            mirror: Some(Mirror::new(cluster, false)),
+            mirror: Some(Mirror::new(cluster, Detail::Versions)),
             reads,
             ..Self::default()
         }
     }
 
+    /// For a snapshot.
     pub fn fixed(view: View) -> Self {
         Self {
             view: ArcSwapOption::from_pointee(view),
@@ -67,10 +75,12 @@ impl Live {
         }
     }
 
+    /// None for a snapshot.
     pub fn cluster(&self) -> Option<&Cluster> {
         self.mirror.as_ref().map(|mirror| &mirror.cluster)
     }
 
+    /// For the metrics.
     pub fn reads(&self) -> Reads {
         *self.reads.borrow()
     }
@@ -99,25 +109,29 @@ impl Live {
 
     /// Makes all that the watch has seen visible now.
     pub fn publish(&self) {
-        self.mirror
-            .iter()
-            .for_each(|mirror| mirror.publish(|view| self.view.store(Some(Arc::new(view)))));
+        if let Some(mirror) = &self.mirror {
+            mirror.publish(|view| self.view.store(Some(Arc::new(view))));
+        }
     }
 
+    /// Watches and polls the cluster. Never returns, unless the view is fixed.
     pub async fn keep_current(&self) {
         let Some(mirror) = &self.mirror else { return };
-        let services = format!("{API_SERVICES}?{API_SERVICES_QUERY}");
-        let namespaces = format!("{NAMESPACES}?labelSelector={MODE_LABEL}");
+        let services = Collection::built_in::<APIService>("");
         futures::join!(
             self.read_on_demand(mirror),
             self.watch_crds(mirror),
             self.publish_crd_changes(),
-            mirror
-                .cluster
-                .notify_of_changes(&services, &self.read_wanted),
-            mirror
-                .cluster
-                .notify_of_changes(&namespaces, &self.read_wanted),
+            mirror.cluster.notify_of_changes(
+                services,
+                Selection::Labelled(NOT_FOR_CRDS),
+                &self.read_wanted
+            ),
+            mirror.cluster.notify_of_changes(
+                mirror::namespaces(),
+                Selection::Labelled(MODE_LABEL),
+                &self.read_wanted
+            ),
         );
     }
 
@@ -126,11 +140,10 @@ impl Live {
         loop {
             let begun = Instant::now();
             let number = self.reads_begun.fetch_add(1, Ordering::SeqCst) + 1;
-            let problem = mirror
-                .refresh()
-                .await
-                .map_or_else(Some, |forbidden| forbidden.into_iter().next())
-                .map(|e| e.to_string());
+            let problem = match mirror.refresh().await {
+                Ok(forbidden) => forbidden.first().map(ToString::to_string),
+                Err(error) => Some(error.to_string()),
+            };
             self.publish();
             let is_whole = problem.is_none();
             self.reads.send_modify(|reads| {
@@ -176,11 +189,14 @@ impl Live {
             self.confirm().await;
             let version = mirror.crd_list_version();
             if !version.is_empty() {
-                let path = format!("{CRDS}?resourceVersion={version}");
-                let watching = mirror.cluster.watch(&path, |crd, is_deleted| {
-                    mirror.note_crd(crd, is_deleted);
-                    self.crd_changed.notify_one();
-                });
+                let crds = mirror::crds();
+                let watching =
+                    mirror
+                        .cluster
+                        .watch(&crds, Selection::All, &version, |crd, change| {
+                            mirror.note_crd(crd, change);
+                            self.crd_changed.notify_one();
+                        });
                 watching.await;
             }
             backoff.wait().await;

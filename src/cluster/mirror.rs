@@ -6,53 +6,34 @@ use std::{
 };
 
 use hyper::StatusCode;
-use jiff::civil::Date;
+use k8s_openapi::{
+    api::core::v1::Namespace,
+    apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
+};
 
 use super::{
-    ApiError, Cluster,
+    ApiError, Cluster, Collection,
     discovery::{Discovery, read_services},
     list::ListOptions,
+    watch::Change,
 };
 use crate::{
-    catalog::{Catalog, CustomKinds, Inventory, Kind, snapshot::Snapshot},
+    catalog::{Catalog, CustomKinds, Detail, Inventory, Kind},
     document::Node,
-    engine::policy::{Circumstances, MODE_LABEL, Mode},
+    judge::{MODE_LABEL, NamespaceModes, View},
 };
 
-pub(super) const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
-pub(super) const NAMESPACES: &str = "/api/v1/namespaces";
 /// Past this many changed CRDs, one list is cheaper than a request for each.
 const MAX_SINGLE_READS: usize = 16;
 
-/// What a judgement needs to know of a cluster.
-#[derive(Default)]
-pub struct View {
-    pub catalog: Catalog,
-    /// The mode label of each namespace that has one. None if they could never be read.
-    pub namespace_modes: Option<BTreeMap<String, String>>,
+/// All CRDs.
+pub(super) fn crds() -> Collection {
+    Collection::built_in::<CustomResourceDefinition>("")
 }
 
-impl View {
-    pub fn of_snapshot(snapshot: &Snapshot) -> Self {
-        Self {
-            catalog: Catalog::new(snapshot.inventory()),
-            namespace_modes: Some(snapshot.namespace_modes.clone()),
-        }
-    }
-
-    /// Those of an administrator's write to a namespace.
-    pub fn circumstances<'a>(&self, namespace: &'a str, today: Date) -> Circumstances<'a> {
-        Circumstances {
-            namespace,
-            namespace_mode: self.namespace_mode(namespace),
-            today,
-            ..Circumstances::default()
-        }
-    }
-
-    pub fn namespace_mode(&self, namespace: &str) -> Option<Mode> {
-        Mode::from_label(self.namespace_modes.as_ref()?.get(namespace)?)
-    }
+/// All namespaces.
+pub(super) fn namespaces() -> Collection {
+    Collection::built_in::<Namespace>("")
 }
 
 #[derive(Default)]
@@ -66,9 +47,46 @@ struct State {
     has_changed: bool,
 }
 
+impl State {
+    /// The watch and the reads overtake each other, so older news is dropped.
+    fn note_crd(&mut self, name: &str, version: u64, kind: Option<Arc<Kind>>) {
+        let known = self.crds.get(name);
+        if known.is_some_and(|(known_version, _)| *known_version > version) {
+            return;
+        }
+        self.has_changed |= known.map(|(_, kind)| kind) != kind.as_ref();
+        match kind {
+            Some(kind) => self.crds.insert(name.into(), (version, kind)),
+            None => self.crds.remove(name),
+        };
+    }
+
+    /// The listed CRDs that we lack, or have an older copy of.
+    fn outdated(&self, listed: &HashMap<String, u64>) -> Vec<String> {
+        let mut names = Vec::new();
+        for (name, version) in listed {
+            if self.crds.get(name).is_none_or(|(known, _)| known < version) {
+                names.push(name.clone());
+            }
+        }
+        names
+    }
+
+    /// Drops the CRDs that the list lacks, but not those that the watch has brought since.
+    fn keep_listed(&mut self, listed: &HashMap<String, u64>, list_version: String) {
+        let count = self.crds.len();
+        let listed_at = list_version.parse().unwrap_or(u64::MAX);
+        self.crds
+            .retain(|name, (version, _)| listed.contains_key(name) || *version > listed_at);
+        self.has_changed |= self.crds.len() != count;
+        self.crd_list_version = list_version;
+    }
+}
+
+/// What we last saw of a cluster.
 pub struct Mirror {
     pub cluster: Cluster,
-    with_defaults: bool,
+    detail: Detail,
     state: Mutex<State>,
     discovery: tokio::sync::Mutex<Discovery>,
 }
@@ -82,10 +100,11 @@ fn name_and_version(object: Node<'_>) -> (&str, u64) {
 }
 
 impl Mirror {
-    pub fn new(cluster: Cluster, with_defaults: bool) -> Self {
+    /// Empty until it is refreshed.
+    pub fn new(cluster: Cluster, detail: Detail) -> Self {
         Self {
             cluster,
-            with_defaults,
+            detail,
             state: Mutex::default(),
             discovery: tokio::sync::Mutex::default(),
         }
@@ -94,17 +113,16 @@ impl Mirror {
     /// One look at a cluster, with the errors of the parts that the user has no right to read.
     pub async fn read_once(
         cluster: &Cluster,
-        with_defaults: bool,
+        detail: Detail,
     ) -> anyhow::Result<(View, Vec<ApiError>)> {
-        let mirror = Self::new(cluster.clone(), with_defaults);
-        let unreachable = |error| {
+        let mirror = Self::new(cluster.clone(), detail);
+        let forbidden = mirror.refresh().await.map_err(|error| {
             anyhow::anyhow!(
                 "cannot read the cluster {:?} at {}: {error}",
                 cluster.name,
                 cluster.address
             )
-        };
-        let forbidden = mirror.refresh().await.map_err(unreachable)?;
+        })?;
         let mut view = View::default();
         mirror.publish(|fresh| view = fresh);
         Ok((view, forbidden))
@@ -114,6 +132,7 @@ impl Mirror {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Where a watch on the CRDs must start. Empty until they have been read.
     pub(super) fn crd_list_version(&self) -> String {
         self.state().crd_list_version.clone()
     }
@@ -129,27 +148,22 @@ impl Mirror {
             .with_crds(state.crds.values().map(|(_, kind)| kind.clone()));
         take(View {
             catalog: Catalog::new(inventory),
-            namespace_modes: state.namespace_modes.clone(),
+            namespace_modes: state
+                .namespace_modes
+                .clone()
+                .map_or(NamespaceModes::Unreadable, NamespaceModes::Known),
         });
         state.has_changed = false;
     }
 
-    /// The watch and the reads overtake each other, so older news is dropped.
-    pub(super) fn note_crd(&self, object: Node<'_>, is_deleted: bool) {
+    /// Takes in one CRD that a watch or a read has brought.
+    pub(super) fn note_crd(&self, object: Node<'_>, change: Change) {
         let (name, version) = name_and_version(object);
-        let kind = Kind::from_crd(object, self.with_defaults)
-            .filter(|_| !is_deleted)
-            .map(Arc::new);
-        let mut state = self.state();
-        let known = state.crds.get(name);
-        if known.is_some_and(|(known_version, _)| *known_version > version) {
-            return;
-        }
-        state.has_changed |= known.map(|(_, kind)| kind) != kind.as_ref();
-        match kind {
-            Some(kind) => state.crds.insert(name.into(), (version, kind)),
-            None => state.crds.remove(name),
+        let kind = match change {
+            Change::Written => Kind::from_crd(object, self.detail).map(Arc::new),
+            Change::Deleted => None,
         };
+        self.state().note_crd(name, version, kind);
     }
 
     /// Reads all afresh. Returns the errors of the parts that are forbidden, without which a view is still of use.
@@ -196,62 +210,41 @@ impl Mirror {
     }
 
     async fn read_crds(&self) -> Result<(), ApiError> {
-        let mut listed = HashMap::new();
-        let mut note_listed = |crd: Node<'_>| {
-            let (name, version) = name_and_version(crd);
-            listed.insert(name.to_owned(), version);
-        };
         let whole = ListOptions {
             page_size: 100,
             ..ListOptions::default()
         };
-        let list_version = if self.state().crds.is_empty() {
-            let note_both = |crd: Node<'_>| {
-                note_listed(crd);
-                self.note_crd(crd, false);
-            };
-            self.cluster.list(CRDS, whole, note_both).await?
-        } else {
-            self.cluster
-                .list(
-                    CRDS,
-                    ListOptions {
-                        metadata_only: true,
-                        ..ListOptions::default()
-                    },
-                    note_listed,
-                )
-                .await?
+        let names_only = ListOptions {
+            metadata_only: true,
+            ..ListOptions::default()
         };
-        let outdated: Vec<&String> = {
-            let state = self.state();
-            let is_outdated = |name: &String| {
-                state
-                    .crds
-                    .get(name)
-                    .is_none_or(|(known, _)| *known < listed[name])
-            };
-            listed.keys().filter(|name| is_outdated(name)).collect()
-        };
+        let is_first = self.state().crds.is_empty();
+
+        let mut listed = HashMap::new();
+        let list_version = self
+            .cluster
+            .list(&crds(), if is_first { whole } else { names_only }, |crd| {
+                let (name, version) = name_and_version(crd);
+                listed.insert(name.to_owned(), version);
+                if is_first {
+                    self.note_crd(crd, Change::Written);
+                }
+            })
+            .await?;
+
+        let outdated = self.state().outdated(&listed);
         if outdated.len() > MAX_SINGLE_READS {
             self.cluster
-                .list(CRDS, whole, |crd| self.note_crd(crd, false))
+                .list(&crds(), whole, |crd| self.note_crd(crd, Change::Written))
                 .await?;
         } else {
             for name in outdated {
-                self.cluster
-                    .get_object(CRDS, name)
-                    .await?
-                    .inspect(|crd| self.note_crd(crd.root(), false));
+                if let Some(crd) = self.cluster.get_object(&crds(), &name).await? {
+                    self.note_crd(crd.root(), Change::Written);
+                }
             }
         }
-        let mut state = self.state();
-        let (count, listed_at) = (state.crds.len(), list_version.parse().unwrap_or(u64::MAX));
-        state
-            .crds
-            .retain(|name, (version, _)| listed.contains_key(name) || *version > listed_at);
-        state.has_changed |= state.crds.len() != count;
-        state.crd_list_version = list_version;
+        self.state().keep_listed(&listed, list_version);
         Ok(())
     }
 
@@ -262,18 +255,47 @@ impl Mirror {
             label_selector: MODE_LABEL,
             ..ListOptions::default()
         };
-        let note = |namespace: Node<'_>| {
-            modes.insert(
-                name_and_version(namespace).0.into(),
-                namespace
-                    .text_at(&["metadata", "labels", MODE_LABEL])
-                    .into(),
-            );
-        };
-        self.cluster.list(NAMESPACES, options, note).await?;
+        self.cluster
+            .list(&namespaces(), options, |namespace| {
+                let name = namespace.text_at(&["metadata", "name"]);
+                let mode = namespace.text_at(&["metadata", "labels", MODE_LABEL]);
+                modes.insert(name.into(), mode.into());
+            })
+            .await?;
         let mut state = self.state();
         state.has_changed |= state.namespace_modes.as_ref() != Some(&modes);
         state.namespace_modes = Some(modes);
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::crd;
+
+    #[test]
+    fn older_news_of_a_crd_is_dropped() {
+        let [old, new] =
+            ["v1", "v1 v2"].map(|versions| crd("a.example", "Thing", versions, "", ""));
+        let mut state = State::default();
+        state.note_crd("things", 9, Some(new.clone()));
+        state.note_crd("things", 8, Some(old));
+        state.note_crd("things", 8, None);
+        assert_eq!(state.crds["things"], (9, new));
+        state.note_crd("things", 10, None);
+        assert!(state.crds.is_empty());
+    }
+
+    #[test]
+    fn a_list_drops_what_has_gone_but_not_what_is_newer_than_itself() {
+        let mut state = State::default();
+        for (name, version) in [("gone", 1), ("same", 2), ("stale", 3), ("newer", 9)] {
+            state.note_crd(name, version, Some(crd("a.example", "Thing", "v1", "", "")));
+        }
+        let listed = HashMap::from([("same".into(), 2), ("stale".into(), 4)]);
+        assert_eq!(state.outdated(&listed), ["stale"]);
+        state.keep_listed(&listed, "5".into());
+        assert!(state.crds.len() == 3 && !state.crds.contains_key("gone"));
     }
 }

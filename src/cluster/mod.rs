@@ -1,6 +1,5 @@
-//! Everything that talks to the API server.
+//! Everything that reads from the API server. Nothing is judged here.
 
-pub mod audit;
 mod client;
 mod connect;
 mod discovery;
@@ -8,7 +7,10 @@ pub mod holders;
 mod list;
 pub mod live;
 pub mod mirror;
+pub mod probes;
+pub mod releases;
 mod watch;
 
-pub use client::{ApiError, Cluster, collection_path};
-pub use connect::ConnectOptions;
+pub use client::{ApiError, Cluster, Collection};
+pub use connect::Connection;
+pub use watch::Selection;

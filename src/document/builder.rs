@@ -1,9 +1,10 @@
 //! Fills a [`Document`] node by node, within limits.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, ops::Range};
 
 use super::{Document, MAX_DEPTH, Node, Slot, Span, Type, with_stack};
 
+/// Why a document was not built.
 #[derive(Debug, thiserror::Error, PartialEq)]
 pub enum LimitError {
     #[error("nested more than 10000 levels deep")]
@@ -12,11 +13,24 @@ pub enum LimitError {
     TooLarge(usize),
 }
 
+/// One node, without what is below it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value<'a> {
+    Null,
+    Bool(bool),
+    Integer(i64),
+    Float(f64),
+    Text(&'a str),
+    List,
+    Map,
+}
+
 struct Open {
     index: usize,
     children: u32,
 }
 
+/// Takes the nodes of a document in the order in which they are written.
 pub struct Builder {
     document: Document,
     open: Vec<Open>,
@@ -32,6 +46,7 @@ impl Builder {
         Self::new(bytes, super::MAX_NODES_IN_OBJECT, false)
     }
 
+    /// For a document of a file, where the last of two equal keys counts.
     pub fn for_file(bytes: usize, max_nodes: usize) -> Self {
         Self::new(bytes, max_nodes, true)
     }
@@ -96,10 +111,21 @@ impl Builder {
         Ok((key, (index - parent.index) as u32))
     }
 
-    /// Adds a node. A list or map takes all further nodes until [`Self::close`].
+    /// Adds a node that stands at `span` in its source. A list or map takes all further nodes until
+    /// [`Self::close`].
     #[inline]
-    pub fn add(&mut self, kind: Type, text: &str, offset: usize) -> Result<(), LimitError> {
+    pub fn add(&mut self, value: Value<'_>, span: Range<usize>) -> Result<(), LimitError> {
         let (key, parent) = self.place(1)?;
+        let (kind, value) = match value {
+            Value::Null => (Type::Null, Span::default()),
+            Value::Bool(true) => (Type::True, Span::default()),
+            Value::Bool(false) => (Type::False, Span::default()),
+            Value::Integer(number) => (Type::Integer, Span::of_bits(number as u64)),
+            Value::Float(number) => (Type::Float, Span::of_bits(number.to_bits())),
+            Value::Text(text) => (Type::Text, self.store(text)),
+            Value::List => (Type::List, Span::default()),
+            Value::Map => (Type::Map, Span::default()),
+        };
         if matches!(kind, Type::List | Type::Map) {
             if self.open.len() >= MAX_DEPTH {
                 return Err(LimitError::TooDeep);
@@ -109,24 +135,26 @@ impl Builder {
                 children: 0,
             });
         }
-        let value = self.store(text);
         self.document.slots.push(Slot {
             key,
             value,
             parent,
-            offset: offset as u32,
+            offset: span.start as u32,
+            end: span.end as u32,
             kind,
             hidden: false,
         });
         Ok(())
     }
 
+    /// Ends the innermost list or map, at that position in its source.
     #[inline]
-    pub fn close(&mut self) {
+    pub fn close(&mut self, end: usize) {
         let Some(Open { index, children }) = self.open.pop() else {
             return;
         };
         self.document.slots[index].value.len = (self.len() - index - 1) as u32;
+        self.document.slots[index].end = end as u32;
         if self.last_key_wins && children > 1 && self.document.slots[index].kind == Type::Map {
             self.hide_replaced_entries(index);
         }
@@ -134,12 +162,15 @@ impl Builder {
 
     fn child_indexes(&self, index: usize) -> Vec<usize> {
         let slots = &self.document.slots;
-        let end = index + slots[index].size();
-        let first = Some(index + 1).filter(|&child| child < end);
-        let all = std::iter::successors(first, |&child| {
-            Some(child + slots[child].size()).filter(|&next| next < end)
-        });
-        all.filter(|&child| !slots[child].hidden).collect()
+        let mut children = Vec::new();
+        let mut child = index + 1;
+        while child < index + slots[index].size() {
+            if !slots[child].hidden {
+                children.push(child);
+            }
+            child += slots[child].size();
+        }
+        children
     }
 
     fn hide_replaced_entries(&mut self, map: usize) {
@@ -189,6 +220,7 @@ impl Builder {
         Ok(true)
     }
 
+    /// A node whose list or map, if it is one, has been closed.
     pub(super) fn finished_node(&self, index: usize) -> Node<'_> {
         Node {
             document: &self.document,
@@ -198,17 +230,13 @@ impl Builder {
 
     /// Adds a node of another document, with all below it.
     pub fn copy(&mut self, node: Node<'_>) -> Result<(), LimitError> {
-        self.add(
-            node.kind(),
-            node.as_str().unwrap_or_default(),
-            node.offset(),
-        )?;
+        self.add(node.value(), node.span())?;
         if node.is_container() {
             for child in node.children() {
                 self.key_of(child);
                 with_stack(|| self.copy(child))?;
             }
-            self.close();
+            self.close(node.span().end);
         }
         Ok(())
     }
@@ -225,6 +253,7 @@ impl Builder {
         }
     }
 
+    /// The document. With no node at all, it is a null.
     pub fn finish(mut self) -> Document {
         if self.document.slots.is_empty() {
             let (key, value) = Default::default();
@@ -233,6 +262,7 @@ impl Builder {
                 value,
                 parent: 0,
                 offset: 0,
+                end: 0,
                 kind: Type::Null,
                 hidden: false,
             });

@@ -5,10 +5,16 @@
 
 mod builder;
 pub mod json;
+mod json_cursor;
 pub mod stream;
 mod yaml;
 
-pub use builder::Builder;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+pub use builder::{Builder, Value};
 
 /// The API server takes objects 10,000 levels deep; a List around one adds a few.
 pub const MAX_DEPTH: usize = 10_016;
@@ -17,13 +23,14 @@ pub const MAX_NODES_IN_OBJECT: usize = 1_600_000;
 /// A file may hold many objects in one List.
 pub const MAX_NODES_IN_FILE_DOCUMENT: usize = 16_000_000;
 
+/// What sort of value a node is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
     Null,
     True,
     False,
-    /// No reference is ever a number, so its value is not kept.
-    Number,
+    Integer,
+    Float,
     Text,
     List,
     Map,
@@ -35,6 +42,20 @@ struct Span {
     len: u32,
 }
 
+impl Span {
+    /// A number has no text, so its bits take the span's place.
+    fn of_bits(bits: u64) -> Self {
+        Self {
+            start: (bits >> 32) as u32,
+            len: bits as u32,
+        }
+    }
+
+    fn bits(self) -> u64 {
+        u64::from(self.start) << 32 | u64::from(self.len)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Slot {
     /// In a list, `start` is the item's index.
@@ -43,14 +64,24 @@ struct Slot {
     value: Span,
     /// A distance, so that a subtree can be copied as it is. Zero at the root.
     parent: u32,
-    /// Byte position in the source.
+    /// Byte positions in the source.
     offset: u32,
+    end: u32,
     kind: Type,
     /// Replaced by a later entry with the same key.
     hidden: bool,
 }
 
 impl Slot {
+    fn weight(&self) -> usize {
+        let text = if self.kind == Type::Text {
+            self.value.len
+        } else {
+            0
+        };
+        1 + self.key.len as usize + text as usize
+    }
+
     fn size(&self) -> usize {
         1 + if matches!(self.kind, Type::List | Type::Map) {
             self.value.len as usize
@@ -68,6 +99,7 @@ pub struct Document {
 }
 
 impl Document {
+    /// The node that holds all others.
     pub fn root(&self) -> Node<'_> {
         Node {
             document: self,
@@ -89,6 +121,7 @@ pub enum Step<'a> {
     Index(u32),
 }
 
+/// A value in a document, with all below it.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     document: &'a Document,
@@ -100,14 +133,17 @@ impl<'a> Node<'a> {
         &self.document.slots[self.index]
     }
 
+    /// What sort of value this is.
     pub fn kind(self) -> Type {
         self.slot().kind
     }
 
+    /// Whether this is a list or a map.
     pub fn is_container(self) -> bool {
         matches!(self.kind(), Type::List | Type::Map)
     }
 
+    /// None unless this is text.
     pub fn as_str(self) -> Option<&'a str> {
         (self.kind() == Type::Text).then(|| self.document.text(self.slot().value))
     }
@@ -117,10 +153,28 @@ impl<'a> Node<'a> {
         self.document.text(self.slot().key)
     }
 
-    pub fn offset(self) -> usize {
-        self.slot().offset as usize
+    /// The bytes of the source that hold this value. A list or map starts at its key, if it has
+    /// one. Empty unless the document came from a file.
+    pub fn span(self) -> Range<usize> {
+        self.slot().offset as usize..self.slot().end as usize
     }
 
+    /// The node itself, without what is below it.
+    pub fn value(self) -> Value<'a> {
+        let slot = self.slot();
+        match slot.kind {
+            Type::Null => Value::Null,
+            Type::True => Value::Bool(true),
+            Type::False => Value::Bool(false),
+            Type::Integer => Value::Integer(slot.value.bits() as i64),
+            Type::Float => Value::Float(f64::from_bits(slot.value.bits())),
+            Type::Text => Value::Text(self.document.text(slot.value)),
+            Type::List => Value::List,
+            Type::Map => Value::Map,
+        }
+    }
+
+    /// None for the root.
     pub fn parent(self) -> Option<Self> {
         let distance = self.slot().parent as usize;
         (distance > 0).then(|| Self {
@@ -129,26 +183,16 @@ impl<'a> Node<'a> {
         })
     }
 
-    /// Nulls are left out: the API server drops them too.
-    pub fn children(self) -> impl Iterator<Item = Node<'a>> {
-        let end = self.index + self.slot().size();
-        let mut next = self.index + 1;
-        std::iter::from_fn(move || {
-            while next < end {
-                let child = Self {
-                    index: next,
-                    ..self
-                };
-                let slot = child.slot();
-                next += slot.size();
-                if !slot.hidden && slot.kind != Type::Null {
-                    return Some(child);
-                }
-            }
-            None
-        })
+    /// The items or entries of a list or map. Nulls are left out: the API server drops them too.
+    pub fn children(self) -> Children<'a> {
+        Children {
+            document: self.document,
+            next: self.index + 1,
+            end: self.index + self.slot().size(),
+        }
     }
 
+    /// The value of a key, if this is a map that has it.
     pub fn get(self, key: &str) -> Option<Self> {
         if self.kind() != Type::Map {
             return None;
@@ -157,6 +201,7 @@ impl<'a> Node<'a> {
             .find(|child| child.slot().key.len as usize == key.len() && child.key() == key)
     }
 
+    /// Follows keys down through maps.
     pub fn at(self, keys: &[&str]) -> Option<Self> {
         keys.iter().try_fold(self, |node, key| node.get(key))
     }
@@ -166,32 +211,37 @@ impl<'a> Node<'a> {
         self.at(keys).and_then(Self::as_str).unwrap_or_default()
     }
 
+    /// False for anything but the boolean `true`.
     pub fn is_true_at(self, keys: &[&str]) -> bool {
         self.at(keys).is_some_and(|node| node.kind() == Type::True)
     }
 
+    /// Empty where there is no list or map.
     pub fn children_at(self, keys: &[&str]) -> impl Iterator<Item = Node<'a>> + use<'a> {
         self.at(keys).into_iter().flat_map(Self::children)
     }
 
+    /// Those of the children that are text.
     pub fn texts_at(self, keys: &[&str]) -> impl Iterator<Item = &'a str> + use<'a> {
         self.children_at(keys).filter_map(Self::as_str)
     }
 
+    /// How many values this node is, with all below it.
+    pub fn size(self) -> usize {
+        self.slot().size()
+    }
+
     /// How many bytes this node would take if all below it, aliases included, were written out.
     pub fn weight(self) -> usize {
-        let weigh = |slot: &Slot| {
-            1 + slot.key.len as usize
-                + if slot.kind == Type::Text {
-                    slot.value.len as usize
-                } else {
-                    0
-                }
-        };
-        self.document.slots[self.index..self.index + self.slot().size()]
-            .iter()
-            .map(weigh)
-            .sum()
+        let slots = &self.document.slots[self.index..self.index + self.size()];
+        slots.iter().map(Slot::weight).sum()
+    }
+
+    /// A document of its own, with the same positions. None if it is too large to be one.
+    pub fn to_document(self) -> Option<Document> {
+        let mut builder = Builder::for_file(self.weight(), MAX_NODES_IN_FILE_DOCUMENT);
+        builder.copy(self).ok()?;
+        Some(builder.finish())
     }
 
     /// The way down from an ancestor to this node.
@@ -209,6 +259,33 @@ impl<'a> Node<'a> {
         }
         steps.reverse();
         steps
+    }
+}
+
+/// The nodes directly below one.
+pub struct Children<'a> {
+    document: &'a Document,
+    next: usize,
+    end: usize,
+}
+
+impl<'a> Iterator for Children<'a> {
+    type Item = Node<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Node<'a>> {
+        while self.next < self.end {
+            let child = Node {
+                document: self.document,
+                index: self.next,
+            };
+            let slot = child.slot();
+            self.next += slot.size();
+            if !slot.hidden && slot.kind != Type::Null {
+                return Some(child);
+            }
+        }
+        None
     }
 }
 

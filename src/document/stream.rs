@@ -4,6 +4,7 @@ use serde::de::IgnoredAny;
 
 use super::{Builder, Document, Node, Type, json, yaml};
 
+/// Why a document cannot be read, and where.
 #[derive(Debug, thiserror::Error)]
 #[error("{cause}")]
 pub struct SyntaxError {
@@ -21,6 +22,7 @@ pub struct Chunk<'a> {
     is_json: bool,
 }
 
+/// The documents of a stream, less those that have only comments.
 pub fn split(stream: &str) -> Vec<Chunk<'_>> {
     let mut chunks = Vec::new();
     let mut start = 0;
@@ -58,14 +60,16 @@ pub fn split(stream: &str) -> Vec<Chunk<'_>> {
         offset: start,
         is_json: false,
     });
-    let is_blank = |line: &str| {
-        line.starts_with('%') || matches!(line.trim_start().chars().next(), None | Some('#'))
-    };
     chunks.retain(|chunk| !chunk.text.lines().all(is_blank));
     chunks
 }
 
+fn is_blank(line: &str) -> bool {
+    line.starts_with('%') || matches!(line.trim_start().chars().next(), None | Some('#'))
+}
+
 impl Chunk<'_> {
+    /// Fails if the document has more than `max_nodes` values.
     pub fn parse(&self, max_nodes: usize) -> Result<Document, SyntaxError> {
         let builder = Builder::for_file(self.text.len(), max_nodes);
         if !self.is_json {

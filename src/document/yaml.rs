@@ -1,10 +1,10 @@
 //! Reads one YAML document the way kubectl does: YAML 1.1 scalars, merge keys, and the last of two equal keys.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 
 use serde_saphyr::granit_parser::{Event, Options, Parser, ScalarStyle, Tag};
 
-use super::{Builder, Document, MAX_DEPTH, Type, stream::SyntaxError};
+use super::{Builder, Document, MAX_DEPTH, Value, stream::SyntaxError};
 
 /// kubectl too refuses a document that is more than 99% copies made by aliases.
 const MAX_NODES_PER_WRITTEN_NODE: usize = 100;
@@ -25,17 +25,21 @@ enum Awaits {
     MapToMerge,
 }
 
-struct Reader {
+struct Reader<'a> {
+    source: &'a str,
     builder: Builder,
     containers: Vec<Container>,
     anchors: HashMap<usize, usize>,
     /// Anchors on keys, which are no nodes.
     key_anchors: HashMap<usize, String>,
     key_offset: usize,
+    /// Where the last value ended, which is where a list or map without brackets ends.
+    last_end: usize,
     written: usize,
     copied_bytes: usize,
 }
 
+/// Reads the first document of `source` into `builder`.
 pub(super) fn parse(source: &str, builder: Builder) -> Result<Document, SyntaxError> {
     let mut options = Options::default();
     options.set_emit_comments(false);
@@ -44,11 +48,13 @@ pub(super) fn parse(source: &str, builder: Builder) -> Result<Document, SyntaxEr
     options.block_nesting_limit = MAX_DEPTH;
     let (containers, anchors, key_anchors) = Default::default();
     let mut reader = Reader {
+        source,
         builder,
         containers,
         anchors,
         key_anchors,
         key_offset: 0,
+        last_end: 0,
         written: 0,
         copied_bytes: 0,
     };
@@ -61,32 +67,36 @@ pub(super) fn parse(source: &str, builder: Builder) -> Result<Document, SyntaxEr
             break;
         }
         let offset = span.start.byte_offset().unwrap_or_default();
-        reader.take(event, offset).map_err(|cause| SyntaxError {
-            offset,
-            cause: cause.to_string(),
-        })?;
+        let end = span.end.byte_offset().unwrap_or(offset);
+        reader
+            .take(event, offset..end)
+            .map_err(|cause| SyntaxError {
+                offset,
+                cause: cause.to_string(),
+            })?;
     }
     Ok(reader.builder.finish())
 }
 
-impl Reader {
-    fn take(&mut self, event: Event<'_>, offset: usize) -> anyhow::Result<()> {
+impl Reader<'_> {
+    fn take(&mut self, event: Event<'_>, span: Range<usize>) -> anyhow::Result<()> {
         let index = self.builder.len();
         let awaits = self.containers.last().map(|container| container.awaits);
         match event {
             Event::Scalar(key, style, anchor, tag) if awaits == Some(Awaits::Key) => {
                 let is_merge = key == "<<" && style == ScalarStyle::Plain;
-                let key = match scalar_type(&key, style, tag.as_deref()) {
-                    Type::True => "true",
-                    Type::False => "false",
+                let key = match scalar(&key, style, tag.as_deref()) {
+                    Value::Bool(true) => "true",
+                    Value::Bool(false) => "false",
                     _ => &key,
                 };
                 if anchor != 0 {
                     self.key_anchors.insert(anchor, key.into());
                 }
+                self.last_end = span.end;
                 self.key(
                     key,
-                    offset,
+                    span.start,
                     if is_merge {
                         Awaits::MapToMerge
                     } else {
@@ -95,34 +105,41 @@ impl Reader {
                 );
             }
             Event::Scalar(text, style, anchor, tag) => {
-                let kind = scalar_type(&text, style, tag.as_deref());
+                self.last_end = span.end;
                 self.builder
-                    .add(kind, if kind == Type::Text { &text } else { "" }, offset)?;
+                    .add(scalar(&text, style, tag.as_deref()), span)?;
                 self.finished(index, anchor)?;
             }
-            Event::Alias(anchor) => self.alias(anchor, offset, awaits == Some(Awaits::Key))?,
+            Event::Alias(anchor) => self.alias(anchor, span, awaits == Some(Awaits::Key))?,
             Event::SequenceStart(..) | Event::MappingStart(..) if awaits == Some(Awaits::Key) => {
                 anyhow::bail!(
                     "a key must be text, not a map or list (is this an unrendered template?)"
                 )
             }
             Event::SequenceStart(_, anchor, _) | Event::MappingStart(_, anchor, _) => {
-                let offset = if awaits == Some(Awaits::Value) {
+                let start = if awaits == Some(Awaits::Value) {
                     self.key_offset
                 } else {
-                    offset
+                    span.start
                 };
-                let is_map = matches!(event, Event::MappingStart(..));
-                self.builder
-                    .add(if is_map { Type::Map } else { Type::List }, "", offset)?;
+                let (container, awaits) = match event {
+                    Event::MappingStart(..) => (Value::Map, Awaits::Key),
+                    _ => (Value::List, Awaits::Item),
+                };
+                self.builder.add(container, start..span.end)?;
                 self.containers.push(Container {
                     index,
                     anchor,
-                    awaits: if is_map { Awaits::Key } else { Awaits::Item },
+                    awaits,
                 });
             }
             Event::SequenceEnd | Event::MappingEnd => {
-                self.builder.close();
+                if matches!(self.source.as_bytes().get(span.start), Some(b']' | b'}'))
+                    && !span.is_empty()
+                {
+                    self.last_end = span.start + 1;
+                }
+                self.builder.close(self.last_end);
                 if let Some(container) = self.containers.pop() {
                     self.finished(container.index, container.anchor)?;
                 }
@@ -140,7 +157,8 @@ impl Reader {
         }
     }
 
-    fn alias(&mut self, anchor: usize, offset: usize, as_key: bool) -> anyhow::Result<()> {
+    fn alias(&mut self, anchor: usize, span: Range<usize>, as_key: bool) -> anyhow::Result<()> {
+        self.last_end = span.end;
         let index = self.builder.len();
         let node = self.anchors.get(&anchor).copied();
         if let Some(node) = node.filter(|_| !as_key) {
@@ -160,10 +178,10 @@ impl Reader {
         };
         self.count_copy(text.len())?;
         if as_key {
-            self.key(&text, offset, Awaits::Value);
+            self.key(&text, span.start, Awaits::Value);
             return Ok(());
         }
-        self.builder.add(Type::Text, &text, offset)?;
+        self.builder.add(Value::Text(&text), span)?;
         self.finished(index, 0)
     }
 
@@ -203,36 +221,43 @@ impl Reader {
     }
 }
 
-fn scalar_type(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Type {
-    let typed = match tag {
+fn scalar<'t>(text: &'t str, style: ScalarStyle, tag: Option<&Tag>) -> Value<'t> {
+    let is_typed = match tag {
         Some(tag) => matches!(tag.core_suffix(), Some("null" | "bool" | "int" | "float")),
         None => style == ScalarStyle::Plain,
     };
     match text {
-        _ if !typed => Type::Text,
-        "" | "~" | "null" | "Null" | "NULL" => Type::Null,
+        _ if !is_typed => Value::Text(text),
+        "" | "~" | "null" | "Null" | "NULL" => Value::Null,
         "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
-            Type::True
+            Value::Bool(true)
         }
         "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
-            Type::False
+            Value::Bool(false)
         }
-        _ if is_number(text) => Type::Number,
-        _ => Type::Text,
+        _ => number(text).unwrap_or(Value::Text(text)),
     }
 }
 
-fn is_number(text: &str) -> bool {
+fn number(text: &str) -> Option<Value<'static>> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
-        return false;
+        return None;
     }
+    let sign = if text.starts_with('-') { -1 } else { 1 };
     let digits = unsigned.replace('_', "");
-    let in_radix = |(prefix, radix)| {
-        digits
-            .strip_prefix(prefix)
-            .is_some_and(|d| u64::from_str_radix(d, radix).is_ok())
-    };
-    digits.parse::<f64>().is_ok_and(f64::is_finite)
-        || [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().any(in_radix)
+
+    // In YAML 1.1 a leading zero means octal.
+    for (prefix, radix) in [("0x", 16), ("0o", 8), ("0b", 2), ("0", 8), ("", 10)] {
+        if let Some(digits) = digits.strip_prefix(prefix)
+            && let Ok(magnitude) = u64::from_str_radix(digits, radix)
+        {
+            let whole = i128::from(magnitude) * i128::from(sign);
+            return Some(i64::try_from(whole).map_or(Value::Float(whole as f64), Value::Integer));
+        }
+    }
+    let magnitude: f64 = digits.parse().ok()?;
+    magnitude
+        .is_finite()
+        .then(|| Value::Float(magnitude * f64::from(sign)))
 }

@@ -10,36 +10,38 @@ use serde_json::json;
 
 use crate::{
     api::{self, Api},
-    catalog::{Catalog, CustomKinds, Inventory, history, snapshot::Snapshot},
-    cli::{
-        check::{Bundle, Target, judge},
-        input::{self, Source},
-    },
-    cluster::mirror::View,
-    config::Config,
+    catalog::{Catalog, CustomKinds, Inventory, Transition, history},
+    cli::check::{HelmCommand, Target, examine},
     document::{Document, json},
-    engine::policy::Circumstances,
-    guards::helm::{self, Operation, Record},
+    formats::snapshot::Snapshot,
+    helm::{self, Operation, Record, Store},
+    judge::{Circumstances, Config, Judge, OldObject, Question, View},
     references::Holder,
-    report::{self, Entry, HolderName, admission::Outcome, formats::Format},
+    report::{
+        admission::{Occasion, Outcome},
+        output::Format,
+    },
+    sources::{Source, bundle::Bundle, files},
     webhook::review::Request,
 };
 
 static CONFIG: LazyLock<Config> = LazyLock::new(|| Config::standard().unwrap());
-static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
-    let snapshot = Snapshot::parse(include_str!("../../tests/data/formats/snapshot-v1.json"))
-        .unwrap()
-        .inventory();
-    let crds = snapshot.kinds.into_iter().filter(|kind| kind.crd.is_some());
-    Catalog::new(
-        Inventory {
-            custom_kinds: CustomKinds::FromCrds,
-            unanswered: snapshot.unanswered,
-            ..history::inventory(34)
-        }
-        .with_crds(crds),
-    )
-});
+static VIEW: LazyLock<View> = LazyLock::new(view);
+
+fn view() -> View {
+    let text = include_str!("../../tests/data/formats/snapshot-v1.json");
+    let stored = Snapshot::parse(text).unwrap().inventory;
+    let built_in = Inventory {
+        custom_kinds: CustomKinds::FromCrds,
+        unanswered: stored.unanswered,
+        ..history::inventory(34)
+    };
+    let crds = stored.kinds.into_iter().filter(|kind| kind.crd.is_some());
+    View {
+        catalog: Catalog::new(built_in.with_crds(crds)),
+        ..View::default()
+    }
+}
 static SAMPLE: LazyLock<Document> = LazyLock::new(|| {
     let reference = json!({"apiVersion": "shop.example.org/v1beta1", "group": "apps", "kind": "Voucher", "kinds": ["Job"], "name": "x"});
     let spec = json!({"ref": {"name": "x"}, "a": [{"b": {"ref": reference}}], "l": reference, "t": "apps/v1/Job.x", "list": [{}]});
@@ -72,73 +74,78 @@ fn assert_printable(outcome: &Outcome) {
     assert!(warnings.concat().chars().count() < 4096);
 }
 
-fn judge_holder(
-    holder: Holder<'_>,
-    old: impl FnOnce() -> Option<Document>,
+fn outcome(
+    question: Question<'_>,
+    occasion: Occasion<'_>,
     config: &Config,
-    catalog: &Catalog,
+    view: &View,
 ) -> Outcome {
-    let mut outcome = Outcome::default();
-    config
-        .engine(catalog)
-        .judge(holder, old, &Circumstances::default(), &mut |finding| {
-            outcome.add(
-                finding.verdict,
-                finding.reason(),
-                finding.reference.api,
-                || Entry::of(&finding, holder, catalog),
-            );
-        });
-    outcome.frame_for(&HolderName::of(holder), true);
+    let judge = Judge {
+        config,
+        view,
+        circumstances: Circumstances::default(),
+    };
+    let mut outcome: Outcome = judge.ask(question).collect();
+    outcome.frame(occasion, &config.policy);
     assert_printable(&outcome);
     outcome
 }
 
-fn judge_object(object: &Document, config: &Config, catalog: &Catalog) {
+fn judge_object(object: &Document, config: &Config, view: &View) {
     let root = object.root();
     let holder = Holder {
         api: Api::new(root.text_at(&["apiVersion"]), root.text_at(&["kind"])),
         root,
     };
-    judge_holder(holder, || None, config, catalog);
+    outcome(
+        Question::Write(holder, OldObject::Absent),
+        Occasion::Write(holder),
+        config,
+        view,
+    );
 }
 
 fn judge_workload(annotation: &str, ignore: &str, image: &str) {
     let object = json!({"apiVersion": "apps/v1", "kind": "Deployment",
         "metadata": {"annotations": {"gvkguard.io/requires": annotation, "gvkguard.io/ignore": ignore}},
         "spec": {"template": {"spec": {"containers": [{"image": image}]}}}});
-    judge_object(
-        &json::parse(&object.to_string()).unwrap(),
-        &CONFIG,
-        &CATALOG,
-    );
+    judge_object(&json::parse(&object.to_string()).unwrap(), &CONFIG, &VIEW);
 }
 
+/// An AdmissionReview, as the API server would send it.
 pub fn review(bytes: &[u8]) {
     let Ok(request) = Request::parse(bytes) else {
         return;
     };
-    let outcome = request
-        .holder()
-        .map(|holder| judge_holder(holder, || request.old_object(), &CONFIG, &CATALOG));
-    if let Some(old) = request.old_object() {
-        let old = Holder {
-            api: request.api(),
-            root: old.root(),
-        };
-        crate::guards::crd::Change::of(old, request.holder(), request.user(), &CONFIG.policy)
-            .map(|change| change.catalogs(&CATALOG));
+    let mut answer = Outcome::default();
+    if let Some(holder) = request.holder() {
+        answer = outcome(
+            Question::Write(holder, request.old_object()),
+            Occasion::Write(holder),
+            &CONFIG,
+            &VIEW,
+        );
     }
-    serde_json::from_slice::<serde_json::Value>(&request.answer(&outcome.unwrap_or_default()))
-        .unwrap();
+    if let Some(change) = request.crd_change() {
+        outcome(
+            Question::CrdChange(&change),
+            Occasion::CrdChange(&change),
+            &CONFIG,
+            &VIEW,
+        );
+        Transition::of_change(&VIEW.catalog, change);
+    }
+    serde_json::from_slice::<serde_json::Value>(&request.answer(&answer)).unwrap();
 }
 
+/// Any JSON, as an object.
 pub fn walker(bytes: &[u8]) {
     if let Ok(object) = json::parse(&String::from_utf8_lossy(bytes)) {
-        judge_object(&object, &CONFIG, &CATALOG);
+        judge_object(&object, &CONFIG, &VIEW);
     }
 }
 
+/// The two annotations that list APIs, with `|` between them.
 pub fn annotation(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     for api in api::list_items(&text).filter_map(Api::parse) {
@@ -149,8 +156,13 @@ pub fn annotation(bytes: &[u8]) {
     judge_workload(requires, ignore, "");
 }
 
+/// The name of an image.
 pub fn image(bytes: &[u8]) {
     judge_workload("", "", &String::from_utf8_lossy(bytes));
+}
+
+fn pack(bytes: &[u8]) -> String {
+    BASE64_STANDARD.encode(BASE64_STANDARD.encode(bytes))
 }
 
 /// The first byte picks the layer: packed text, gzip, JSON, or the YAML inside.
@@ -158,9 +170,7 @@ pub fn helm_record(bytes: &[u8]) {
     let Some((layer, bytes)) = bytes.split_first() else {
         return;
     };
-    let (text, pack) = (String::from_utf8_lossy(bytes), |bytes: &[u8]| {
-        BASE64_STANDARD.encode(BASE64_STANDARD.encode(bytes))
-    });
+    let text = String::from_utf8_lossy(bytes);
     let packed = match layer % 4 {
         0 => text.into_owned(),
         1 => pack(bytes),
@@ -179,48 +189,41 @@ pub fn helm_record(bytes: &[u8]) {
             )
         }
     };
-    let Ok(release) = helm::read(
-        &Record {
-            operation: Operation::Upgrade,
-            packed,
-            allowed_version: None,
-        },
-        true,
-    ) else {
+    let record = Record {
+        operation: Operation::Upgrade,
+        store: Store::Secret,
+        packed,
+        allowed_version: None,
+    };
+    let Ok(mut release) = helm::read(&record, &CONFIG.rules) else {
         return;
     };
-    let mut outcome = Outcome::default();
-    release.judge(
-        CONFIG.engine(&CATALOG),
-        &Circumstances::default(),
-        &mut |finding| {
-            let entry = report::helm::entry(&finding, &release, &CATALOG);
-            outcome.add(entry.verdict, entry.reason, entry.api.borrowed(), || {
-                entry.clone()
-            });
-        },
+    release.fill_in_defaults(&VIEW.catalog);
+    let transition = release.transition(&VIEW.catalog);
+    outcome(
+        Question::Release(&release, &transition),
+        Occasion::Release(&release),
+        &CONFIG,
+        &VIEW,
     );
-    outcome.headline = report::helm::headline(&release, outcome.denial_count);
-    outcome.set_bypass(true, report::helm::bypass(&release, &outcome.denials));
-    assert_printable(&outcome);
 }
 
+/// A file for `check`.
 pub fn manifests(bytes: &[u8]) {
-    let Ok(text) = input::decode(bytes.into()) else {
+    let Ok(text) = files::decode(bytes.into()) else {
         return;
     };
     let sources = [Source::new("a.yaml".into(), text, false)];
-    let bundle = Bundle::survey(
-        &sources,
-        bytes.len().is_multiple_of(2).then_some(Operation::Upgrade),
-    );
-    let view = View {
-        catalog: Catalog::new(CATALOG.inventory().clone()),
-        namespace_modes: None,
+    let bundle = Bundle::survey(&sources);
+    let upgrade = HelmCommand {
+        operation: Operation::Upgrade,
+        major_version: 3,
+        release: None,
     };
-    let report = judge::judge(
+    let helm = bytes.len().is_multiple_of(2).then_some(upgrade);
+    let report = examine(
         &bundle,
-        &[Target::new(None, view, "default", &bundle, false)],
+        &[Target::new(view(), "default", &bundle, helm, &CONFIG)],
         &CONFIG,
     );
     for format in [
@@ -239,31 +242,31 @@ pub fn manifests(bytes: &[u8]) {
     }
 }
 
+/// A config file.
 pub fn config(bytes: &[u8]) {
     if let Ok(config) = Config::parse(&String::from_utf8_lossy(bytes)) {
-        judge_object(&SAMPLE, &config, &CATALOG);
+        judge_object(&SAMPLE, &config, &VIEW);
     }
 }
 
+/// A snapshot, which must survive being written again.
 pub fn snapshot(bytes: &[u8]) {
     let Ok(snapshot) = Snapshot::parse(&String::from_utf8_lossy(bytes)) else {
         return;
     };
+    let written = serde_json::to_string(&snapshot.to_file()).unwrap();
     assert_eq!(
-        Snapshot::parse(&serde_json::to_string(&snapshot).unwrap())
-            .unwrap()
-            .namespace_modes,
+        Snapshot::parse(&written).unwrap().namespace_modes,
         snapshot.namespace_modes
     );
-    let catalog = Catalog::new(snapshot.inventory());
-    judge_object(&SAMPLE, &CONFIG, &catalog);
-    let defaults = catalog
-        .inventory()
-        .kinds
-        .iter()
-        .flat_map(|kind| &kind.versions)
-        .filter_map(|version| version.defaults.as_ref());
-    defaults
-        .filter_map(|defaults| defaults.apply(SAMPLE.root()))
-        .for_each(|object| judge_object(&object, &CONFIG, &catalog));
+
+    let view = snapshot.into_view();
+    judge_object(&SAMPLE, &CONFIG, &view);
+    for kind in &view.catalog.inventory().kinds {
+        for version in &kind.versions {
+            if let Some(object) = kind.with_defaults(&version.name, SAMPLE.root()) {
+                judge_object(&object, &CONFIG, &view);
+            }
+        }
+    }
 }

@@ -8,8 +8,9 @@ use axum::{Router, extract::Request, routing::post};
 use tokio::net::TcpListener;
 
 use crate::{
-    cli::{self, input},
+    cli,
     document::{MAX_NODES_IN_FILE_DOCUMENT, stream},
+    sources::files,
     webhook::{
         body,
         certificates::{Certificates, Source},
@@ -22,11 +23,11 @@ use crate::{
 pub fn serve_floor(folder: &Path, answer: fn(&[u8]) -> Vec<u8>) -> anyhow::Result<()> {
     cli::runtime()?.block_on(async {
         let certificates = Arc::new(Certificates::default());
-        let files = Source::Files {
+        let source = Source::Files {
             certificate: folder.join("tls.crt"),
             key: folder.join("tls.key"),
         };
-        tokio::spawn(files.start(certificates.clone())?);
+        tokio::spawn(source.start(certificates.clone())?);
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         println!("{}", listener.local_addr()?);
         let validate = async move |request: Request| {
@@ -52,7 +53,7 @@ pub fn serve_floor(folder: &Path, answer: fn(&[u8]) -> Vec<u8>) -> anyhow::Resul
 
 /// Reads a file as `check` does, on one thread, and judges nothing. Returns the number of documents.
 pub fn only_parse(file: &Path) -> anyhow::Result<usize> {
-    let text = input::read_text(file)?;
+    let text = files::read_text(file)?;
     stream::split(&text).iter().try_fold(0, |count, chunk| {
         Ok(chunk.parse(MAX_NODES_IN_FILE_DOCUMENT).map(|_| count + 1)?)
     })

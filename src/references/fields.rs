@@ -2,137 +2,231 @@
 
 use std::sync::Arc;
 
-use super::{Choices, Keys, Origin, Reference, Role, Rule, Sink, rule::Parts};
+use super::{Choices, Keys, Origin, Reference};
 use crate::{
     api::{ANY_GROUP, Api, split_api_version},
-    document::{Node, Type},
+    document::{Children, Node, Type},
+    knowledge::{Role, Rule, rule::Parts, text_forms::TextForms},
 };
 
+/// What one field holds.
+pub(super) enum Found<'a> {
+    Nothing,
+    One(Reference<'a>),
+    Listed(ListedKinds<'a>),
+}
+
+/// One reference for each listed kind, which any of the listed groups and versions may serve.
+pub(super) struct ListedKinds<'a> {
+    kinds: Children<'a>,
+    /// All but the node and the kind are the same for each.
+    model: Reference<'a>,
+}
+
+impl<'a> Iterator for ListedKinds<'a> {
+    type Item = Reference<'a>;
+
+    fn next(&mut self) -> Option<Reference<'a>> {
+        loop {
+            let node = self.kinds.next()?;
+            let kind = node.as_str().unwrap_or_default();
+            if !kind.is_empty() && !is_open(kind) {
+                return Some(Reference {
+                    node,
+                    api: Api {
+                        kind,
+                        ..self.model.api
+                    },
+                    ..self.model.clone()
+                });
+            }
+        }
+    }
+}
+
 /// Whether something will still fill the value in.
-pub(super) fn is_templated(text: &str) -> bool {
+fn is_templated(text: &str) -> bool {
     text.contains(['{', '$'])
         && ["{{", "${", "$("]
             .iter()
             .any(|opening| text.contains(opening))
 }
 
-pub(super) fn is_wildcard(text: &str) -> bool {
+fn is_wildcard(text: &str) -> bool {
     text.contains(['*', '?'])
 }
 
-impl Parts {
-    fn keys(&self) -> Keys<'_> {
-        let [api_version, group, version, kind] =
-            [&self.api_version, &self.group, &self.version, &self.kind]
-                .map(|key| key.as_deref().unwrap_or_default());
-        Keys {
-            api_version,
-            group,
-            version,
-            kind,
-        }
+/// Whether the text may stand for anything.
+fn is_open(text: &str) -> bool {
+    is_wildcard(text) || is_templated(text)
+}
+
+fn keys_of(fields: &Parts) -> Keys<'_> {
+    Keys {
+        api_version: fields.api_version.as_deref().unwrap_or_default(),
+        group: fields.group.as_deref().unwrap_or_default(),
+        version: fields.version.as_deref().unwrap_or_default(),
+        kind: fields.kind.as_deref().unwrap_or_default(),
+        are_lists: false,
     }
 }
 
-pub(super) fn read<'a>(rule: &'a Rule, node: Node<'a>, sink: Sink<'_, 'a>) {
-    let (keys, origin) = (rule.fields.keys(), Origin::Rule(rule));
+/// The references in a field that the rule applies to.
+pub(super) fn read<'a>(rule: &'a Rule, node: Node<'a>) -> Found<'a> {
+    let (keys, origin) = (keys_of(&rule.fields), Origin::Rule(rule));
+    if matches!(rule.role, Role::Skip | Role::Remote) {
+        return Found::Nothing;
+    }
     if let Some(forms) = &rule.text {
-        forms.read(rule, node).into_iter().for_each(sink);
-    } else if rule.lists {
-        read_lists(node, keys, rule.role, origin, sink);
-    } else if let Some(api) = read_single(rule, node) {
-        sink(Reference {
+        return read_text(rule, forms, node).map_or(Found::Nothing, Found::One);
+    }
+    if rule.lists {
+        return read_lists(node, keys, rule.role, origin);
+    }
+    match read_single(rule, node) {
+        Ok(api) => Found::One(Reference {
             keys,
             ..Reference::new(node, api, rule.role, origin)
-        });
+        }),
+        Err(CannotJudge) => Found::Nothing,
     }
 }
 
-fn read_single<'a>(rule: &'a Rule, node: Node<'a>) -> Option<Api<&'a str>> {
-    // The outer None is a value that we cannot judge, the inner one an absent value.
-    let part = |key: &Option<String>, default: &'a Option<String>| -> Option<Option<&'a str>> {
-        match key
-            .as_deref()
-            .and_then(|key| node.get(key))
-            .map(Node::as_str)
-        {
-            None => Some(default.as_deref()),
-            Some(Some("")) if rule.default_when_empty => Some(default.as_deref()),
-            Some(text) => text.filter(|text| !is_templated(text)).map(Some),
-        }
+/// The field is no reference, or not one that is settled yet.
+struct CannotJudge;
+
+/// One part of a reference, or else its default. None if there is neither.
+fn part<'a>(
+    rule: &Rule,
+    node: Node<'a>,
+    key: &Option<String>,
+    default: &'a Option<String>,
+) -> Result<Option<&'a str>, CannotJudge> {
+    let Some(field) = key.as_deref().and_then(|key| node.get(key)) else {
+        return Ok(default.as_deref());
     };
-    let (fields, defaults) = (&rule.fields, &rule.defaults);
-    if rule.optional
-        && [&fields.api_version, &fields.group, &fields.kind]
-            .into_iter()
-            .flatten()
-            .all(|key| node.get(key).is_none())
-    {
-        return None;
+    match field.as_str() {
+        Some("") if rule.default_when_empty => Ok(default.as_deref()),
+        Some(text) if !is_templated(text) => Ok(Some(text)),
+        _ => Err(CannotJudge),
     }
-    let kind = part(&fields.kind, &defaults.kind)?
-        .filter(|kind| !kind.is_empty() && node.kind() == Type::Map)?;
-    let (group, version) = match part(&fields.api_version, &defaults.api_version)? {
+}
+
+fn has_any_field(fields: &Parts, node: Node<'_>) -> bool {
+    [&fields.api_version, &fields.group, &fields.kind]
+        .into_iter()
+        .flatten()
+        .any(|key| node.get(key).is_some())
+}
+
+fn read_single<'a>(rule: &'a Rule, node: Node<'a>) -> Result<Api<&'a str>, CannotJudge> {
+    let (fields, defaults) = (&rule.fields, &rule.defaults);
+    if node.kind() != Type::Map || rule.optional && !has_any_field(fields, node) {
+        return Err(CannotJudge);
+    }
+    let kind = part(rule, node, &fields.kind, &defaults.kind)?.unwrap_or_default();
+    let (group, version) = match part(rule, node, &fields.api_version, &defaults.api_version)? {
         Some(api_version) if !api_version.is_empty() => split_api_version(api_version),
         _ => (
-            part(&fields.group, &defaults.group)?.unwrap_or_default(),
-            part(&fields.version, &defaults.version)?.unwrap_or_default(),
+            part(rule, node, &fields.group, &defaults.group)?.unwrap_or_default(),
+            part(rule, node, &fields.version, &defaults.version)?.unwrap_or_default(),
         ),
     };
     let matches_many =
         rule.role == Role::Selector && [group, version, kind].into_iter().any(is_wildcard);
-    (!matches_many).then_some(Api {
+    if kind.is_empty() || matches_many {
+        return Err(CannotJudge);
+    }
+    Ok(Api {
         group,
         version,
         kind,
     })
 }
 
-/// One reference for each listed kind, which any of the listed groups and versions may serve.
+/// A map stands for its `apiVersion` and `kind`, joined with a slash.
+fn read_text<'a>(rule: &'a Rule, forms: &TextForms, node: Node<'a>) -> Option<Reference<'a>> {
+    let keys = keys_of(&rule.fields);
+    let (prefix, text) = match node.as_str() {
+        Some(text) => ("", text),
+        None => (
+            node.text_at(&[keys.api_version]),
+            node.text_at(&[keys.kind]),
+        ),
+    };
+    if text.is_empty() || is_templated(prefix) || is_templated(text) {
+        return None;
+    }
+    let Some([group, version, kind, subresource]) = forms.split(prefix, text) else {
+        return Some(Reference::malformed(
+            node,
+            text,
+            rule.role,
+            Origin::Rule(rule),
+        ));
+    };
+    let api = Api {
+        group: if group.is_empty() || is_wildcard(group) {
+            ANY_GROUP
+        } else {
+            group
+        },
+        version: if is_wildcard(version) { "" } else { version },
+        kind: if is_wildcard(kind) { "" } else { kind },
+    };
+    if api.group == ANY_GROUP && api.kind.is_empty() {
+        return None;
+    }
+    let keys = if node.is_container() {
+        keys
+    } else {
+        Keys::default()
+    };
+    Some(Reference {
+        subresource,
+        keys,
+        ..Reference::new(node, api, rule.role, Origin::Rule(rule))
+    })
+}
+
+/// Empty if any will do.
+fn listed<'a>(node: Node<'a>, key: &str) -> Vec<&'a str> {
+    if node.texts_at(&[key]).any(is_open) {
+        return Vec::new();
+    }
+    node.texts_at(&[key]).collect()
+}
+
+/// The references in a map that lists groups, versions and kinds.
 pub(super) fn read_lists<'a>(
     node: Node<'a>,
     keys: Keys<'a>,
     role: Role,
     origin: Origin<'a>,
-    sink: Sink<'_, 'a>,
-) {
-    let is_open = |text: &str| is_wildcard(text) || is_templated(text);
-    let listed = |key| {
-        if node.texts_at(&[key]).any(is_open) {
-            Vec::new()
-        } else {
-            node.texts_at(&[key]).collect()
-        }
+) -> Found<'a> {
+    let Some(kinds) = node.get(keys.kind) else {
+        return Found::Nothing;
     };
-    let (groups, versions) = (listed(keys.group), listed(keys.version));
-    let (group, version) = (
-        *groups.first().unwrap_or(&ANY_GROUP),
-        *versions.first().unwrap_or(&""),
-    );
-    let choices = (groups.len() > 1 || versions.len() > 1).then(|| {
-        Arc::new(Choices {
+    let (groups, versions) = (listed(node, keys.group), listed(node, keys.version));
+    let api = Api {
+        group: groups.first().copied().unwrap_or(ANY_GROUP),
+        version: versions.first().copied().unwrap_or_default(),
+        kind: "",
+    };
+    let mut model = Reference::new(node, api, role, origin);
+    model.keys = Keys {
+        api_version: "",
+        are_lists: true,
+        ..keys
+    };
+    if groups.len() > 1 || versions.len() > 1 {
+        model.choices = Some(Arc::new(Choices {
             groups: groups.into_iter().collect(),
             versions: versions.into_iter().collect(),
-        })
-    });
-    for item in node.children_at(&[keys.kind]) {
-        if let Some(kind) = item
-            .as_str()
-            .filter(|kind| !kind.is_empty() && !is_open(kind))
-        {
-            sink(Reference {
-                choices: choices.clone(),
-                ..Reference::new(
-                    item,
-                    Api {
-                        group,
-                        version,
-                        kind,
-                    },
-                    role,
-                    origin,
-                )
-            });
-        }
+        }));
     }
+    Found::Listed(ListedKinds {
+        kinds: kinds.children(),
+        model,
+    })
 }

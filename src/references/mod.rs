@@ -1,24 +1,22 @@
 //! Finds the references in an object: by rule, by shape, and as requirements.
 
 mod fields;
-pub mod images;
-mod plan;
-#[cfg(test)]
-mod registration_tests;
 mod requirements;
-pub mod rule;
-mod rule_set;
 mod shapes;
-mod text_forms;
 mod walk;
 
 use std::{collections::HashSet, sync::Arc};
 
-use crate::{api::Api, catalog::history, document::Node};
-pub use plan::HolderPattern;
-pub use requirements::{REQUIRES, containers, is_workload};
-pub use rule::{Role, Rule};
-pub use rule_set::{RuleFile, RuleSet};
+use crate::{
+    api::Api,
+    catalog::{Catalog, history},
+    document::{Node, stream::Object},
+    knowledge::{Role, Rule, RuleSet},
+};
+pub use requirements::containers;
+
+/// The annotation with which an object's author drops findings.
+pub const IGNORE: &str = "gvkguard.io/ignore";
 
 /// An object that may refer to APIs. Its type is given apart, because items of a list lack theirs.
 #[derive(Clone, Copy)]
@@ -27,33 +25,76 @@ pub struct Holder<'a> {
     pub root: Node<'a>,
 }
 
+impl<'a> From<Object<'a>> for Holder<'a> {
+    fn from(object: Object<'a>) -> Self {
+        Self {
+            api: Api::new(object.api_version, object.kind),
+            root: object.root,
+        }
+    }
+}
+
 impl<'a> Holder<'a> {
+    /// Where it will stand if it is applied with `default` as the namespace. Empty outside any.
+    pub fn namespace_in(self, default: &'a str, catalog: &Catalog) -> &'a str {
+        match self.metadata("namespace") {
+            _ if catalog.is_cluster_scoped(self.api) => "",
+            "" => default,
+            own => own,
+        }
+    }
+
+    /// The group version that it registers, if it is an APIService.
+    pub fn served_extension(self) -> Option<String> {
+        if (self.api.group, self.api.kind) != ("apiregistration.k8s.io", "APIService") {
+            return None;
+        }
+        let spec = self.root.get("spec")?;
+        Some(format!(
+            "{}/{}",
+            spec.text_at(&["group"]),
+            spec.text_at(&["version"])
+        ))
+    }
+
+    /// A text directly in `metadata`. Empty if there is none.
     pub fn metadata(self, key: &str) -> &'a str {
         self.root.text_at(&["metadata", key])
     }
 
+    /// The value of one annotation.
     pub fn annotation(self, key: &str) -> Option<Node<'a>> {
         self.root.at(&["metadata", "annotations", key])
     }
 
+    /// The value of its annotation [`IGNORE`].
+    pub fn ignored(self) -> &'a str {
+        self.root.text_at(&["metadata", "annotations", IGNORE])
+    }
+
+    /// The name of the Helm release that it belongs to, or else empty.
     pub fn helm_release(self) -> &'a str {
         self.annotation("meta.helm.sh/release-name")
             .and_then(Node::as_str)
             .unwrap_or_default()
     }
 
+    /// Whether only finalizers keep it.
     pub fn is_being_deleted(self) -> bool {
         !self.metadata("deletionTimestamp").is_empty()
     }
 
+    /// The items of its `ownerReferences`.
     pub fn owners(self) -> impl Iterator<Item = Node<'a>> {
         self.root.children_at(&["metadata", "ownerReferences"])
     }
 
+    /// Whether a controller owns it.
     pub fn has_controller(self) -> bool {
         self.owners().any(|owner| owner.is_true_at(&["controller"]))
     }
 
+    /// Whether a CRD or an APIService brings its kind.
     pub fn is_custom_resource(self) -> bool {
         history::is_custom_group(self.api.group)
     }
@@ -64,7 +105,10 @@ impl<'a> Holder<'a> {
 pub enum Origin<'a> {
     Rule(&'a Rule),
     Shape,
+    /// An item of `gvkguard.io/requires`.
     Annotation,
+    /// An item of [`IGNORE`].
+    Override,
     Image {
         image: &'a str,
         judged_as: Option<&'a str>,
@@ -80,6 +124,8 @@ pub struct Keys<'a> {
     pub group: &'a str,
     pub version: &'a str,
     pub kind: &'a str,
+    /// Each key holds a list.
+    pub are_lists: bool,
 }
 
 /// The groups and versions of a reference that lists several. An empty set means any.
@@ -88,6 +134,7 @@ pub struct Choices<'a> {
     pub versions: HashSet<&'a str>,
 }
 
+/// A place in an object that names an API.
 #[derive(Clone)]
 pub struct Reference<'a> {
     pub node: Node<'a>,
@@ -102,6 +149,7 @@ pub struct Reference<'a> {
 }
 
 impl<'a> Reference<'a> {
+    /// With no keys, choices or subresource.
     pub fn new(node: Node<'a>, api: Api<&'a str>, role: Role, origin: Origin<'a>) -> Self {
         Self {
             node,
@@ -115,6 +163,7 @@ impl<'a> Reference<'a> {
         }
     }
 
+    /// For text that should have named an API.
     pub fn malformed(node: Node<'a>, text: &'a str, role: Role, origin: Origin<'a>) -> Self {
         Self {
             malformed: Some(text),
@@ -135,6 +184,7 @@ impl<'a> Reference<'a> {
         }
     }
 
+    /// The rule that found it, if one did.
     pub fn rule(&self) -> Option<&'a Rule> {
         if let Origin::Rule(rule) = self.origin {
             Some(rule)
@@ -143,16 +193,21 @@ impl<'a> Reference<'a> {
         }
     }
 
+    /// Whether its controller pays no heed to the version that is written.
+    pub fn ignores_version(&self) -> bool {
+        self.rule()
+            .is_some_and(|rule| rule.resolve.ignores_version())
+    }
+
     /// Whether `api.kind` holds a plural.
     pub fn names_resource(&self) -> bool {
         self.keys.kind == "resource"
     }
 }
 
-pub type Sink<'s, 'a> = &'s mut dyn FnMut(Reference<'a>);
-
-/// Hands each reference of the holder to `sink`: requirements first, then the rest in the object's order.
-pub fn find<'a>(holder: Holder<'a>, rules: &'a RuleSet, sink: Sink<'_, 'a>) {
-    requirements::find(holder, rules, sink);
-    walk::find(holder, rules.plan(holder.api), sink);
+/// Each reference of the holder: requirements first, then the rest in the object's order.
+///
+/// They are found one at a time, since an object can have a million.
+pub fn find<'a>(holder: Holder<'a>, rules: &'a RuleSet) -> impl Iterator<Item = Reference<'a>> {
+    requirements::find(holder, rules).chain(walk::Walk::new(holder, rules.plan(holder.api)))
 }

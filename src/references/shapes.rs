@@ -1,9 +1,13 @@
 //! Recognises references by their keys alone, in the fields of custom resources that no rule covers.
 
-use super::{Keys, Origin, Reference, Role, Sink, fields::read_lists};
+use super::{
+    Keys, Origin, Reference,
+    fields::{Found, read_lists},
+};
 use crate::{
     api::{Api, split_api_version},
     document::{Node, Type, json::UNREAD_KEY},
+    knowledge::Role,
 };
 
 /// Records of the past, schemas, and data that is only passed on.
@@ -64,15 +68,20 @@ fn starts_with_stem(text: &[u8], stems: &[&str]) -> bool {
     })
 }
 
+fn starts_word(key: &[u8], index: usize) -> bool {
+    index == 0 || key[index].is_ascii_uppercase() || !key[index - 1].is_ascii_alphabetic()
+}
+
 /// The rest of a key from the start of each of its words, in camelCase or with separators.
 fn word_starts(key: &str) -> impl Iterator<Item = &[u8]> {
-    let bytes = key.as_bytes();
-    let starts_word =
-        |&i: &usize| i == 0 || bytes[i].is_ascii_uppercase() || !bytes[i - 1].is_ascii_alphabetic();
-    (0..bytes.len()).filter(starts_word).map(|i| &bytes[i..])
+    let key = key.as_bytes();
+    (0..key.len())
+        .filter(|index| starts_word(key, *index))
+        .map(|index| &key[index..])
 }
 
 impl Context {
+    /// The context at the top of an object.
     pub fn of_custom_resource(root: Node<'_>) -> Self {
         let is_remote = root
             .children_at(&["spec"])
@@ -84,6 +93,7 @@ impl Context {
         }
     }
 
+    /// The context for the value of a key.
     pub fn below(self, key: &str) -> Self {
         if self == Self::Off || UNREAD_KEYS.contains(&key) {
             return Self::Off;
@@ -219,29 +229,31 @@ fn is_date(api_version: &str) -> bool {
     year.is_some_and(|year| year.len() == 4 && year.bytes().all(|b| b.is_ascii_digit()))
 }
 
-/// Reports the reference that `map` is, if it is one, and returns the context for what is inside it.
-pub(super) fn read<'a>(map: Node<'a>, mut context: Context, sink: Sink<'_, 'a>) -> Context {
+/// The references that `map` is, and the context for what is inside it.
+pub(super) fn read(map: Node<'_>, mut context: Context) -> (Found<'_>, Context) {
     let fields = Fields::of(map);
     if context == Context::Plain && fields.is_whole_object() {
         context = Context::Embedded;
     }
-    if let Some((api, keys, role)) = fields.reference() {
+    let found = if let Some((api, keys, role)) = fields.reference() {
         let role = match context {
             Context::Selector => Role::Selector,
             Context::Embedded if role == Role::Target => Role::Embedded,
             _ => role,
         };
-        sink(Reference {
+        Found::One(Reference {
             keys,
             ..Reference::new(map, api, role, Origin::Shape)
-        });
+        })
     } else if fields.has_api_groups {
         let keys = Keys {
             group: "apiGroups",
             kind: "kinds",
             ..Keys::default()
         };
-        read_lists(map, keys, Role::Selector, Origin::Shape, sink);
-    }
-    context
+        read_lists(map, keys, Role::Selector, Origin::Shape)
+    } else {
+        Found::Nothing
+    };
+    (found, context)
 }

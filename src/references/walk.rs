@@ -1,63 +1,119 @@
 //! The one walk over an object, along which rules and shapes are tried.
 
 use super::{
-    Holder, Role, Sink, fields,
-    plan::Plan,
+    Holder, Reference,
+    fields::{self, Found, ListedKinds},
     shapes::{self, Context},
 };
-use crate::document::{Node, Type, with_stack};
+use crate::{
+    document::{Children, Node, Type},
+    knowledge::Plan,
+};
 
-pub(super) fn find<'a>(holder: Holder<'a>, plan: &'a Plan, sink: Sink<'_, 'a>) {
-    let context = if holder.is_custom_resource() {
-        Context::of_custom_resource(holder.root)
-    } else {
-        Context::Off
-    };
-    let mut walk = Walk { holder, sink };
-    for child in holder.root.children() {
-        let context = if child.key() == "metadata" {
-            Context::Off
-        } else {
-            context.below(child.key())
-        };
-        walk.visit(child, plan.below_key(child.key()), context);
+/// Yields the references of a holder in the order in which they are written.
+pub(super) struct Walk<'a> {
+    holder: Holder<'a>,
+    /// The lists and maps that we are inside of, the innermost last.
+    levels: Vec<Level<'a>>,
+    /// The rest of a field that holds several references.
+    listed: Option<Box<ListedKinds<'a>>>,
+}
+
+struct Level<'a> {
+    children: Children<'a>,
+    is_list: bool,
+    plan: Option<&'a Plan>,
+    context: Context,
+}
+
+impl<'a> Level<'a> {
+    fn of(node: Node<'a>, plan: Option<&'a Plan>, context: Context) -> Self {
+        Self {
+            children: node.children(),
+            is_list: node.kind() == Type::List,
+            plan,
+            context,
+        }
+    }
+
+    /// The next child that a rule or a shape could be in, with its plan.
+    fn next_of_interest(&mut self) -> Option<(Node<'a>, Option<&'a Plan>)> {
+        for child in &mut self.children {
+            let plan = match self.plan {
+                Some(plan) if self.is_list => plan.below_item(),
+                Some(plan) => plan.below_key(child.key()),
+                None => None,
+            };
+            if plan.is_some() || self.context != Context::Off && child.is_container() {
+                return Some((child, plan));
+            }
+        }
+        None
     }
 }
 
-struct Walk<'s, 'a> {
-    holder: Holder<'a>,
-    sink: Sink<'s, 'a>,
+impl<'a> Walk<'a> {
+    /// `plan` has the rules for the holder's kind.
+    pub fn new(holder: Holder<'a>, plan: &'a Plan) -> Self {
+        let context = if holder.is_custom_resource() {
+            Context::of_custom_resource(holder.root)
+        } else {
+            Context::Off
+        };
+        let mut levels = Vec::with_capacity(8);
+        levels.push(Level::of(holder.root, Some(plan), context));
+        Self {
+            holder,
+            levels,
+            listed: None,
+        }
+    }
+
+    /// Reads one field, and goes into it if there may be more.
+    fn visit(&mut self, node: Node<'a>, plan: Option<&'a Plan>, context: Context) -> Found<'a> {
+        let rule =
+            plan.and_then(|plan| plan.rule_for(node, self.holder.root, self.holder.api.version));
+        let (found, context) = match rule {
+            // A rule owns all below its path.
+            Some(rule) => (fields::read(rule, node), Context::Off),
+            None if context != Context::Off && node.kind() == Type::Map => {
+                shapes::read(node, context)
+            }
+            None => (Found::Nothing, context),
+        };
+        if plan.is_some() || context != Context::Off {
+            self.levels.push(Level::of(node, plan, context));
+        }
+        found
+    }
 }
 
-impl<'a> Walk<'_, 'a> {
-    fn visit(&mut self, node: Node<'a>, plan: Option<&'a Plan>, mut context: Context) {
-        let mut rules = plan.into_iter().flat_map(|plan| &plan.rules);
-        let rule = rules.find(|(version, rule)| {
-            (version.is_empty() || version == self.holder.api.version)
-                && rule.applies(node, self.holder.root)
-        });
-        if let Some((_, rule)) = rule {
-            context = Context::Off;
-            if !matches!(rule.role, Role::Skip | Role::Remote) {
-                fields::read(rule, node, self.sink);
-            }
-        } else if context != Context::Off && node.kind() == Type::Map {
-            context = shapes::read(node, context, self.sink);
-        }
-        if plan.is_none() && context == Context::Off {
-            return;
-        }
-        let is_list = node.kind() == Type::List;
-        for child in node.children() {
-            let plan = plan.and_then(|plan| {
-                if is_list {
-                    plan.below_item()
-                } else {
-                    plan.below_key(child.key())
+impl<'a> Iterator for Walk<'a> {
+    type Item = Reference<'a>;
+
+    fn next(&mut self) -> Option<Reference<'a>> {
+        loop {
+            if let Some(listed) = &mut self.listed {
+                match listed.next() {
+                    Some(reference) => return Some(reference),
+                    None => self.listed = None,
                 }
-            });
-            if plan.is_some() || context != Context::Off && child.is_container() {
-                with_stack(|| self.visit(child, plan, context.below(child.key())));
+            }
+
+            let is_top = self.levels.len() == 1;
+            let level = self.levels.last_mut()?;
+            let Some((child, plan)) = level.next_of_interest() else {
+                self.levels.pop();
+                continue;
+            };
+            let context = match child.key() {
+                "metadata" if is_top => Context::Off,
+                key => level.context.below(key),
+            };
+            match self.visit(child, plan, context) {
+                Found::Nothing => {}
+                Found::One(reference) => return Some(reference),
+                Found::Listed(listed) => self.listed = Some(Box::new(listed)),
             }
         }
     }

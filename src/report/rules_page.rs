@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::references::{
+use crate::api::Glob;
+use crate::knowledge::{
     Role, Rule, RuleFile,
     images::ImageRule,
     rule::{Case, Conditions, Resolve},
@@ -16,23 +17,21 @@ fn codes(texts: impl IntoIterator<Item = impl std::fmt::Display>, separator: &st
         .join(separator)
 }
 
+fn value(pattern: &Glob) -> String {
+    match pattern.to_string().as_str() {
+        "" => "unset".into(),
+        "?*" => "set".into(),
+        pattern => format!("`{pattern}`"),
+    }
+}
+
 fn conditions(word: &str, conditions: &Conditions) -> Vec<String> {
-    let describe = |(field, patterns): (&String, &Vec<_>)| {
-        let values =
-            patterns
-                .iter()
-                .map(ToString::to_string)
-                .map(|pattern| match pattern.as_str() {
-                    "" => "unset".into(),
-                    "?*" => "set".into(),
-                    _ => format!("`{pattern}`"),
-                });
-        format!(
-            "{word} `{field}` is {}",
-            values.collect::<Vec<_>>().join(" or ")
-        )
-    };
-    conditions.iter().map(describe).collect()
+    let mut parts = Vec::new();
+    for (field, patterns) in conditions {
+        let values: Vec<String> = patterns.iter().map(value).collect();
+        parts.push(format!("{word} `{field}` is {}", values.join(" or ")));
+    }
+    parts
 }
 
 fn reading(rule: &Rule) -> String {
@@ -109,6 +108,7 @@ fn write_image(image: &ImageRule, page: &mut String) {
     }
 }
 
+/// As Markdown.
 pub fn render(files: &[RuleFile]) -> String {
     let mut page =
         "# Rules\n\n`gvkguard rules` prints this page. [Writing rules](writing-rules.md) explains its words.\n"
@@ -128,9 +128,9 @@ pub fn render(files: &[RuleFile]) -> String {
                 rule.source
             );
         }
-        file.images
-            .iter()
-            .for_each(|image| write_image(image, &mut page));
+        for image in &file.images {
+            write_image(image, &mut page);
+        }
         if !file.look_alikes.is_empty() {
             let _ = writeln!(
                 page,

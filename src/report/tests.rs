@@ -1,8 +1,10 @@
+//! What people read. The snapshots are beside this file.
+
 use super::{
-    Location,
-    formats::{Format, Gap, Report},
+    Gap, GapCause, Location,
+    output::{Files, Format, Report},
 };
-use crate::engine::testing::{Write, cart};
+use crate::testing::{Write, cart};
 
 fn as_kubectl_prints(object: &str) -> String {
     let outcome = Write::default().outcome(object);
@@ -140,7 +142,7 @@ fn every_format_shows_findings_and_gaps() {
     entries[0].location = at(7);
     let gaps = vec![Gap {
         what: "a b,c.yaml:9".into(),
-        cause: "it is broken".into(),
+        cause: GapCause::Failed("it is broken".into()),
         fix: "Mend it.".into(),
         location: at(9),
     }];
@@ -149,7 +151,10 @@ fn every_format_shows_findings_and_gaps() {
         gaps,
         notes: vec!["A note.".into()],
         objects: 1,
-        files: Some((1, 2)),
+        files: Some(Files {
+            read: 1,
+            skipped: 2,
+        }),
         ..Report::default()
     };
     assert_eq!(report.exit_status(), 2);

@@ -21,6 +21,7 @@ pub fn cut(text: &str, max: usize) -> String {
     }
 }
 
+/// Cuts what is too long to be any name, so that it can be kept.
 pub fn bounded(text: &str) -> String {
     cut(text, MAX_KEPT)
 }
@@ -31,6 +32,7 @@ pub fn is_unsafe(c: char) -> bool {
         || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
+/// Spells out each character that a terminal would act on.
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
@@ -46,6 +48,12 @@ pub fn escape(text: &str) -> String {
 /// Users' text as a message may show it.
 pub fn clean(text: &str) -> String {
     escape(&cut(text, MAX_SHOWN))
+}
+
+/// Users' text as one word of a command.
+pub fn shell_word(text: &str) -> String {
+    let text = escape(&bounded(text));
+    shlex::try_quote(&text).unwrap_or_default().into_owned()
 }
 
 /// Flux with `force` deletes an object whose denial says "immutable", wherever the word came from.
@@ -65,6 +73,7 @@ pub fn without_immutable(message: &str) -> String {
     message
 }
 
+/// An API as a message shows it.
 pub fn api(api: Api<&str>) -> String {
     let [group, version, kind] = [api.group, api.version, api.kind].map(clean);
     Api {
@@ -76,6 +85,7 @@ pub fn api(api: Api<&str>) -> String {
     .to_string()
 }
 
+/// Such as "1 object" or "2 objects".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

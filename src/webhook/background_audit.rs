@@ -14,14 +14,18 @@ use k8s_openapi::{
 use kube::api::{Api, Patch, PatchParams, PostParams};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
-use super::{reviewer::Reviewer, today};
+use super::reviewer::Reviewer;
 use crate::{
-    cluster::{Cluster, audit::audit, holders::Listing},
+    audit::audit,
+    clock::today,
+    cluster::{Cluster, holders::Listing},
+    judge::{Circumstances, Judge},
     report::{Entry, HolderName, text},
 };
 
 const WRITE_TIMEOUT: Duration = Duration::from_secs(15);
 
+/// Takes part in every round. Never returns, unless there is nothing to audit.
 pub(super) async fn run(reviewer: &Reviewer, interval: Duration) {
     let Some(cluster) = reviewer.live.cluster().filter(|_| !interval.is_zero()) else {
         return;
@@ -123,13 +127,17 @@ async fn audit_once(reviewer: &Reviewer, cluster: &Cluster) {
     let Some(view) = reviewer.live.view.load_full() else {
         return;
     };
-    let mut report = audit(
-        Listing::new(cluster, &view.catalog, &reviewer.config.rules),
-        &reviewer.config,
-        None,
-        today(),
-    )
-    .await;
+    let circumstances = Circumstances {
+        today: today(),
+        ..Circumstances::default()
+    };
+    let judge = Judge {
+        config: &reviewer.config,
+        view: &view,
+        circumstances,
+    };
+    let listing = Listing::new(cluster, &view.catalog, &reviewer.config.rules);
+    let mut report = audit(listing, judge, None).await;
     report.entries.retain(Entry::denies);
     // A CRD and its first holder may both be newer than the catalog that we began with.
     if !reviewer.live.confirm().await {
@@ -153,10 +161,9 @@ async fn audit_once(reviewer: &Reviewer, cluster: &Cluster) {
     );
 
     let mut by_holder: BTreeMap<&HolderName, Vec<&Entry>> = BTreeMap::new();
-    report
-        .entries
-        .iter()
-        .for_each(|entry| by_holder.entry(&entry.holder).or_default().push(entry));
+    for entry in &report.entries {
+        by_holder.entry(&entry.holder).or_default().push(entry);
+    }
     let mut failures = Vec::new();
     for (holder, faults) in by_holder {
         failures.extend(warn_on(holder, &faults, cluster).await.err());
@@ -164,6 +171,10 @@ async fn audit_once(reviewer: &Reviewer, cluster: &Cluster) {
     if let Some(error) = failures.first() {
         tracing::warn!(%error, count = failures.len(), "some Events could not be written");
     }
+}
+
+fn some(text: &str) -> Option<String> {
+    (!text.is_empty()).then(|| text.into())
 }
 
 /// One Event for each holder, which later rounds renew.
@@ -181,7 +192,6 @@ async fn warn_on(holder: &HolderName, faults: &[&Entry], cluster: &Cluster) -> k
         text::count(faults.len(), "broken API reference"),
         sentences.collect::<Vec<_>>().join(" ")
     );
-    let some = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
     let about = ObjectReference {
         api_version: some(&holder.api_version),
         kind: some(&holder.kind),

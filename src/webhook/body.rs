@@ -20,6 +20,7 @@ const WAIT: Duration = Duration::from_secs(10);
 static MEDIUM_BUDGET: Semaphore = Semaphore::const_new(16 << 20);
 static LARGE_BUDGET: Semaphore = Semaphore::const_new(MAX_BYTES);
 
+/// Why a body was not read.
 #[derive(Debug, thiserror::Error)]
 pub enum BodyError {
     #[error("the body is larger than the limit of 40 MiB")]
@@ -33,6 +34,7 @@ pub enum BodyError {
 }
 
 impl BodyError {
+    /// The code to answer with.
     pub fn status(&self) -> StatusCode {
         match self {
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
@@ -43,11 +45,13 @@ impl BodyError {
     }
 }
 
+/// A whole body, which holds its share of the budget until it is dropped.
 pub struct Received {
     pub bytes: Vec<u8>,
     _budget: Option<SemaphorePermit<'static>>,
 }
 
+/// Reads a body, or turns it away without hanging up on its sender.
 pub async fn read(mut body: Body) -> Result<Received, BodyError> {
     let received = read_within_budget(&mut body).await;
     if matches!(received, Err(BodyError::TooLarge | BodyError::Busy)) {
@@ -127,4 +131,44 @@ async fn next_chunk(body: &mut Body) -> Result<Option<Bytes>, BodyError> {
         .transpose()
         .map_err(|_| BodyError::Broken)?;
     Ok(frame.and_then(|frame| frame.into_data().ok()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// With no declared length.
+    fn chunked(chunks: Vec<Result<Vec<u8>, &'static str>>) -> Body {
+        Body::from_stream(futures::stream::iter(chunks))
+    }
+
+    #[tokio::test]
+    async fn a_body_arrives_whole_on_either_side_of_each_limit() {
+        for size in [0, SMALL_BYTES, SMALL_BYTES + 1, MEDIUM_BYTES + 1] {
+            let bytes: Vec<u8> = (0..size).map(|index| index as u8).collect();
+            assert!(
+                read(bytes.clone().into()).await.unwrap().bytes == bytes,
+                "{size}"
+            );
+            let chunks = bytes
+                .chunks(10_000)
+                .map(|chunk| Ok(chunk.to_vec()))
+                .collect();
+            assert!(
+                read(chunked(chunks)).await.unwrap().bytes == bytes,
+                "{size}"
+            );
+        }
+    }
+
+    #[tokio::test]
+    async fn a_body_that_is_too_large_or_breaks_off_gets_its_own_code() {
+        for (body, code) in [
+            (Body::from(vec![0; MAX_BYTES + 1]), 413),
+            (chunked(vec![Ok(vec![0; MAX_BYTES]), Ok(vec![0])]), 413),
+            (chunked(vec![Ok(vec![0]), Err("reset")]), 400),
+        ] {
+            assert_eq!(read(body).await.err().unwrap().status(), code);
+        }
+    }
 }

@@ -19,25 +19,25 @@ use super::{
 use crate::{
     api::{Api, Reason},
     cluster::live::Live,
-    engine::policy::{Guard, Verdict},
-    report::{admission::Outcome, formats::Report},
+    judge::{Confirmation, Guard, Verdict},
+    report::{admission::Outcome, output::Report},
 };
 
 /// Objects choose the `api` label. Past this many series of a metric, it is `other`.
 const MAX_API_SERIES: usize = 200;
 const GUARDS: [&str; 3] = ["references", "helm", "crds"];
-const VERDICTS: [&str; 4] = ["denied", "would_deny", "warned", "allowed"];
 const SECONDS: [f64; 12] = [
     0.0001, 0.00025, 0.0005, 0.001, 0.005, 0.025, 0.1, 0.25, 1.0, 2.5, 5.0, 10.0,
 ];
 
+/// Every metric of one replica.
 pub struct Metrics {
     registry: Registry,
     /// By guard, verdict, operation and dry run, so that counting a review looks nothing up.
     reviews: Vec<IntCounter>,
     duration: Histogram,
     findings: IntCounterVec,
-    finding_series: Mutex<HashSet<(usize, Reason, String)>>,
+    finding_series: Mutex<HashSet<(Answer, Reason, String)>>,
     rechecks: IntCounterVec,
     refusals: IntCounterVec,
     catalog_reads: IntCounterVec,
@@ -50,8 +50,110 @@ pub struct Metrics {
     rendering: Mutex<()>,
 }
 
-fn verdict_index(verdict: Verdict) -> usize {
-    usize::from(verdict != Verdict::Deny) + usize::from(!verdict.would_deny())
+/// The label `verdict`, from the gravest down.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Answer {
+    Denied,
+    WouldDeny,
+    Warned,
+    Allowed,
+}
+
+impl Answer {
+    const ALL: [Self; 4] = [Self::Denied, Self::WouldDeny, Self::Warned, Self::Allowed];
+
+    fn of_finding(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Deny => Self::Denied,
+            _ if verdict.would_deny() => Self::WouldDeny,
+            _ => Self::Warned,
+        }
+    }
+
+    fn of_review(outcome: &Outcome) -> Self {
+        match outcome
+            .tally
+            .keys()
+            .map(|(verdict, ..)| Self::of_finding(*verdict))
+            .min()
+        {
+            Some(gravest) => gravest,
+            None if outcome.notes.is_empty() => Self::Allowed,
+            None => Self::Warned,
+        }
+    }
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Denied => "denied",
+            Self::WouldDeny => "would_deny",
+            Self::Warned => "warned",
+            Self::Allowed => "allowed",
+        }
+    }
+}
+
+/// Makes metrics and registers them in one step.
+struct Maker(Registry);
+
+impl Maker {
+    fn add<C: Collector + Clone + 'static>(&self, metric: C) -> prometheus::Result<C> {
+        self.0.register(Box::new(metric.clone()))?;
+        Ok(metric)
+    }
+
+    fn counters(
+        &self,
+        name: &str,
+        help: &str,
+        labels: &[&str],
+    ) -> prometheus::Result<IntCounterVec> {
+        self.add(IntCounterVec::new(Opts::new(name, help), labels)?)
+    }
+
+    /// Its series are there from the start, so that `rate()` sees the first step.
+    fn counters_from_zero(
+        &self,
+        name: &str,
+        help: &str,
+        label: &str,
+        values: &[&str],
+    ) -> prometheus::Result<IntCounterVec> {
+        let counters = self.counters(name, help, &[label])?;
+        for value in values {
+            counters.with_label_values(&[value]).reset();
+        }
+        Ok(counters)
+    }
+
+    fn gauges(&self, name: &str, help: &str, labels: &[&str]) -> prometheus::Result<IntGaugeVec> {
+        self.add(IntGaugeVec::new(Opts::new(name, help), labels)?)
+    }
+
+    /// In the order in which [`Metrics::count_review`] counts.
+    fn review_counters(&self) -> prometheus::Result<Vec<IntCounter>> {
+        let all = self.counters(
+            "reviews_total",
+            "Reviews answered.",
+            &["guard", "verdict", "operation", "dry_run"],
+        )?;
+        let mut counters = Vec::new();
+        for guard in GUARDS {
+            for answer in Answer::ALL {
+                for operation in Operation::ALL {
+                    for dry_run in ["false", "true"] {
+                        counters.push(all.with_label_values(&[
+                            guard,
+                            answer.label(),
+                            operation.name(),
+                            dry_run,
+                        ]));
+                    }
+                }
+            }
+        }
+        Ok(counters)
+    }
 }
 
 /// Only what is spelled like an API becomes a label.
@@ -61,110 +163,70 @@ fn api_label(api: Option<&Api>) -> String {
 }
 
 impl Metrics {
+    /// All at zero.
     pub fn new() -> prometheus::Result<Self> {
-        let registry = Registry::new_custom(Some("gvkguard".into()), None)?;
-        fn add<C: Collector + Clone + 'static>(
-            registry: &Registry,
-            metric: prometheus::Result<C>,
-        ) -> prometheus::Result<C> {
-            metric.and_then(|metric| registry.register(Box::new(metric.clone())).map(|()| metric))
-        }
-        let counters = |name, help, labels: &[&str]| {
-            add(&registry, IntCounterVec::new(Opts::new(name, help), labels))
-        };
-        let gauges = |name, help, labels: &[&str]| {
-            add(&registry, IntGaugeVec::new(Opts::new(name, help), labels))
-        };
-        let counters_from_zero = |name, help, label, values: &[&str]| {
-            counters(name, help, &[label]).inspect(|metric| {
-                values
-                    .iter()
-                    .for_each(|value| metric.with_label_values(&[value]).reset())
-            })
-        };
-        let all_reviews = counters(
-            "reviews_total",
-            "Reviews answered.",
-            &["guard", "verdict", "operation", "dry_run"],
-        )?;
-        let mut reviews = Vec::new();
-        for (guard, verdict) in GUARDS
-            .iter()
-            .flat_map(|guard| VERDICTS.iter().map(move |verdict| (*guard, *verdict)))
-        {
-            for operation in Operation::ALL {
-                reviews.extend(["false", "true"].map(|dry_run| {
-                    all_reviews.with_label_values(&[guard, verdict, operation.name(), dry_run])
-                }));
-            }
-        }
+        let make = Maker(Registry::new_custom(Some("gvkguard".into()), None)?);
         let duration = HistogramOpts::new(
             "review_duration_seconds",
             "Time from a review's arrival to its answer.",
-        )
-        .buckets(SECONDS.into());
+        );
         Ok(Self {
-            reviews,
-            duration: add(&registry, Histogram::with_opts(duration))?,
-            findings: counters(
+            reviews: make.review_counters()?,
+            duration: make.add(Histogram::with_opts(duration.buckets(SECONDS.into()))?)?,
+            findings: make.counters(
                 "findings_total",
                 "References that did not resolve.",
                 &["verdict", "reason", "api"],
             )?,
             finding_series: Mutex::default(),
-            rechecks: counters_from_zero(
+            rechecks: make.counters_from_zero(
                 "rechecks_total",
                 "Would-be denials that waited for a fresh read.",
                 "result",
                 &["confirmed", "overturned", "failed"],
             )?,
-            refusals: counters_from_zero(
+            refusals: make.counters_from_zero(
                 "refused_requests_total",
                 "Requests that got no verdict.",
                 "code",
                 &["400", "408", "413", "503"],
             )?,
-            catalog_reads: counters(
+            catalog_reads: make.counters(
                 "catalog_reads_total",
                 "Fresh reads of what the cluster serves.",
                 &["result"],
             )?,
-            catalog_kinds: add(
-                &registry,
-                Gauge::new("catalog_kinds", "Kinds in the catalog."),
-            )?,
-            catalog_age: add(
-                &registry,
-                Gauge::new(
-                    "catalog_age_seconds",
-                    "Time since the catalog was last read whole.",
-                ),
-            )?,
-            certificate_expiry: gauges(
+            catalog_kinds: make.add(Gauge::new("catalog_kinds", "Kinds in the catalog.")?)?,
+            catalog_age: make.add(Gauge::new(
+                "catalog_age_seconds",
+                "Time since the catalog was last read whole.",
+            )?)?,
+            certificate_expiry: make.gauges(
                 "certificate_expiry_timestamp_seconds",
                 "When the serving certificate ends.",
                 &[],
             )?,
-            audit_faults: gauges(
+            audit_faults: make.gauges(
                 "audit_faults",
                 "Standing faults that the last background audit found.",
                 &["reason", "api"],
             )?,
-            audit_unchecked: gauges(
+            audit_unchecked: make.gauges(
                 "audit_unchecked_kinds",
                 "Kinds that the last background audit could not read.",
                 &[],
             )?,
-            audit_time: gauges(
+            audit_time: make.gauges(
                 "audit_timestamp_seconds",
                 "When the last background audit ended.",
                 &[],
             )?,
             rendering: Mutex::default(),
-            registry,
+            registry: make.0,
         })
     }
 
+    /// Counts a review and its findings.
     pub fn count_review(
         &self,
         guard: Guard,
@@ -172,19 +234,17 @@ impl Metrics {
         outcome: &Outcome,
         duration: Duration,
     ) {
-        let without_findings = if outcome.notes.is_empty() { 3 } else { 2 };
-        let verdict = outcome
-            .tally
-            .keys()
-            .map(|(verdict, ..)| verdict_index(*verdict))
-            .min()
-            .unwrap_or(without_findings);
-        let series = (guard as usize * VERDICTS.len() + verdict) * Operation::ALL.len()
+        let answer = Answer::of_review(outcome);
+        let series = (guard as usize * Answer::ALL.len() + answer as usize) * Operation::ALL.len()
             + request.operation as usize;
         self.reviews[series * 2 + usize::from(request.is_dry_run())].inc();
         self.duration.observe(duration.as_secs_f64());
         for ((verdict, reason, api), count) in &outcome.tally {
-            let key = (verdict_index(*verdict), *reason, api_label(api.as_ref()));
+            let key = (
+                Answer::of_finding(*verdict),
+                *reason,
+                api_label(api.as_ref()),
+            );
             let mut known = self
                 .finding_series
                 .lock()
@@ -198,20 +258,22 @@ impl Metrics {
                 "other"
             };
             self.findings
-                .with_label_values(&[VERDICTS[key.0], reason.name(), api])
+                .with_label_values(&[key.0.label(), reason.name(), api])
                 .inc_by(*count);
         }
     }
 
-    pub fn count_recheck(&self, was_read: bool, still_denies: bool) {
-        let result = match (was_read, still_denies) {
-            (false, _) => "failed",
-            (true, true) => "confirmed",
-            (true, false) => "overturned",
+    /// Counts a review that was judged again after a fresh read.
+    pub fn count_recheck(&self, confirmation: Confirmation, outcome: &Outcome) {
+        let result = match confirmation {
+            Confirmation::Failed => "failed",
+            Confirmation::Trusted if outcome.would_deny() => "confirmed",
+            Confirmation::Trusted => "overturned",
         };
         self.rechecks.with_label_values(&[result]).inc();
     }
 
+    /// Counts a request that got no verdict.
     pub fn count_refusal(&self, status: StatusCode) {
         self.refusals.with_label_values(&[status.as_str()]).inc();
     }
@@ -219,9 +281,9 @@ impl Metrics {
     /// None if another replica now does the audit.
     pub fn set_audit(&self, report: Option<&Report>) {
         let _no_scrape_meanwhile = self.rendering.lock();
-        [&self.audit_faults, &self.audit_unchecked, &self.audit_time]
-            .into_iter()
-            .for_each(IntGaugeVec::reset);
+        for gauges in [&self.audit_faults, &self.audit_unchecked, &self.audit_time] {
+            gauges.reset();
+        }
         let Some(report) = report else { return };
         let mut faults = BTreeMap::new();
         for entry in report.entries.iter().filter(|entry| entry.denies()) {
@@ -235,11 +297,11 @@ impl Metrics {
                 })
                 .or_default() += 1;
         }
-        faults.iter().for_each(|((reason, api), count)| {
+        for ((reason, api), count) in faults {
             self.audit_faults
-                .with_label_values(&[reason.name(), api])
-                .set(*count)
-        });
+                .with_label_values(&[reason.name(), &api])
+                .set(count);
+        }
         self.audit_unchecked
             .with_label_values::<&str>(&[])
             .set(report.gaps.len() as i64);
@@ -248,6 +310,7 @@ impl Metrics {
             .set(jiff::Timestamp::now().as_second());
     }
 
+    /// The text for `/metrics`.
     pub fn render(&self, live: &Live, certificates: &Certificates) -> String {
         let _one_at_a_time = self.rendering.lock();
         let reads = live.reads();
@@ -265,11 +328,11 @@ impl Metrics {
                 .map_or(0, |view| view.catalog.inventory().kinds.len()) as f64,
         );
         self.catalog_age.set(live.age().as_secs_f64());
-        certificates.expiry().inspect(|end| {
+        if let Some(end) = certificates.expiry() {
             self.certificate_expiry
                 .with_label_values::<&str>(&[])
-                .set(*end)
-        });
+                .set(end);
+        }
         TextEncoder::new()
             .encode_to_string(&self.registry.gather())
             .unwrap_or_default()

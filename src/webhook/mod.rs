@@ -4,7 +4,9 @@ mod background_audit;
 pub mod body;
 pub mod certificates;
 mod guards;
+mod log;
 mod metrics;
+mod rehearsals;
 pub mod review;
 mod reviewer;
 pub mod routes;
@@ -13,13 +15,12 @@ pub mod server;
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use anyhow::Context;
-use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use tokio::{
     net::TcpListener,
     signal::unix::{SignalKind, signal},
 };
 
-use crate::{cluster::live::Live, config::Config};
+use crate::{cluster::live::Live, judge::Config};
 use certificates::{Certificates, Source};
 use metrics::Metrics;
 use reviewer::Reviewer;
@@ -28,6 +29,7 @@ use server::Shutdown;
 /// Until the API server has learnt that this replica is going, it keeps calling.
 const KEEP_ACCEPTING: Duration = Duration::from_secs(5);
 
+/// What the command line says, beyond the config.
 pub struct Settings {
     pub listen: SocketAddr,
     pub metrics_listen: SocketAddr,
@@ -36,10 +38,7 @@ pub struct Settings {
     pub audit_interval: Duration,
 }
 
-pub fn today() -> Date {
-    TimeZone::UTC.to_datetime(Timestamp::now()).date()
-}
-
+/// Answers reviews until a signal comes.
 pub async fn serve(settings: Settings, config: Config, live: Live) -> anyhow::Result<()> {
     let (mut terminate, mut interrupt) = (
         signal(SignalKind::terminate())?,
@@ -47,15 +46,8 @@ pub async fn serve(settings: Settings, config: Config, live: Live) -> anyhow::Re
     );
     let certificates = Arc::new(Certificates::default());
     let renewing = settings.certificates.start(certificates.clone())?;
-    let bind = async |address| {
-        TcpListener::bind(address)
-            .await
-            .with_context(|| format!("cannot listen on {address}"))
-    };
-    let (reviews, probes) = (
-        bind(settings.listen).await?,
-        bind(settings.metrics_listen).await?,
-    );
+    let reviews = bind(settings.listen).await?;
+    let probes = bind(settings.metrics_listen).await?;
     tracing::info!(listen = %reviews.local_addr()?, metrics = %probes.local_addr()?, version = env!("CARGO_PKG_VERSION"), "listening");
 
     // It lives as long as the process, so requests need not count references to it.
@@ -89,4 +81,10 @@ pub async fn serve(settings: Settings, config: Config, live: Live) -> anyhow::Re
     }
     shutdown.closing.cancel();
     Ok(serving.await?)
+}
+
+async fn bind(address: SocketAddr) -> anyhow::Result<TcpListener> {
+    TcpListener::bind(address)
+        .await
+        .with_context(|| format!("cannot listen on {address}"))
 }

@@ -1,13 +1,15 @@
 //! AdmissionReview v1 on the wire. kube's own types would build a tree of both objects for every review.
 
-use std::{borrow::Cow, marker::PhantomData};
+use std::{borrow::Cow, marker::PhantomData, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::{
     api::Api,
+    catalog::{CrdChange, Detail, Kind},
     document::{Document, json},
+    judge::OldObject,
     references::Holder,
     report::{admission::Outcome, text},
 };
@@ -15,10 +17,18 @@ use crate::{
 const API_VERSION: &str = "admission.k8s.io/v1";
 const KIND: &str = "AdmissionReview";
 
+/// Why a body is no review, in words that are safe to send back.
 #[derive(Debug, thiserror::Error)]
 #[error("the body is not an AdmissionReview of {API_VERSION}: {0}")]
 pub struct NotAReview(String);
 
+impl NotAReview {
+    fn because(cause: impl std::fmt::Display) -> Self {
+        Self(text::escape(&text::cut(&cause.to_string(), 300)))
+    }
+}
+
+/// What a request does to its object.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Operation {
@@ -29,8 +39,10 @@ pub enum Operation {
 }
 
 impl Operation {
+    /// In the order of their numbers.
     pub const ALL: [Self; 4] = [Self::Create, Self::Update, Self::Delete, Self::Connect];
 
+    /// As the API server spells it.
     pub fn name(self) -> &'static str {
         ["CREATE", "UPDATE", "DELETE", "CONNECT"][self as usize]
     }
@@ -65,6 +77,14 @@ struct User<'a> {
     username: Cow<'a, str>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Options<'a> {
+    #[serde(borrow)]
+    field_manager: Cow<'a, str>,
+}
+
+/// The parts of a review that are judged or logged.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Request<'a> {
@@ -82,6 +102,8 @@ pub struct Request<'a> {
     #[serde(borrow, default)]
     user_info: User<'a>,
     dry_run: Option<bool>,
+    #[serde(borrow)]
+    options: Option<Options<'a>>,
     pub object: Option<Document>,
     /// Only read when it matters.
     #[serde(borrow)]
@@ -89,15 +111,13 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
+    /// Reads the whole body in one pass.
     pub fn parse(body: &'a [u8]) -> Result<Self, NotAReview> {
-        let refuse = |cause: &dyn std::fmt::Display| {
-            NotAReview(text::escape(&text::cut(&cause.to_string(), 300)))
-        };
-        let body = std::str::from_utf8(body).map_err(|error| refuse(&error))?;
+        let body = std::str::from_utf8(body).map_err(NotAReview::because)?;
         let review: Review<'_> = json::read(serde_json::Deserializer::from_str(body), PhantomData)
-            .map_err(|error| refuse(&error))?;
+            .map_err(NotAReview::because)?;
         if (&*review.api_version, &*review.kind) != (API_VERSION, KIND) {
-            return Err(refuse(&format_args!(
+            return Err(NotAReview::because(format_args!(
                 "it is {} {}",
                 review.api_version, review.kind
             )));
@@ -105,6 +125,7 @@ impl<'a> Request<'a> {
         Ok(review.request)
     }
 
+    /// The type of the object.
     pub fn api(&self) -> Api<&str> {
         Api {
             group: &self.kind.group,
@@ -113,14 +134,17 @@ impl<'a> Request<'a> {
         }
     }
 
+    /// The name of whoever writes.
     pub fn user(&self) -> &str {
         &self.user_info.username
     }
 
+    /// Whether nothing will be stored.
     pub fn is_dry_run(&self) -> bool {
         self.dry_run == Some(true)
     }
 
+    /// The new object, for as long as it is kept.
     pub fn holder(&self) -> Option<Holder<'_>> {
         Some(Holder {
             api: self.api(),
@@ -128,10 +152,46 @@ impl<'a> Request<'a> {
         })
     }
 
-    pub fn old_object(&self) -> Option<Document> {
-        json::parse(self.old_object?.get()).ok()
+    /// The name that the writing program gives itself.
+    pub fn field_manager(&self) -> &str {
+        self.options
+            .as_ref()
+            .map_or("", |options| &options.field_manager)
     }
 
+    /// What is replaced or deleted, still unread.
+    pub fn old_object(&self) -> OldObject<'a> {
+        self.old_object
+            .map_or(OldObject::Absent, |raw| OldObject::Json(raw.get()))
+    }
+
+    /// The update or delete, if this is a review of one to a CRD that is not going already.
+    pub fn crd_change(&self) -> Option<CrdChange> {
+        let document = json::parse(self.old_object?.get()).ok()?;
+        let old = Holder {
+            api: self.api(),
+            root: document.root(),
+        };
+        let new = self
+            .holder()
+            .filter(|_| self.operation == Operation::Update);
+        if old.is_being_deleted() {
+            return None;
+        }
+        let before = Arc::new(Kind::from_crd(old.root, Detail::Versions)?);
+        let after = match new {
+            Some(new) => Some(Arc::new(Kind::from_crd(new.root, Detail::Versions)?)),
+            None => None,
+        };
+        Some(CrdChange {
+            helm_release: old.helm_release().into(),
+            has_owner: old.owners().next().is_some(),
+            ignored: new.unwrap_or(old).ignored().into(),
+            ..CrdChange::new(before, after)
+        })
+    }
+
+    /// The JSON to send back.
     pub fn answer(&self, outcome: &Outcome) -> Vec<u8> {
         // Only with 403 does kubectl print the whole message.
         let status = outcome.denial().map(|message| Status {
@@ -184,4 +244,69 @@ struct Status {
     code: u16,
     reason: &'static str,
     message: String,
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn review(request: Value) -> Vec<u8> {
+        json!({"apiVersion": API_VERSION, "kind": KIND, "request": request})
+            .to_string()
+            .into()
+    }
+
+    #[test]
+    fn the_least_request_is_read_and_answered_under_its_uid() {
+        let body = review(
+            json!({"uid": "a\"b", "kind": {}, "operation": "DELETE", "object": null, "options": null}),
+        );
+        let request = Request::parse(&body).unwrap();
+        assert!(
+            request.holder().is_none() && request.crd_change().is_none() && !request.is_dry_run()
+        );
+
+        let answer: Value =
+            serde_json::from_slice(&request.answer(&Outcome::note("hm\n".into()))).unwrap();
+        assert_eq!(
+            answer["response"],
+            json!({"uid": "a\"b", "allowed": true, "warnings": ["gvkguard: hm\\n"]})
+        );
+    }
+
+    #[test]
+    fn the_writer_is_read() {
+        let body = review(
+            json!({"uid": "1", "kind": {}, "operation": "UPDATE", "dryRun": true,
+                                 "userInfo": {"username": "ann"}, "options": {"fieldManager": "helm"}}),
+        );
+        let request = Request::parse(&body).unwrap();
+        assert_eq!(
+            (
+                request.user(),
+                request.field_manager(),
+                request.is_dry_run()
+            ),
+            ("ann", "helm", true)
+        );
+    }
+
+    #[test]
+    fn anything_else_is_refused_with_its_cause() {
+        let old = String::from_utf8(review(
+            json!({"uid": "1", "kind": {}, "operation": "CREATE"}),
+        ))
+        .unwrap()
+        .replace("/v1", "/v1beta1");
+        for (body, cause) in [
+            (old.as_bytes(), "v1beta1"),
+            (b"\xff", "utf-8"),
+            (b"{}", "missing field"),
+        ] {
+            let error = Request::parse(body).err().unwrap().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
 }

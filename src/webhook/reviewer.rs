@@ -8,24 +8,20 @@ use tokio::{
 };
 
 use super::{
+    log,
     metrics::Metrics,
+    rehearsals::Rehearsals,
     review::{NotAReview, Operation, Request},
-    today,
 };
 use crate::{
-    catalog::CRD,
-    cluster::{live::Live, mirror::View},
-    config::Config,
-    engine::policy::{Circumstances, Guard, Mode},
-    guards::{crd::Change, helm::Record},
+    catalog::{CRD, CrdChange, Detail, Kind},
+    clock::today,
+    cluster::live::Live,
+    helm::Record,
+    judge::{Circumstances, Config, Confirmation, Guard, Judge, Question, Stage, View},
     references::Holder,
-    report::{Entry, HolderName, admission::Outcome, text},
+    report::admission::{Occasion, Outcome},
 };
-
-/// Larger bodies are judged one at a time, since a tree can be ten times the size of its text.
-const CONCURRENT_BYTES: usize = 256 << 10;
-/// Larger ones would hold up a request thread for more than some milliseconds.
-const INLINE_BYTES: usize = 2 << 20;
 
 /// How long the API server will wait for a review.
 #[derive(Clone, Copy)]
@@ -35,246 +31,265 @@ pub struct Patience {
 }
 
 impl Patience {
+    /// When that share of it is used up.
     pub fn until_percent(self, percent: u32) -> Instant {
         self.arrived + self.timeout * percent / 100
     }
 }
 
-/// What a first look at a review, without any I/O, comes to.
-enum Next {
-    Answer(Guard, Outcome),
-    Recheck,
-    HelmGuard(Record),
-    CrdGuard(Change),
+/// What a piece of work costs in memory and time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Weight {
+    Light,
+    /// Done one at a time, since a tree can be ten times the size of its text.
+    Medium,
+    /// That too, and it would hold up a request thread for more than some milliseconds.
+    Heavy,
 }
 
+impl Weight {
+    fn of(body: &[u8]) -> Self {
+        match body.len() {
+            bytes if bytes <= 256 << 10 => Self::Light,
+            bytes if bytes <= 2 << 20 => Self::Medium,
+            _ => Self::Heavy,
+        }
+    }
+}
+
+/// Whether the cluster has been read afresh for this review.
+#[derive(Clone, Copy)]
+enum Look {
+    First,
+    Second(Confirmation),
+}
+
+/// What a look at a review, without any I/O, comes to.
+enum Next {
+    Answer(Outcome),
+    Recheck,
+    HelmGuard(Record),
+    CrdGuard(CrdChange),
+}
+
+impl Next {
+    fn allow() -> Self {
+        Self::Answer(Outcome::default())
+    }
+}
+
+/// All that reviews share.
 pub struct Reviewer {
     pub config: Config,
     pub live: Live,
     pub metrics: Metrics,
+    rehearsals: Rehearsals,
     heavy_work: Semaphore,
     pub(super) helm_reviews: Semaphore,
     pub(super) crd_reviews: Semaphore,
 }
 
+fn guard_for(request: &Request<'_>) -> Guard {
+    let api = request.api();
+    match (api.group, api.kind) {
+        ("", "Secret" | "ConfigMap") => Guard::Helm,
+        _ if api.is_same_kind(CRD) => Guard::Crds,
+        _ => Guard::References,
+    }
+}
+
 impl Reviewer {
+    /// Somebody else must keep `live` current.
     pub fn new(config: Config, live: Live, metrics: Metrics) -> Self {
-        let [heavy_work, helm_reviews, crd_reviews] = [1, 2, 2].map(Semaphore::new);
         Self {
             config,
             live,
             metrics,
-            heavy_work,
-            helm_reviews,
-            crd_reviews,
+            rehearsals: Rehearsals::default(),
+            heavy_work: Semaphore::new(1),
+            helm_reviews: Semaphore::new(2),
+            crd_reviews: Semaphore::new(2),
         }
     }
 
-    pub(super) async fn compute<T>(&self, bytes: usize, work: impl FnOnce() -> T) -> T {
-        if bytes <= CONCURRENT_BYTES {
+    /// Does `work` in such a way that it holds up no light review.
+    pub(super) async fn compute<T>(&self, weight: Weight, work: impl FnOnce() -> T) -> T {
+        if weight == Weight::Light {
             return work();
         }
         let _turn = self.heavy_work.acquire().await;
-        if bytes <= INLINE_BYTES {
+        if weight == Weight::Medium {
             work()
         } else {
             tokio::task::block_in_place(work)
         }
     }
 
+    /// The JSON to answer with.
     pub async fn review(&self, body: &[u8], patience: Patience) -> Result<Vec<u8>, NotAReview> {
-        // No tree is kept while waiting, so a re-check reads the body again.
-        let look = |unconfirmed: Option<bool>| {
-            let mut request = Request::parse(body)?;
-            let next = self.look(&request, unconfirmed);
-            request.object = None;
-            Ok((request, next))
-        };
-        let (request, mut next) = self.compute(body.len(), || look(None)).await?;
-        let (guard, outcome) = loop {
-            next = match next {
-                Next::Answer(guard, outcome) => break (guard, outcome),
-                Next::Recheck => {
-                    let is_confirmed = self.confirm(patience).await;
-                    let (_, next) = self
-                        .compute(body.len(), || look(Some(!is_confirmed)))
-                        .await?;
-                    self.metrics.count_recheck(
-                        is_confirmed,
-                        matches!(&next, Next::Answer(_, outcome) if outcome.would_deny()),
-                    );
-                    next
-                }
-                // Boxed, or their size would be copied with every review.
-                Next::HelmGuard(record) => Next::Answer(
-                    Guard::Helm,
-                    Box::pin(self.guard_release(&request, record, patience)).await,
-                ),
-                Next::CrdGuard(change) => Next::Answer(
-                    Guard::Crds,
-                    Box::pin(self.guard_crd(&request, change, patience)).await,
-                ),
+        let (request, next) = self
+            .compute(Weight::of(body), || self.read_and_look(body, Look::First))
+            .await?;
+        // The slow ways are boxed, or their size would be copied with every review.
+        let outcome = match next {
+            Next::Answer(outcome) => outcome,
+            Next::Recheck => Box::pin(self.recheck(body, patience)).await?,
+            Next::HelmGuard(record) => {
+                Box::pin(self.guard_release(&request, record, patience)).await
             }
+            Next::CrdGuard(change) => Box::pin(self.guard_crd(&request, change, patience)).await,
         };
-        self.metrics
-            .count_review(guard, &request, &outcome, patience.arrived.elapsed());
-        log(&request, &outcome);
+        self.metrics.count_review(
+            guard_for(&request),
+            &request,
+            &outcome,
+            patience.arrived.elapsed(),
+        );
+        log::review(&request, &outcome);
         Ok(request.answer(&outcome))
     }
 
-    pub(super) async fn confirm(&self, patience: Patience) -> bool {
-        timeout_at(patience.until_percent(60), self.live.confirm())
-            .await
-            .unwrap_or(false)
+    /// Nothing is denied until the cluster has been read afresh: its CRD may be a moment old.
+    async fn recheck(&self, body: &[u8], patience: Patience) -> Result<Outcome, NotAReview> {
+        let confirmation = self.confirm(patience.until_percent(60)).await;
+        let (_, next) = self
+            .compute(Weight::of(body), || {
+                self.read_and_look(body, Look::Second(confirmation))
+            })
+            .await?;
+        let outcome = match next {
+            Next::Answer(outcome) => outcome,
+            // Only a first look leads to these.
+            Next::Recheck | Next::HelmGuard(_) | Next::CrdGuard(_) => Outcome::default(),
+        };
+        self.metrics.count_recheck(confirmation, &outcome);
+        Ok(outcome)
     }
 
-    pub(super) fn circumstances<'a>(
-        &self,
-        request: &'a Request<'_>,
-        view: &View,
-        guard: Guard,
-    ) -> Circumstances<'a> {
-        let (user, namespace) = (request.user(), &*request.namespace);
-        // If the labels cannot be read, any namespace may have one that says "warn".
-        let is_in_doubt = view.namespace_modes.is_none()
-            && !namespace.is_empty()
-            && self.config.policy.mode(guard, None) == Mode::Enforce;
-        let namespace_mode = if is_in_doubt {
-            Some(Mode::Warn)
-        } else {
-            view.namespace_mode(namespace)
-        };
-        Circumstances {
-            user,
-            namespace,
-            namespace_mode,
-            today: today(),
-            unconfirmed: false,
+    /// Waits for a fresh read of the cluster.
+    pub(super) async fn confirm(&self, deadline: Instant) -> Confirmation {
+        match timeout_at(deadline, self.live.confirm()).await {
+            Ok(true) => Confirmation::Trusted,
+            Ok(false) | Err(_) => Confirmation::Failed,
         }
     }
 
-    /// `unconfirmed` is None before the API server has been asked again.
-    fn look(&self, request: &Request<'_>, unconfirmed: Option<bool>) -> Next {
-        let api = request.api();
-        let guard = match (api.group, api.kind) {
-            ("", "Secret") => Guard::Helm,
-            kind if kind == (CRD.group, CRD.kind) => Guard::Crds,
-            _ => Guard::References,
+    /// The judge for this request.
+    pub(super) fn judge<'a>(
+        &'a self,
+        request: &'a Request<'_>,
+        view: &'a View,
+        confirmation: Confirmation,
+    ) -> Judge<'a> {
+        let circumstances = Circumstances {
+            user: request.user(),
+            field_manager: request.field_manager(),
+            namespace: &request.namespace,
+            today: today(),
+            stage: if request.is_dry_run() {
+                Stage::DryRun
+            } else {
+                Stage::Write
+            },
+            confirmation,
         };
+        Judge {
+            config: &self.config,
+            view,
+            circumstances,
+        }
+    }
+
+    /// No tree is kept while waiting, so a second look reads the body again.
+    fn read_and_look<'b>(
+        &self,
+        body: &'b [u8],
+        look: Look,
+    ) -> Result<(Request<'b>, Next), NotAReview> {
+        let mut request = Request::parse(body)?;
+        let next = self.look(&request, look);
+        request.object = None;
+        Ok((request, next))
+    }
+
+    fn look(&self, request: &Request<'_>, look: Look) -> Next {
         let view = self.live.view.load();
         let Some(view) = view.as_ref() else {
-            return Next::Answer(
-                guard,
-                Outcome::note("not checked: what the cluster serves is not known yet.".into()),
-            );
+            return Next::Answer(Outcome::note(
+                "not checked: what the cluster serves is not known yet.".into(),
+            ));
         };
-        let circumstances = Circumstances {
-            unconfirmed: unconfirmed == Some(true),
-            ..self.circumstances(request, view, guard)
-        };
-        let policy = &self.config.policy;
+        if !request.sub_resource.is_empty() {
+            return Next::allow();
+        }
+        let guard = guard_for(request);
+        if guard == Guard::Crds {
+            self.note_rehearsal(request);
+        }
+
+        let judge = self.judge(request, view, Confirmation::Trusted);
         let next = match (guard, request.operation) {
-            _ if policy.mode(guard, circumstances.namespace_mode) == Mode::Off
-                || !request.sub_resource.is_empty() =>
-            {
-                None
-            }
+            _ if !judge.is_on(guard) => None,
+            (Guard::References, Operation::Create | Operation::Update) => request
+                .holder()
+                .map(|holder| self.look_at_write(request, holder, judge, look)),
             (Guard::Helm, Operation::Create) => {
                 request.holder().and_then(Record::of).map(Next::HelmGuard)
             }
             (Guard::Crds, Operation::Update | Operation::Delete) => {
-                request.old_object().and_then(|old| {
-                    let new = request
-                        .holder()
-                        .filter(|_| request.operation == Operation::Update);
-                    Change::of(
-                        Holder {
-                            api,
-                            root: old.root(),
-                        },
-                        new,
-                        request.user(),
-                        policy,
-                    )
-                    .map(Next::CrdGuard)
-                })
-            }
-            (Guard::References, Operation::Create | Operation::Update) => {
-                request.holder().map(|holder| {
-                    let outcome = self.judge_references(request, holder, view, &circumstances);
-                    if unconfirmed.is_none() && outcome.would_deny() {
-                        Next::Recheck
-                    } else {
-                        Next::Answer(guard, outcome)
-                    }
-                })
+                request.crd_change().map(Next::CrdGuard)
             }
             _ => None,
         };
-        next.unwrap_or_else(|| Next::Answer(guard, Outcome::default()))
+        next.unwrap_or_else(Next::allow)
     }
 
-    fn judge_references(
+    fn note_rehearsal(&self, request: &Request<'_>) {
+        if request.is_dry_run()
+            && let Some(crd) = request.holder()
+            && let Some(kind) = Kind::from_crd(crd.root, Detail::Versions)
+        {
+            self.rehearsals.note(request.user(), kind, Instant::now());
+        }
+    }
+
+    fn look_at_write(
         &self,
         request: &Request<'_>,
         holder: Holder<'_>,
-        view: &View,
-        circumstances: &Circumstances<'_>,
-    ) -> Outcome {
-        let mut outcome = Outcome::default();
-        self.config.engine(&view.catalog).judge(
-            holder,
-            || request.old_object(),
-            circumstances,
-            &mut |finding| {
-                outcome.add(
-                    finding.verdict,
-                    finding.reason(),
-                    finding.reference.api,
-                    || Entry::of(&finding, holder, &view.catalog),
-                );
-            },
-        );
-        if outcome.denial_count > 0 {
-            outcome.frame_for(&HolderName::of(holder), self.config.policy.allow_overrides);
-        }
-        outcome
-    }
-}
+        judge: Judge<'_>,
+        look: Look,
+    ) -> Next {
+        let question = Question::Write(holder, request.old_object());
+        let Look::Second(confirmation) = look else {
+            let outcome: Outcome = judge.ask(question).collect();
+            return if outcome.would_deny() {
+                Next::Recheck
+            } else {
+                Next::Answer(outcome)
+            };
+        };
 
-/// One line, with names only.
-fn log(request: &Request<'_>, outcome: &Outcome) {
-    if !outcome.would_deny() {
-        return;
+        let rehearsed = self.view_with_rehearsals(request, judge.view);
+        let judge = self.judge(
+            request,
+            rehearsed.as_ref().unwrap_or(judge.view),
+            confirmation,
+        );
+        let mut outcome: Outcome = judge.ask(question).collect();
+        outcome.frame(Occasion::Write(holder), &self.config.policy);
+        Next::Answer(outcome)
     }
-    let grave = outcome
-        .tally
-        .keys()
-        .filter(|(verdict, ..)| verdict.would_deny());
-    let findings: Vec<String> = grave
-        .map(|(_, reason, api)| {
-            format!(
-                "{} {}",
-                reason.name(),
-                api.as_ref()
-                    .map(|api| text::api(api.borrowed()))
-                    .unwrap_or_default()
-            )
+
+    /// None unless this is a dry run, and its user has just written CRDs in dry runs.
+    fn view_with_rehearsals(&self, request: &Request<'_>, view: &View) -> Option<View> {
+        if !request.is_dry_run() {
+            return None;
+        }
+        let crds = self.rehearsals.of(request.user(), Instant::now());
+        (!crds.is_empty()).then(|| View {
+            catalog: view.catalog.with_crds(crds),
+            namespace_modes: view.namespace_modes.clone(),
         })
-        .collect();
-    tracing::warn!(
-        kind = text::api(request.api()),
-        namespace = text::bounded(&request.namespace),
-        name = text::bounded(&request.name),
-        user = text::bounded(request.user()),
-        operation = request.operation.name(),
-        dry_run = request.is_dry_run(),
-        findings = text::list(findings.iter().map(String::as_str)),
-        "{}",
-        if outcome.denial_count > 0 {
-            "denied"
-        } else {
-            "would deny"
-        },
-    );
+    }
 }

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use axum::{
     Router,
-    extract::Request,
+    extract::{Request, State},
     response::{IntoResponse, Response},
     routing::{get, post},
 };
@@ -21,6 +21,7 @@ use super::{
     server::Shutdown,
 };
 
+/// The HTTPS port.
 pub(super) fn reviews(reviewer: &'static Reviewer) -> Router {
     Router::new()
         .route(
@@ -59,6 +60,7 @@ async fn validate(reviewer: &Reviewer, request: Request) -> Response {
     (status, cause + "\n").into_response()
 }
 
+/// With status 200.
 pub fn json_response(json: Vec<u8>) -> Response {
     let mut response = Response::new(json.into());
     response
@@ -67,30 +69,67 @@ pub fn json_response(json: Vec<u8>) -> Response {
     response
 }
 
+/// The plain port: metrics, and the kubelet's probes.
 pub(super) fn probes(
     reviewer: &'static Reviewer,
     certificates: Arc<Certificates>,
     shutdown: Shutdown,
 ) -> Router {
-    let for_metrics = certificates.clone();
-    let metrics = async move || {
-        (
-            [(CONTENT_TYPE, prometheus::TEXT_FORMAT)],
-            reviewer.metrics.render(&reviewer.live, &for_metrics),
-        )
-    };
-    let readiness = async move || match () {
-        _ if shutdown.leaving.is_cancelled() => (StatusCode::SERVICE_UNAVAILABLE, "terminating\n"),
-        _ if certificates.expiry().is_none() => {
-            (StatusCode::SERVICE_UNAVAILABLE, "no certificate yet\n")
-        }
-        _ if reviewer.live.view.load().is_none() => {
-            (StatusCode::SERVICE_UNAVAILABLE, "no catalog yet\n")
-        }
-        _ => (StatusCode::OK, "ready\n"),
-    };
     Router::new()
         .route("/metrics", get(metrics))
         .route("/healthz", get(async || "alive\n"))
         .route("/readyz", get(readiness))
+        .with_state(Replica {
+            reviewer,
+            certificates,
+            shutdown,
+        })
+}
+
+#[derive(Clone)]
+struct Replica {
+    reviewer: &'static Reviewer,
+    certificates: Arc<Certificates>,
+    shutdown: Shutdown,
+}
+
+async fn metrics(
+    State(Replica {
+        reviewer,
+        certificates,
+        ..
+    }): State<Replica>,
+) -> impl IntoResponse {
+    let text = reviewer.metrics.render(&reviewer.live, &certificates);
+    ([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], text)
+}
+
+async fn readiness(State(replica): State<Replica>) -> (StatusCode, &'static str) {
+    if replica.shutdown.leaving.is_cancelled() {
+        (StatusCode::SERVICE_UNAVAILABLE, "terminating\n")
+    } else if replica.certificates.expiry().is_none() {
+        (StatusCode::SERVICE_UNAVAILABLE, "no certificate yet\n")
+    } else if replica.reviewer.live.view.load().is_none() {
+        (StatusCode::SERVICE_UNAVAILABLE, "no catalog yet\n")
+    } else {
+        (StatusCode::OK, "ready\n")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_timeout_is_the_api_servers_within_reason() {
+        for (query, seconds) in [
+            (None, 5),
+            (Some("a=b&timeout=10s"), 10),
+            (Some("timeout=0s"), 1),
+            (Some("timeout=999s"), 30),
+            (Some("timeout=soon"), 5),
+        ] {
+            assert_eq!(timeout_of(query).as_secs(), seconds, "{query:?}");
+        }
+    }
 }

@@ -37,6 +37,7 @@ const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 const BUFFER_BYTES: usize = 32 << 10;
 const FINISH_TIMEOUT: Duration = Duration::from_secs(12);
 
+/// The two steps by which a replica goes.
 #[derive(Clone, Default)]
 pub struct Shutdown {
     /// Unready, and asks clients to connect anew.
@@ -78,7 +79,9 @@ pub async fn serve(
         if open.len() >= most || accepted.is_err() {
             let quietest =
                 (0..open.len()).min_by_key(|index| open[*index].0.load(Ordering::Relaxed));
-            quietest.inspect(|index| open.swap_remove(*index).1.abort());
+            if let Some(index) = quietest {
+                open.swap_remove(index).1.abort();
+            }
         }
         let Ok((stream, _)) = accepted else {
             sleep(Duration::from_millis(5)).await;

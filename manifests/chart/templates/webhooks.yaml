@@ -45,7 +45,7 @@ webhooks:
     rules:
       - apiGroups: [""]
         apiVersions: [v1]
-        resources: [secrets]
+        resources: [secrets, configmaps]
         operations: [CREATE]
     objectSelector:
       matchLabels:
@@ -61,4 +61,10 @@ webhooks:
       - apiGroups: [apiextensions.k8s.io]
         apiVersions: [v1]
         resources: [customresourcedefinitions]
-        operations: [UPDATE, DELETE]
+        operations: [CREATE, UPDATE, DELETE]
+    {{- if semverCompare ">=1.28.0-0" .Capabilities.KubeVersion.Version }}
+    # A new CRD only matters in a dry run, which never stores it.
+    matchConditions:
+      - name: changes-and-dry-runs
+        expression: request.operation != "CREATE" || request.dryRun
+    {{- end }}

@@ -13,6 +13,8 @@ apiVersion: v1
 kind: Service
 {{ include "gvkguard.metadata" (list . "gvkguard" true) }}
 spec:
+  # A replica remembers the CRDs of a dry run for the objects that follow them.
+  sessionAffinity: ClientIP
   selector:
     {{- include "gvkguard.selector" . | nindent 4 }}
   ports:
@@ -90,6 +92,9 @@ spec:
             - --metrics-listen={{ .Values.listenAddress }}:{{ .Values.metricsPort }}
             - --audit-interval={{ .Values.auditInterval }}
             - --log-level={{ .Values.logLevel }}
+            {{- range concat (list .Release.Namespace) .Values.webhook.excludedNamespaces | uniq }}
+            - {{ printf "--unguarded-namespace=%s" . | quote }}
+            {{- end }}
             {{- if $tlsSecret }}
             - --tls-cert=/etc/gvkguard-tls/tls.crt
             - --tls-key=/etc/gvkguard-tls/tls.key

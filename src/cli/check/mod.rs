@@ -1,15 +1,31 @@
 //! `gvkguard check`.
 
-mod bundle;
-pub mod judge;
+mod clusters;
+mod examine;
+mod questions;
 mod target;
 
 use std::{io::IsTerminal, path::PathBuf};
 
-use super::{input, output::OutputOptions, parse_minor};
-use crate::{cluster::ConnectOptions, config::Config, guards::helm::Operation};
-pub use bundle::Bundle;
-pub use target::Target;
+use super::{options::parse_minor, output::OutputOptions};
+use crate::{
+    cluster::Connection,
+    helm::Operation,
+    judge::Config,
+    report::Gap,
+    sources::{
+        bundle::Bundle,
+        files::{self, STANDARD_INPUT},
+    },
+};
+pub use examine::examine;
+pub use target::{HelmCommand, Target};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum HelmValue {
+    Install,
+    Upgrade,
+}
 
 /// Check manifests before they are applied
 #[derive(clap::Args)]
@@ -34,7 +50,10 @@ pub struct Check {
     crds: Vec<PathBuf>,
     /// Treat the CRDs from a chart's crds/ folder as this Helm command would
     #[arg(long, value_enum, value_name = "COMMAND")]
-    helm: Option<Operation>,
+    helm: Option<HelmValue>,
+    /// The release's name, for exemptions [default: the label app.kubernetes.io/instance]
+    #[arg(long, value_name = "NAME", requires = "helm")]
+    release: Option<String>,
     /// Helm 4's install upgrades a CRD that exists, and Helm 3's does not
     #[arg(long, value_name = "3|4", default_value_t = 3, value_parser = clap::value_parser!(u8).range(3..=4))]
     helm_version: u8,
@@ -52,7 +71,20 @@ pub struct Check {
 }
 
 impl Check {
-    pub async fn run(mut self, config: &Config, connect: &ConnectOptions) -> anyhow::Result<u8> {
+    fn helm_command(&self) -> Option<HelmCommand<'_>> {
+        let operation = match self.helm? {
+            HelmValue::Install => Operation::Install,
+            HelmValue::Upgrade => Operation::Upgrade,
+        };
+        Some(HelmCommand {
+            operation,
+            major_version: self.helm_version,
+            release: self.release.as_deref(),
+        })
+    }
+
+    /// Returns the exit status.
+    pub async fn run(mut self, config: &Config, connection: &Connection) -> anyhow::Result<u8> {
         if self.paths.is_empty() {
             anyhow::ensure!(
                 !std::io::stdin().is_terminal(),
@@ -60,14 +92,14 @@ impl Check {
             );
             self.paths.push("-".into());
         }
-        let (mut sources, gaps) = input::read_all(&self.paths);
-        sources
-            .iter_mut()
-            .for_each(|source| source.is_found |= self.skip_non_manifests);
-        let bundle = Bundle::survey(&sources, self.helm);
-        let mut notes = Vec::new();
-        let targets = self.targets(&bundle, connect, &mut notes).await?;
-        let mut report = judge::judge(&bundle, &targets, config);
+        let (mut sources, gaps) = files::read_all(&self.paths);
+        for source in &mut sources {
+            source.is_found |= self.skip_non_manifests;
+        }
+        let bundle = Bundle::survey(&sources);
+        let (targets, notes) = self.targets(&bundle, config, connection).await?;
+
+        let mut report = examine(&bundle, &targets, config);
         report.gaps.extend(gaps);
         report.gaps.sort();
         report.notes.splice(..0, notes);
@@ -76,14 +108,13 @@ impl Check {
                 .notes
                 .push("The input has no Kubernetes objects.".into());
             // An empty pipe usually means that the command before it failed.
-            let empty_pipe = sources
-                .iter()
-                .find(|source| source.name == "<stdin>")
-                .filter(|_| report.gaps.is_empty());
-            report.gaps.extend(
-                empty_pipe
-                    .map(|source| input::unreadable(source.name.clone(), &"it has no objects")),
-            );
+            if report.gaps.is_empty() && sources.iter().any(|source| source.name == STANDARD_INPUT)
+            {
+                report.gaps.push(Gap::unreadable_file(
+                    STANDARD_INPUT.into(),
+                    &"it has no objects",
+                ));
+            }
         }
         report.strict = self.strict;
         self.output.print(&report)

@@ -11,6 +11,7 @@ use time::OffsetDateTime;
 /// Certificates start this much in the past, for an API server whose clock is behind.
 const CLOCK_SKEW: i64 = 300;
 
+/// From when to when a certificate holds.
 pub(super) fn validity(certificate: &CertificateDer<'_>) -> anyhow::Result<(i64, i64)> {
     let (_, parsed) =
         x509_parser::parse_x509_certificate(certificate).context("the certificate is not X.509")?;
@@ -29,6 +30,7 @@ pub(super) fn tag(der: &[u8]) -> String {
         .collect()
 }
 
+/// A CA, with its key.
 #[derive(Clone, PartialEq)]
 pub(super) struct Authority {
     pub certificate_pem: String,
@@ -52,6 +54,7 @@ fn parameters(
 }
 
 impl Authority {
+    /// A new one, valid for `lifetime` seconds.
     pub fn generate(now: i64, lifetime: i64) -> anyhow::Result<Self> {
         let key = KeyPair::generate()?;
         // Two CAs in one bundle need different names.
@@ -70,6 +73,7 @@ impl Authority {
         )
     }
 
+    /// Fails if the key does not fit the certificate.
     pub fn parse(certificate_pem: &[u8], key_pem: &[u8]) -> anyhow::Result<Self> {
         let der = CertificateDer::from_pem_slice(certificate_pem)?;
         let (start, end) = validity(&der)?;

@@ -4,7 +4,10 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::Context;
 use jiff::{SignedDuration, Timestamp};
-use k8s_openapi::{ByteString, api::admissionregistration::v1::ValidatingWebhookConfiguration};
+use k8s_openapi::{
+    ByteString,
+    api::{admissionregistration::v1::ValidatingWebhookConfiguration, core::v1::Secret},
+};
 use kube::api::{Api, Patch, PatchParams};
 use rustls::pki_types::{CertificateDer, pem::PemObject};
 use serde_json::json;
@@ -14,7 +17,7 @@ use tokio::{
 };
 
 use super::{Certificates, authority::Authority, secret::Authorities};
-use crate::cluster::Cluster;
+use crate::cluster::{Cluster, Collection, Selection};
 
 const LEAF_LIFETIME: i64 = 24 * 3600;
 /// How long other certificates stay in the bundle after a new CA was made, since replicas may still serve under them.
@@ -23,6 +26,7 @@ const OVERLAP: i64 = 600;
 const SETTLE: Duration = Duration::from_secs(5);
 const POLL: Duration = Duration::from_secs(600);
 
+// A doc comment here would replace the help of `serve`.
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Own certificates (without --tls-cert)")]
 pub struct ManagedOptions {
@@ -61,64 +65,51 @@ struct Keeper {
     newest: Option<(Authority, Instant)>,
 }
 
+/// Keeps `certificates` filled and the webhooks trusting them. Never returns.
 pub(super) async fn run(
     cluster: Cluster,
     options: ManagedOptions,
     certificates: Arc<Certificates>,
 ) {
-    let by_name =
-        |collection: &str, name: &str| format!("{collection}?fieldSelector=metadata.name%3D{name}");
-    let secret = by_name(
-        &format!(
-            "/api/v1/namespaces/{}/secrets",
-            cluster.client.default_namespace()
-        ),
-        &options.secret_name,
-    );
-    let webhooks = by_name(
-        "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations",
-        &options.webhook_name,
-    );
+    let secrets = Collection::built_in::<Secret>(cluster.client.default_namespace());
+    let webhooks = Collection::built_in::<ValidatingWebhookConfiguration>("");
     let changed = Notify::new();
-    let mut keeper = Keeper {
+    let keeper = Keeper {
         cluster: cluster.clone(),
-        options,
+        options: options.clone(),
         certificates,
         signer: None,
         newest: None,
     };
-    let keeping = async {
+    futures::join!(
+        keeper.keep(&changed),
+        cluster.notify_of_changes(secrets, Selection::Named(&options.secret_name), &changed),
+        cluster.notify_of_changes(webhooks, Selection::Named(&options.webhook_name), &changed)
+    );
+}
+
+fn has_lost_a_race(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(kube::Error::Api(status)) if status.code == 409)
+}
+
+impl Keeper {
+    async fn keep(mut self, changed: &Notify) {
         loop {
-            let wait = match timeout(Duration::from_secs(15), keeper.reconcile())
-                .await
-                .map_err(anyhow::Error::from)
-                .flatten()
-            {
+            let result = timeout(Duration::from_secs(15), self.reconcile()).await;
+            let wait = match result.map_err(anyhow::Error::from).flatten() {
                 Ok(wait) => wait,
+                Err(error) if has_lost_a_race(&error) => Duration::ZERO,
                 Err(error) => {
-                    let lost_a_race = matches!(error.downcast_ref(), Some(kube::Error::Api(status)) if status.code == 409);
-                    if !lost_a_race {
-                        tracing::error!(
-                            error = format!("{error:#}"),
-                            "cannot keep the certificates"
-                        );
-                    }
-                    Duration::from_secs(if lost_a_race { 0 } else { 3 })
+                    tracing::error!(error = format!("{error:#}"), "cannot keep the certificates");
+                    Duration::from_secs(3)
                 }
             };
             let _ = timeout(wait, changed.notified()).await;
             // Whoever keeps undoing our changes must not make us spin.
             sleep(Duration::from_millis(200)).await;
         }
-    };
-    futures::join!(
-        keeping,
-        cluster.notify_of_changes(&secret, &changed),
-        cluster.notify_of_changes(&webhooks, &changed)
-    );
-}
+    }
 
-impl Keeper {
     /// Returns how long nothing is due.
     async fn reconcile(&mut self) -> anyhow::Result<Duration> {
         let now = Timestamp::now().as_second();
@@ -233,12 +224,14 @@ impl Keeper {
 
 /// The bundle as it should be, or None if `old` will do.
 fn bundle(old: &[u8], needed: &[&Authority], keep_others: bool) -> Option<Vec<u8>> {
-    let parsed: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(old).collect();
-    let is_ours = |der: &CertificateDer<'_>| needed.iter().any(|authority| authority.der == *der);
-    let mut present = parsed
-        .ok()
-        .filter(|all| keep_others || all.iter().all(is_ours))
-        .unwrap_or_default();
+    let parsed: Result<Vec<CertificateDer<'_>>, _> = CertificateDer::pem_slice_iter(old).collect();
+    let mut present = parsed.unwrap_or_default();
+    let has_others = present
+        .iter()
+        .any(|der| needed.iter().all(|authority| authority.der != *der));
+    if has_others && !keep_others {
+        present.clear();
+    }
     let mut new = if present.is_empty() {
         Vec::new()
     } else {
@@ -252,4 +245,21 @@ fn bundle(old: &[u8], needed: &[&Authority], keep_others: bool) -> Option<Vec<u8
         }
     }
     (present.len() > count).then_some(new)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bundle_gains_what_is_needed_and_loses_others_only_when_told() {
+        let [ours, other] = [(); 2].map(|()| Authority::generate(1_000_000, 1000).unwrap());
+        let [our_pem, other_pem] =
+            [&ours, &other].map(|authority| authority.certificate_pem.as_bytes());
+        let both = bundle(other_pem, &[&ours], true).unwrap();
+        assert_eq!(both, [other_pem, our_pem].concat());
+        assert_eq!(bundle(&both, &[&ours], true), None);
+        assert_eq!(bundle(&both, &[&ours], false).unwrap(), our_pem);
+        assert_eq!(bundle(b"Cg==", &[&ours], true).unwrap(), our_pem);
+    }
 }

@@ -27,6 +27,7 @@ pub fn provider() -> CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
 
+/// Where certificates come from.
 pub enum Source {
     Files { certificate: PathBuf, key: PathBuf },
     Managed(Cluster, ManagedOptions),
@@ -44,6 +45,7 @@ impl Source {
     }
 }
 
+/// Hands the newest certificate to each handshake.
 #[derive(Debug, Default)]
 pub struct Certificates {
     /// With its end, in Unix seconds.
@@ -65,10 +67,12 @@ impl Certificates {
         Ok(())
     }
 
+    /// When the certificate in use ends, in Unix seconds. None before there is one.
     pub fn expiry(&self) -> Option<i64> {
         self.current.load().as_ref().map(|current| current.1)
     }
 
+    /// For the HTTPS port.
     pub fn acceptor(self: Arc<Self>) -> anyhow::Result<TlsAcceptor> {
         let builder = rustls::ServerConfig::builder_with_provider(Arc::new(provider()))
             .with_safe_default_protocol_versions()?;

@@ -13,21 +13,23 @@ use super::authority::{Authority, tag};
 const FORMAT_VERSION: &str = "1";
 type Data = BTreeMap<String, ByteString>;
 
+/// What the Secret holds.
 pub(super) struct Authorities {
     pub current: Authority,
     /// The one before, for as long as it is valid.
     pub previous: Option<Authority>,
 }
 
-fn read(data: &Data, prefix: &str) -> Option<Authority> {
-    Authority::parse(
-        &data.get(&format!("{prefix}ca.crt"))?.0,
-        &data.get(&format!("{prefix}ca.key"))?.0,
-    )
-    .ok()
+/// None if it is missing, broken or expired.
+fn read_valid(data: &Data, prefix: &str, now: i64) -> Option<Authority> {
+    let certificate = data.get(&format!("{prefix}ca.crt"))?;
+    let key = data.get(&format!("{prefix}ca.key"))?;
+    let authority = Authority::parse(&certificate.0, &key.0).ok()?;
+    (now < authority.end).then_some(authority)
 }
 
 impl Authorities {
+    /// The current one first.
     pub fn iter(&self) -> impl Iterator<Item = &Authority> {
         std::iter::once(&self.current).chain(&self.previous)
     }
@@ -70,12 +72,11 @@ impl Authorities {
             data.is_empty() || version.as_deref() == Some(FORMAT_VERSION),
             "the Secret {name} is not in format version {FORMAT_VERSION}, and is left as it is; delete it to get a new CA"
         );
-        let valid = |prefix| read(&data, prefix).filter(|authority| now < authority.end);
-        let renewed = match valid("") {
+        let renewed = match read_valid(&data, "", now) {
             Some(current) if now < current.due() => {
                 return Ok(Self {
                     current,
-                    previous: valid("previous-"),
+                    previous: read_valid(&data, "previous-", now),
                 });
             }
             previous => Self {

@@ -1,0 +1,78 @@
+//! The audit: every standing fault in a live cluster. `gvkguard audit` and `serve` both run it.
+
+use crate::{
+    catalog::{Catalog, Kind},
+    cluster::holders::{Listing, Unread},
+    detect::crds::FailedConversion,
+    judge::{Judge, Novelty, Question},
+    report::{Entry, Gap, output::Report},
+};
+
+/// With `planned`, each holder is judged against that, and what is new in it is marked.
+pub async fn audit(listing: Listing<'_>, judge: Judge<'_>, planned: Option<&Catalog>) -> Report {
+    let mut report = Report::default();
+    let unread = listing
+        .visit(|holder| {
+            report.objects += 1;
+            for judgement in judge.ask(Question::Standing(holder, planned)) {
+                report.entries.push(Entry::of(&judgement));
+            }
+        })
+        .await;
+    report.gaps = listing.gaps(&unread);
+
+    let mut kinds = listing.kinds();
+    kinds.retain(|kind| kind.crd.is_some());
+    let failures = failed_reads(listing, &kinds, unread, &mut report.gaps).await;
+    for kind in kinds {
+        let failures = failed_conversions(kind, &failures);
+        for judgement in judge.ask(Question::StandingCrd(kind, &failures)) {
+            report.entries.push(Entry {
+                novelty: planned.map(|_| Novelty::Standing),
+                ..Entry::of(&judgement)
+            });
+        }
+    }
+    report
+}
+
+/// Each version that could not be read. Those whose cause is no fault of the CRD's go to `gaps`.
+async fn failed_reads<'a>(
+    listing: Listing<'a>,
+    kinds: &[&'a Kind],
+    unread: Vec<Unread<'a>>,
+    gaps: &mut Vec<Gap>,
+) -> Vec<(&'a str, Unread<'a>)> {
+    let mut listed = kinds.to_vec();
+    listed.retain(|kind| unread.iter().all(|unread| unread.kind != *kind));
+    let mut failures = listing
+        .cluster
+        .probe_conversions(&listed, listing.namespace)
+        .await;
+    for (version, unread) in &failures {
+        if !unread.error.is_about_conversion() {
+            gaps.push(Gap {
+                what: format!("{} at {version}", unread.kind.resource()),
+                ..unread.gap()
+            });
+        }
+    }
+    for unread in unread {
+        failures.push((unread.kind.version_to_list().unwrap_or_default(), unread));
+    }
+    failures.retain(|(_, unread)| unread.error.is_about_conversion());
+    failures
+}
+
+fn failed_conversions(kind: &Kind, failures: &[(&str, Unread<'_>)]) -> Vec<FailedConversion> {
+    let mut of_kind = Vec::new();
+    for (version, unread) in failures {
+        if unread.kind == kind {
+            of_kind.push(FailedConversion {
+                version: (*version).into(),
+                error: unread.error.to_string(),
+            });
+        }
+    }
+    of_kind
+}

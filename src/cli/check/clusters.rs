@@ -1,0 +1,168 @@
+//! Finds what the flags say to check against: snapshots, a live cluster, or a release of Kubernetes.
+
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
+
+use super::{Check, Target};
+use crate::{
+    catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, history},
+    cluster::{Cluster, Connection, mirror::Mirror, releases::Destination},
+    judge::{Config, View},
+    report::text,
+    sources::{bundle::Bundle, files},
+};
+
+/// What all targets share.
+struct Common<'c, 'a> {
+    check: &'c Check,
+    bundle: &'a Bundle<'a>,
+    config: &'c Config,
+    /// From `--crds`.
+    installed: Vec<Arc<Kind>>,
+}
+
+impl Check {
+    /// With notes on what they cannot tell.
+    pub(super) async fn targets<'a>(
+        &self,
+        bundle: &'a Bundle<'a>,
+        config: &Config,
+        connection: &Connection,
+    ) -> anyhow::Result<(Vec<Target<'a>>, Vec<String>)> {
+        let common = Common {
+            check: self,
+            bundle,
+            config,
+            installed: files::read_crds(&self.crds)?,
+        };
+        if !self.snapshot.is_empty() {
+            return Ok((common.snapshots()?, Vec::new()));
+        }
+        let cluster = match self.kube_version {
+            Some(_) => None,
+            None => connection.find().await?,
+        };
+        let (target, notes) = match cluster {
+            Some(cluster) => common.live(&cluster).await?,
+            None => common.offline(),
+        };
+        Ok((vec![target], notes))
+    }
+}
+
+impl<'a> Common<'_, 'a> {
+    fn target(&self, name: Option<String>, mut view: View, default_namespace: &str) -> Target<'a> {
+        view.catalog = view.catalog.with_crds(self.installed.clone());
+        let namespace = self.check.namespace.as_deref().unwrap_or(default_namespace);
+        let mut target = Target::new(
+            view,
+            namespace,
+            self.bundle,
+            self.check.helm_command(),
+            self.config,
+        );
+        target.name = name;
+        target
+    }
+
+    fn snapshots(&self) -> anyhow::Result<Vec<Target<'a>>> {
+        let mut targets = Vec::new();
+        for file in snapshot_files(&self.check.snapshot)? {
+            let view = files::read_snapshot(&file)?.into_view();
+            // Contexts are often all called the same, and files cannot be.
+            targets.push(self.target(Some(file.display().to_string()), view, "default"));
+        }
+        Ok(targets)
+    }
+
+    async fn live(&self, cluster: &Cluster) -> anyhow::Result<(Target<'a>, Vec<String>)> {
+        let (view, forbidden) = Mirror::read_once(cluster, Detail::Defaults).await?;
+        let mut notes = Vec::new();
+        for error in forbidden {
+            notes.push(format!(
+                "Some detail is missing: {}",
+                text::escape(&error.to_string())
+            ));
+        }
+
+        let mut target = self.target(
+            Some(cluster.name.clone()),
+            view,
+            cluster.client.default_namespace(),
+        );
+        for (_, change) in &mut target.changes {
+            change.population = cluster.population_for(change).await;
+        }
+        let suspects = match &target.helm {
+            Some((rendering, view)) => target
+                .judge(self.config, view, &target.namespace)
+                .suspects(&rendering.release),
+            None => BTreeSet::new(),
+        };
+        if let Some((rendering, _)) = &mut target.helm {
+            let destination = Destination {
+                cluster,
+                catalog: &target.before,
+                namespace: &target.namespace,
+                deadline: None,
+            };
+            if let Err(error) = destination.survey(&mut rendering.release, &suspects).await {
+                notes.push(format!(
+                    "What of the release already runs is not known: {}",
+                    text::escape(&error.to_string())
+                ));
+            }
+        }
+        Ok((target, notes))
+    }
+
+    fn offline(&self) -> (Target<'a>, Vec<String>) {
+        let mut notes = Vec::new();
+        let minor = self
+            .check
+            .kube_version
+            .unwrap_or_else(history::newest_minor);
+        if self.check.kube_version.is_none() {
+            notes.push(format!("No kubeconfig was found, so this is checked against the built-in APIs of Kubernetes 1.{minor}."));
+        }
+        let mut custom_kinds = CustomKinds::FromCrds;
+        if self.check.crds.is_empty() {
+            custom_kinds = CustomKinds::Unknown;
+            notes.push("Custom API groups are unknown offline, and are not checked unless the input has their CRDs: pass --crds.".into());
+        }
+        let catalog = Catalog::new(Inventory {
+            custom_kinds,
+            ..history::inventory(minor)
+        });
+        (
+            self.target(
+                None,
+                View {
+                    catalog,
+                    ..View::default()
+                },
+                "default",
+            ),
+            notes,
+        )
+    }
+}
+
+/// A folder stands for its `.json` files.
+fn snapshot_files(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        let Ok(folder) = path.read_dir() else {
+            files.push(path.clone());
+            continue;
+        };
+        let mut found = Vec::new();
+        for entry in folder {
+            found.push(entry?.path());
+        }
+        found.retain(|file| file.extension().is_some_and(|end| end == "json"));
+        anyhow::ensure!(!found.is_empty(), "{} has no .json file", path.display());
+        found.sort();
+        files.extend(found);
+    }
+    Ok(files)
+}

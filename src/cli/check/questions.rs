@@ -1,0 +1,144 @@
+//! Asks the judge what the cluster would say to the input, and finds each answer's place in it.
+
+use super::Target;
+use crate::{
+    api::Reason,
+    document::Node,
+    finding::{Fault, Finding, Subject, Unresolved},
+    judge::{Config, Judgement, OldObject, Question},
+    references::{Holder, Reference},
+    report::{Entry, Location},
+    sources::bundle::{Bundle, Part, Rendering},
+};
+
+/// One object. Those of a Helm release are judged with it, but for what only their file shows.
+pub(super) fn about_object(
+    object: Holder<'_>,
+    part: &Part<'_>,
+    target: &Target<'_>,
+    config: &Config,
+) -> Vec<Entry> {
+    let catalog = &target.after.catalog;
+    let with_defaults = catalog.with_defaults(object.api, object.root);
+    let holder = Holder {
+        root: with_defaults
+            .as_ref()
+            .map_or(object.root, |document| document.root()),
+        ..object
+    };
+
+    let mut questions = vec![Question::Manifest(holder)];
+    let is_in_release = target.helm.as_ref().is_some_and(|(rendering, _)| {
+        rendering.release.keeps(holder, &config.rules) && !part.is_chart_crd()
+    });
+    if !is_in_release {
+        questions.push(Question::Write(holder, OldObject::Absent));
+    }
+
+    let judge = target.judge(
+        config,
+        &target.after,
+        holder.namespace_in(&target.namespace, catalog),
+    );
+    let mut entries = Vec::new();
+    for judgement in questions
+        .into_iter()
+        .flat_map(|question| judge.ask(question))
+    {
+        if is_worth_telling(&judgement.finding) {
+            let node = judgement
+                .finding
+                .reference()
+                .map_or(holder.root, |reference| {
+                    field_at_fault(reference, judgement.finding.reason())
+                });
+            entries.push(entry(&judgement, Some(part.locate(node)), target));
+        }
+    }
+    entries
+}
+
+/// The input's CRDs that the cluster has already.
+pub(super) fn about_crd_changes(target: &Target<'_>, config: &Config) -> Vec<Entry> {
+    let judge = target.judge(config, &target.after, "");
+    let mut entries = Vec::new();
+    for (crd, change) in &target.changes {
+        for judgement in judge.ask(Question::CrdChange(change)) {
+            entries.push(entry(&judgement, Some(crd.location()), target));
+        }
+    }
+    entries
+}
+
+/// The whole input, if Helm will apply it.
+pub(super) fn about_release(
+    bundle: &Bundle<'_>,
+    target: &Target<'_>,
+    config: &Config,
+) -> Vec<Entry> {
+    let Some((rendering, view)) = &target.helm else {
+        return Vec::new();
+    };
+    let transition = rendering.release.transition(&view.catalog);
+    let judge = target.judge(config, view, &target.namespace);
+    let mut entries = Vec::new();
+    for judgement in judge.ask(Question::Release(&rendering.release, &transition)) {
+        if is_worth_telling(&judgement.finding) {
+            let location = locate_in_release(&judgement.finding, rendering, bundle);
+            entries.push(entry(&judgement, location, target));
+        }
+    }
+    entries
+}
+
+/// One note says that custom groups are unknown, in place of a finding for each.
+fn is_worth_telling(finding: &Finding<'_>) -> bool {
+    !matches!(finding.fault, Fault::Unresolved(_, Unresolved::Unknown))
+}
+
+fn entry(judgement: &Judgement<'_>, location: Option<Location>, target: &Target<'_>) -> Entry {
+    Entry {
+        location,
+        cluster: target.name.clone(),
+        ..Entry::of(judgement)
+    }
+}
+
+fn locate_in_release(
+    finding: &Finding<'_>,
+    rendering: &Rendering<'_>,
+    bundle: &Bundle<'_>,
+) -> Option<Location> {
+    let mut crds = bundle.crds.iter();
+    match finding.subject() {
+        Subject::Reference(_, reference) => {
+            let part = rendering.parts.get(finding.in_release?.object?.index)?;
+            Some(part.locate(field_at_fault(reference, finding.reason())))
+        }
+        Subject::ChartCrd(_, kind) => Some(
+            crds.find(|crd| std::ptr::eq(crd.kind.as_ref(), kind))?
+                .location(),
+        ),
+        Subject::Crd(kind, _) => Some(
+            crds.rfind(|crd| crd.chart_file.is_none() && crd.kind.resource() == kind.resource())?
+                .location(),
+        ),
+    }
+}
+
+/// The field to put the caret under.
+fn field_at_fault<'a>(reference: &Reference<'a>, reason: Reason) -> Node<'a> {
+    let (node, keys) = (reference.node, reference.keys);
+    let suspects = match reason {
+        Reason::KindNotServed | Reason::NoScaleSubresource | Reason::ContractMismatch => {
+            [keys.kind, keys.api_version, keys.group]
+        }
+        Reason::GroupNotServed => [keys.api_version, keys.group, keys.kind],
+        _ => [keys.api_version, keys.version, keys.kind],
+    };
+    suspects
+        .into_iter()
+        .filter(|key| !key.is_empty())
+        .find_map(|key| node.get(key))
+        .unwrap_or(node)
+}

@@ -1,0 +1,75 @@
+//! The flags that all commands have, and the values that several take.
+
+use std::path::PathBuf;
+
+use crate::{
+    catalog::history,
+    cluster::Connection,
+    judge::{Config, Mode},
+    sources::files,
+};
+
+// A doc comment here would replace the program's own help.
+#[derive(clap::Args)]
+pub struct GlobalOptions {
+    /// The config file, with modes, exemptions and rules of your own
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The kubeconfig file [default: $KUBECONFIG, then ~/.kube/config, then the pod's service account]
+    #[arg(long, global = true, value_name = "FILE")]
+    kubeconfig: Option<PathBuf>,
+    /// The context in the kubeconfig file [default: the current one]
+    #[arg(long, global = true, value_name = "NAME")]
+    context: Option<String>,
+}
+
+impl GlobalOptions {
+    /// Reads the config file, if one is named.
+    pub fn config(&self) -> anyhow::Result<Config> {
+        match &self.config {
+            Some(file) => Config::parse(&files::read_text(file)?)
+                .map_err(|cause| anyhow::anyhow!("{}: {cause}", file.display())),
+            None => Config::standard().map_err(anyhow::Error::msg),
+        }
+    }
+
+    /// Which cluster is meant.
+    pub fn connection(&self) -> Connection {
+        Connection {
+            kubeconfig: self.kubeconfig.clone(),
+            context: self.context.clone(),
+        }
+    }
+}
+
+/// A [`Mode`] on the command line.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum ModeValue {
+    Enforce,
+    Warn,
+    Off,
+}
+
+impl From<ModeValue> for Mode {
+    fn from(value: ModeValue) -> Self {
+        match value {
+            ModeValue::Enforce => Self::Enforce,
+            ModeValue::Warn => Self::Warn,
+            ModeValue::Off => Self::Off,
+        }
+    }
+}
+
+/// Reads `1.34`, or `v1.34.2` and the like, as 34.
+pub fn parse_minor(text: &str) -> Result<u32, String> {
+    let known = history::OLDEST_MINOR..=history::newest_minor();
+    let mut numbers = text.trim_start_matches('v').split('.');
+    match (numbers.next(), numbers.next().map(str::parse)) {
+        (Some("1"), Some(Ok(minor))) if known.contains(&minor) => Ok(minor),
+        _ => Err(format!(
+            "this gvkguard knows Kubernetes 1.{} to 1.{}",
+            known.start(),
+            known.end()
+        )),
+    }
+}

@@ -1,0 +1,151 @@
+//! Reads what only the cluster can tell of a Helm release: what of it stands there already.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use futures::future::join_all;
+use tokio::time::Instant;
+
+use super::{
+    ApiError, Cluster, Collection,
+    holders::{CONCURRENT_READS, until},
+    mirror::crds,
+};
+use crate::{
+    catalog::{Catalog, Detail, Inventory, Kind},
+    document::Document,
+    helm::{LiveObject, Release, ReleaseObject, images_of},
+};
+
+/// Each stays in memory until the release is judged. Any further ones count as unreadable.
+const MAX_LIVE_OBJECTS: usize = 64;
+/// Each CRD can be a megabyte.
+const MAX_SCHEMAS: usize = 24;
+
+/// The cluster that a release is about to go to.
+#[derive(Clone, Copy)]
+pub struct Destination<'a> {
+    pub cluster: &'a Cluster,
+    pub catalog: &'a Catalog,
+    pub namespace: &'a str,
+    pub deadline: Option<Instant>,
+}
+
+impl Destination<'_> {
+    /// The custom kinds of the release's objects, with their defaults, as far as they can be read.
+    pub async fn schemas_for(self, release: &Release) -> Catalog {
+        let mut names = BTreeSet::new();
+        for object in &release.objects {
+            let api = object.holder().api;
+            let kinds = self.catalog.kinds(api.group, api.kind).iter();
+            names.extend(
+                kinds
+                    .filter(|kind| kind.crd.is_some())
+                    .map(|kind| kind.resource()),
+            );
+        }
+        names.retain(|name| !release.has_in_manifest(name));
+
+        let mut kinds = Vec::new();
+        for name in names.iter().take(MAX_SCHEMAS) {
+            if let Ok(Some(crd)) =
+                until(self.deadline, self.cluster.get_object(&crds(), name)).await
+            {
+                kinds.extend(Kind::from_crd(crd.root(), Detail::Defaults).map(Arc::new));
+            }
+        }
+        Catalog::new(Inventory {
+            kinds,
+            ..Inventory::default()
+        })
+    }
+
+    /// Fills in what could excuse a denial, or change its advice. `suspects` are the places in
+    /// `release.objects` of those that have a fault. Fails if it stays unknown what already runs.
+    pub async fn survey(
+        self,
+        release: &mut Release,
+        suspects: &BTreeSet<usize>,
+    ) -> Result<(), ApiError> {
+        let already_runs = self.already_runs(release).await;
+        self.read_live_objects(release, suspects).await;
+        self.read_populations(release).await;
+        release.already_runs = already_runs?;
+        Ok(())
+    }
+
+    /// At the version that the release writes, as the API server would hand it to the webhook.
+    async fn live_object(self, object: &ReleaseObject) -> Result<Option<Document>, ApiError> {
+        let holder = object.holder();
+        let Some(kind) = self
+            .catalog
+            .kinds(holder.api.group, holder.api.kind)
+            .first()
+        else {
+            return Ok(None);
+        };
+        let version = match kind.serving(holder.api.version) {
+            Some(version) => &version.name,
+            None => kind.version_to_list().unwrap_or_default(),
+        };
+        let collection = Collection::of(
+            kind,
+            version,
+            object.namespace(self.namespace, self.catalog),
+        );
+        until(
+            self.deadline,
+            self.cluster
+                .get_object(&collection, holder.metadata("name")),
+        )
+        .await
+    }
+
+    async fn runs(self, workload: &ReleaseObject) -> Result<bool, ApiError> {
+        let live = self.live_object(workload).await?;
+        Ok(live.is_some_and(|live| images_of(live.root()) == images_of(workload.holder().root)))
+    }
+
+    /// Whether each workload of the release exists, with the same images.
+    async fn already_runs(self, release: &Release) -> Result<bool, ApiError> {
+        let workloads: Vec<&ReleaseObject> = release.workloads().collect();
+        for batch in workloads.chunks(CONCURRENT_READS) {
+            let reads: Vec<_> = batch.iter().map(|workload| self.runs(workload)).collect();
+            for runs in join_all(reads).await {
+                if !runs? {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    async fn read_live_objects(self, release: &mut Release, suspects: &BTreeSet<usize>) {
+        let mut kept = 0;
+        for object in &mut release.objects {
+            if !suspects.contains(&object.index) {
+                continue;
+            }
+            object.live = LiveObject::Unreadable;
+            if kept < MAX_LIVE_OBJECTS
+                && let Ok(live) = self.live_object(object).await
+            {
+                kept += usize::from(live.is_some());
+                object.live = live.map_or(LiveObject::Absent, LiveObject::Present);
+            }
+        }
+    }
+
+    async fn read_populations(self, release: &mut Release) {
+        let changes: Vec<_> = release
+            .all_crds()
+            .filter_map(|crd| release.change_by(crd, self.catalog))
+            .collect();
+        for change in changes {
+            let reading = async { Ok(self.cluster.population_for(&change).await) };
+            let population = until(self.deadline, reading).await.unwrap_or_default();
+            release
+                .populations
+                .insert(change.before.resource(), population);
+        }
+    }
+}

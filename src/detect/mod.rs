@@ -1,0 +1,7 @@
+//! The detectors. Each finds one sort of fault, and knows nothing of modes, users or exemptions.
+
+pub mod chart_crds;
+pub mod crds;
+pub mod dependents;
+pub mod references;
+pub mod usage;

@@ -1,0 +1,102 @@
+//! Whether an unresolved reference breaks its controller, may work, or is not worth a word.
+
+use crate::{
+    api::{Api, version},
+    catalog::{Catalog, history},
+    finding::{Impact, Unresolved},
+    knowledge::{
+        Role, RuleSet,
+        rule::{Case, Severity},
+    },
+    references::{Origin, Reference},
+};
+
+/// None if nothing should be said.
+pub(super) fn of(
+    reference: &Reference<'_>,
+    why: &Unresolved,
+    rules: &RuleSet,
+    catalog: &Catalog,
+) -> Option<Impact> {
+    let is_guessed = matches!(reference.origin, Origin::Shape) || reference.role == Role::Selector;
+    if is_guessed && reference.malformed.is_none() && rules.is_look_alike(reference.api) {
+        return None;
+    }
+    let by_origin = match reference.origin {
+        Origin::Rule(rule) => {
+            let for_reason = rule.severity.get(&why.reason()).copied();
+            for_reason.or(rule.warn_only.then_some(Severity::Warn))
+        }
+        Origin::Shape => doubt_about_shape(reference, catalog),
+        _ => None,
+    };
+    match by_origin.unwrap_or_else(|| by_role(reference, why, catalog)) {
+        Severity::Deny if matches!(reference.origin, Origin::Itself) => Some(Impact::Refused),
+        Severity::Deny => Some(Impact::Breaks),
+        Severity::Warn => Some(Impact::Advisory),
+        Severity::Silent => None,
+    }
+}
+
+fn by_role(reference: &Reference<'_>, why: &Unresolved, catalog: &Catalog) -> Severity {
+    match reference.role {
+        _ if still_works(reference, why, catalog) => Severity::Warn,
+        Role::Target | Role::Owner | Role::Requirement => Severity::Deny,
+        // A group that is missing altogether may be about to be installed.
+        Role::Created if !matches!(why, Unresolved::GroupNotServed) => Severity::Deny,
+        _ => Severity::Warn,
+    }
+}
+
+/// Whether the controller may well cope.
+fn still_works(reference: &Reference<'_>, why: &Unresolved, catalog: &Catalog) -> bool {
+    let (api, rule) = (reference.api, reference.rule());
+    let is_own_type = matches!(reference.origin, Origin::Itself);
+    match why {
+        _ if !why.is_failure() => true,
+        Unresolved::NotAccepted => true,
+        Unresolved::WrongCase(_) if is_own_type => false,
+        Unresolved::WrongCase(kind) => match rule.map_or(Case::Any, |rule| rule.case) {
+            Case::Any => true,
+            Case::Mapper => api.kind == kind.name.to_ascii_lowercase(),
+            Case::Strict => false,
+        },
+        Unresolved::CoreAlias => {
+            let aliases = rule.and_then(|rule| rule.core_aliases.as_ref());
+            !is_own_type
+                && aliases.is_none_or(|aliases| aliases.iter().any(|alias| alias == api.group))
+        }
+        Unresolved::Removed(_) | Unresolved::VersionNotServed(_) => {
+            let mut namesakes = catalog.kinds_called(api.kind).iter();
+            reference.ignores_version()
+                && namesakes.any(|kind| kind.group == api.group && kind.serving("").is_some())
+        }
+        _ => false,
+    }
+}
+
+/// Other systems have groups, versions and kinds too. This lowers a shape that is spelled unlike any Kubernetes API.
+fn doubt_about_shape(reference: &Reference<'_>, catalog: &Catalog) -> Option<Severity> {
+    let Api {
+        group,
+        version,
+        kind,
+    } = reference.api.with_version_outside_group();
+    let is_capital = kind.starts_with(|c: char| c.is_ascii_uppercase());
+    let is_known_kind = !catalog.kinds_called(kind).is_empty();
+    let is_known_group =
+        !group.is_empty() && (history::is_builtin_group(group) || catalog.serves_group(group));
+    if is_known_group || is_known_kind && (is_capital || group.is_empty() && version == "v1") {
+        return None;
+    }
+    let is_possible_group =
+        group.contains('.') || matches!((group, version), ("" | "core", "v1" | ""));
+    let is_possible_kind =
+        is_capital || reference.names_resource() && (is_known_kind || !group.is_empty());
+    match (is_possible_group, is_possible_kind) {
+        _ if !version.is_empty() && !version::is_version(version) => Some(Severity::Silent),
+        (true, true) => None,
+        (false, false) => Some(Severity::Silent),
+        _ => Some(Severity::Warn),
+    }
+}

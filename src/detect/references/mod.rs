@@ -1,0 +1,84 @@
+//! Finds the references of an object that do not resolve.
+
+mod contract;
+mod impact;
+mod resolve;
+
+use crate::{
+    api::{Api, list_items},
+    catalog::Catalog,
+    finding::{Evidence, FIRST_EDITION, Fault, Finding, Held, SECOND_EDITION},
+    knowledge::{Role, RuleSet},
+    references::{self, Holder, IGNORE, Origin, Reference},
+};
+
+/// One finding for each reference that does not resolve.
+pub fn unresolved<'a>(
+    holder: Holder<'a>,
+    rules: &'a RuleSet,
+    catalog: &'a Catalog,
+) -> impl Iterator<Item = Finding<'a>> {
+    references::find(holder, rules)
+        .filter_map(move |reference| examine(holder, reference, rules, catalog))
+}
+
+/// The finding for the holder's own `apiVersion` and `kind`.
+pub fn own_type<'a>(
+    holder: Holder<'a>,
+    rules: &'a RuleSet,
+    catalog: &'a Catalog,
+) -> Option<Finding<'a>> {
+    examine(holder, Reference::to_itself(holder), rules, catalog)
+}
+
+/// The items of the holder's `gvkguard.io/ignore` that name no API.
+pub fn malformed_overrides<'a>(
+    holder: Holder<'a>,
+    rules: &'a RuleSet,
+    catalog: &'a Catalog,
+) -> impl Iterator<Item = Finding<'a>> {
+    list_items(holder.ignored())
+        .filter(|item| *item != "*" && Api::parse(item).is_none())
+        .filter_map(move |item| {
+            let reference = Reference::malformed(
+                holder.annotation(IGNORE)?,
+                item,
+                Role::Selector,
+                Origin::Override,
+            );
+            examine(holder, reference, rules, catalog)
+        })
+}
+
+fn examine<'a>(
+    holder: Holder<'a>,
+    reference: Reference<'a>,
+    rules: &RuleSet,
+    catalog: &'a Catalog,
+) -> Option<Finding<'a>> {
+    let why = resolve::resolve(&reference, catalog)?;
+    let impact = impact::of(&reference, &why, rules, catalog)?;
+    let evidence = evidence(&reference);
+    let edition = if evidence == Evidence::Doubtful {
+        SECOND_EDITION
+    } else {
+        FIRST_EDITION
+    };
+    let fault = Fault::Unresolved(Held { holder, reference }, why);
+    Some(Finding {
+        evidence,
+        edition,
+        ..Finding::new(fault, impact, catalog)
+    })
+}
+
+/// How it is known that the holder depends on this API.
+pub(super) fn evidence(reference: &Reference<'_>) -> Evidence {
+    match reference.origin {
+        Origin::Shape => Evidence::Shaped,
+        Origin::Image {
+            judged_as: Some(_), ..
+        } => Evidence::Doubtful,
+        _ => Evidence::Confirmed,
+    }
+}

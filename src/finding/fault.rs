@@ -1,0 +1,164 @@
+//! Everything that can be wrong, each with the facts that its wording and its remedy need.
+
+use std::sync::Arc;
+
+use super::Subject;
+use crate::{
+    api::{Api, Reason},
+    catalog::{CrdChange, Kind},
+    helm::{CrdFile, Release},
+    references::{Holder, Reference},
+};
+
+/// A reference, and the object that has it.
+pub struct Held<'a> {
+    pub holder: Holder<'a>,
+    pub reference: Reference<'a>,
+}
+
+/// What a detector has found.
+pub enum Fault<'a> {
+    /// A reference does not lead to a served API.
+    Unresolved(Held<'a>, Unresolved),
+    /// A reference works now, and will not after this change.
+    StillReferenced(Held<'a>, &'a CrdChange),
+    /// A reference depends on the API that was asked about.
+    InUse(Held<'a>, VersionUse),
+    /// A CRD has this fault at this version, or would after a change.
+    Crd(&'a Kind, &'a str, CrdFault<'a>),
+    MissingVersion(MissingVersion<'a>),
+}
+
+/// Why a reference does not resolve.
+#[derive(Clone, Debug)]
+pub enum Unresolved {
+    /// By Kubernetes 1.N.
+    Removed(u32),
+    GroupNotServed,
+    KindNotServed,
+    /// The kind is served at other versions; without one, the group is.
+    VersionNotServed(Option<Arc<Kind>>),
+    WrongCase(Arc<Kind>),
+    /// `core` or `v1` for the core group.
+    CoreAlias,
+    /// The controller will ask for this plural, which is not the kind's.
+    WrongPlural(Arc<Kind>, String),
+    NotEstablished(Arc<Kind>),
+    NoScale,
+    /// None of these labels is on the CRD.
+    NoContract(Arc<Kind>, Vec<String>),
+    /// This label picks this version, which is not served.
+    ContractNotServed(Arc<Kind>, String, String),
+    Deprecated(Arc<Kind>),
+    /// It is behind an APIService that does not answer.
+    Unanswered,
+    /// The cluster's CRDs are not known.
+    Unknown,
+    /// Absent from the catalog, but the API server could not be asked again.
+    Unconfirmed,
+    Malformed,
+    /// Served, but not among the kinds that the controller takes.
+    NotAccepted,
+}
+
+/// How much a reference minds the version of its API.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum VersionUse {
+    Exact,
+    Any,
+}
+
+/// What is wrong with a CRD.
+#[derive(Clone, Copy)]
+pub enum CrdFault<'a> {
+    /// The change leaves out a version in `status.storedVersions`.
+    DropsStoredVersion(&'a CrdChange),
+    /// The change stops serving a version.
+    DropsServedVersion,
+    /// The change touches this field, which is fixed once a CRD is established.
+    ChangesFixedField(&'static str),
+    /// `status.storedVersions` lists a version that is no longer the storage version.
+    StaleStoredVersion,
+    /// Reading it gave this error.
+    ConversionFailing(&'a str),
+}
+
+/// A version that a chart's `crds/` has and the cluster lacks.
+#[derive(Clone, Copy)]
+pub struct MissingVersion<'a> {
+    pub release: &'a Release,
+    pub file: &'a CrdFile,
+    pub in_chart: &'a Kind,
+    pub in_cluster: Option<&'a Kind>,
+    pub version: &'a str,
+}
+
+impl<'a> Fault<'a> {
+    /// Its public name.
+    pub fn reason(&self) -> Reason {
+        match self {
+            Self::Unresolved(_, why) => why.reason(),
+            Self::StillReferenced(..) | Self::InUse(..) => Reason::StillReferenced,
+            Self::Crd(.., CrdFault::ConversionFailing(_)) => Reason::ConversionFailing,
+            Self::Crd(..) | Self::MissingVersion(_) => Reason::CrdOutdated,
+        }
+    }
+
+    /// The place that has it.
+    pub fn subject(&self) -> Subject<'_, 'a> {
+        match self {
+            Self::Unresolved(held, _) | Self::StillReferenced(held, _) | Self::InUse(held, _) => {
+                Subject::Reference(held.holder, &held.reference)
+            }
+            Self::Crd(kind, _, fault) => Subject::Crd(kind, fault.field()),
+            Self::MissingVersion(missing) => Subject::ChartCrd(missing.file, missing.in_chart),
+        }
+    }
+
+    /// The API that is concerned.
+    pub fn api(&self) -> Api<&'a str> {
+        match self {
+            Self::Unresolved(held, _) | Self::StillReferenced(held, _) | Self::InUse(held, _) => {
+                held.reference.api
+            }
+            Self::Crd(kind, version, _) => kind.at(version),
+            Self::MissingVersion(missing) => missing.in_chart.at(missing.version),
+        }
+    }
+}
+
+impl CrdFault<'_> {
+    fn field(self) -> &'static str {
+        match self {
+            Self::DropsStoredVersion(_) | Self::DropsServedVersion => "spec.versions",
+            Self::ChangesFixedField(field) => field,
+            Self::StaleStoredVersion => "status.storedVersions",
+            Self::ConversionFailing(_) => "spec.conversion",
+        }
+    }
+}
+
+impl Unresolved {
+    /// Its public name.
+    pub fn reason(&self) -> Reason {
+        match self {
+            Self::Removed(_) => Reason::Removed,
+            Self::GroupNotServed | Self::CoreAlias => Reason::GroupNotServed,
+            Self::KindNotServed | Self::WrongCase(_) | Self::WrongPlural(..) => {
+                Reason::KindNotServed
+            }
+            Self::VersionNotServed(_) => Reason::VersionNotServed,
+            Self::NotEstablished(_) => Reason::NotEstablished,
+            Self::NoScale => Reason::NoScaleSubresource,
+            Self::NoContract(..) | Self::ContractNotServed(..) => Reason::ContractMismatch,
+            Self::Deprecated(_) => Reason::Deprecated,
+            Self::Unanswered | Self::Unknown | Self::Unconfirmed => Reason::Unknown,
+            Self::Malformed | Self::NotAccepted => Reason::Malformed,
+        }
+    }
+
+    /// Whether the reference is known to lead nowhere, or to the wrong place.
+    pub fn is_failure(&self) -> bool {
+        !matches!(self.reason(), Reason::Unknown | Reason::Deprecated)
+    }
+}

@@ -1,0 +1,176 @@
+//! The one type for all that can be wrong: what it is about, how it is known, and what mends it.
+
+mod fault;
+pub mod remedy;
+
+use std::{
+    collections::HashSet,
+    hash::{BuildHasher, RandomState},
+};
+
+use crate::{
+    api::{Api, Reason},
+    catalog::{Catalog, Kind},
+    helm::{CrdFile, Release, ReleaseObject},
+    references::{Holder, Reference},
+};
+pub use fault::{CrdFault, Fault, Held, MissingVersion, Unresolved, VersionUse};
+
+/// The set of checks that could deny in one release. A newer check only warns for a config that
+/// names an older edition.
+pub type Edition = u32;
+/// The checks of the first release.
+pub const FIRST_EDITION: Edition = 1;
+/// Operators' needs by table and by inference, and CRDs that the API server would refuse.
+pub const SECOND_EDITION: Edition = 2;
+/// The default.
+pub const NEWEST_EDITION: Edition = SECOND_EDITION;
+
+/// How a fault is known, from the surest down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Evidence {
+    /// From a controller's source, from an annotation, or from the API server's own rules.
+    Confirmed,
+    /// From the keys of a field alone.
+    Shaped,
+    /// From what a chart ships and what its roles allow.
+    Inferred,
+    /// From a guess, such as that a newer image needs what the last known one did.
+    Doubtful,
+}
+
+impl Evidence {
+    /// The public spelling.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Confirmed => "confirmed",
+            Self::Shaped => "shaped",
+            Self::Inferred => "inferred",
+            Self::Doubtful => "doubtful",
+        }
+    }
+}
+
+/// What the fault does, if it is real.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Impact {
+    /// The API server itself will refuse the write.
+    Refused,
+    /// A controller or a program will fail.
+    Breaks,
+    /// It may well work. This never denies.
+    Advisory,
+}
+
+/// What a finding is about.
+#[derive(Clone, Copy)]
+pub enum Subject<'f, 'a> {
+    Reference(Holder<'a>, &'f Reference<'a>),
+    /// A CRD, and a field of it.
+    Crd(&'a Kind, &'static str),
+    /// A CRD in a chart's `crds/`.
+    ChartCrd(&'a CrdFile, &'a Kind),
+}
+
+/// The Helm release that a finding was made in.
+#[derive(Clone, Copy)]
+pub struct InRelease<'a> {
+    pub release: &'a Release,
+    /// The object of the release that has the fault, if one does.
+    pub object: Option<&'a ReleaseObject>,
+}
+
+/// One fault. It says nothing of modes, users or exemptions.
+pub struct Finding<'a> {
+    pub fault: Fault<'a>,
+    pub evidence: Evidence,
+    pub impact: Impact,
+    /// The edition in which this check began to deny.
+    pub edition: Edition,
+    /// What it was found against.
+    pub catalog: &'a Catalog,
+    pub in_release: Option<InRelease<'a>>,
+}
+
+impl<'a> Finding<'a> {
+    /// A confirmed fault, from a check of the first edition.
+    pub fn new(fault: Fault<'a>, impact: Impact, catalog: &'a Catalog) -> Self {
+        Self {
+            fault,
+            evidence: Evidence::Confirmed,
+            impact,
+            edition: FIRST_EDITION,
+            catalog,
+            in_release: None,
+        }
+    }
+
+    /// Its public name.
+    pub fn reason(&self) -> Reason {
+        self.fault.reason()
+    }
+
+    /// The place that has the fault.
+    pub fn subject(&self) -> Subject<'_, 'a> {
+        self.fault.subject()
+    }
+
+    /// The API that is concerned.
+    pub fn api(&self) -> Api<&'a str> {
+        self.fault.api()
+    }
+
+    /// The reference, if that is its subject.
+    pub fn reference(&self) -> Option<&Reference<'a>> {
+        match self.subject() {
+            Subject::Reference(_, reference) => Some(reference),
+            Subject::Crd(..) | Subject::ChartCrd(..) => None,
+        }
+    }
+
+    /// Whether a new or changed CRD could make it go away.
+    pub fn a_crd_could_mend(&self) -> bool {
+        !matches!(self.reason(), Reason::Removed | Reason::Malformed)
+    }
+}
+
+/// The APIs that some findings are about. Only hashes are kept, since there can be a million.
+#[derive(Default)]
+pub struct FaultyApis {
+    hasher: RandomState,
+    hashes: HashSet<u64>,
+}
+
+impl FaultyApis {
+    fn hash(&self, finding: &Finding<'_>) -> u64 {
+        let malformed = finding
+            .reference()
+            .and_then(|reference| reference.malformed);
+        self.hasher.hash_one((finding.api(), malformed))
+    }
+
+    /// False if its API was there already.
+    pub fn insert(&mut self, finding: &Finding<'_>) -> bool {
+        self.hashes.insert(self.hash(finding))
+    }
+
+    /// Whether a finding about the same API is among them, in whichever field.
+    pub fn include(&self, finding: &Finding<'_>) -> bool {
+        self.hashes.contains(&self.hash(finding))
+    }
+
+    /// How many different APIs there are.
+    pub fn count(&self) -> usize {
+        self.hashes.len()
+    }
+}
+
+impl<'a> FromIterator<Finding<'a>> for FaultyApis {
+    fn from_iter<I: IntoIterator<Item = Finding<'a>>>(findings: I) -> Self {
+        let mut apis = Self::default();
+        for finding in findings {
+            apis.insert(&finding);
+        }
+        apis
+    }
+}

@@ -1,0 +1,75 @@
+//! What a cluster serves, as a file: versioned, sorted, and without any object's content.
+
+mod v1;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    catalog::{Catalog, Inventory},
+    judge::{NamespaceModes, View},
+};
+
+/// A snapshot of any format version, once it is read.
+#[derive(Debug, PartialEq)]
+pub struct Snapshot {
+    /// The kubeconfig context that it was taken from.
+    pub context: String,
+    pub inventory: Inventory,
+    /// The value of the mode label, for each namespace that has one.
+    pub namespace_modes: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    version: u64,
+}
+
+fn not_a_snapshot(error: serde_json::Error) -> String {
+    format!("not a file from `gvkguard snapshot`: {error}")
+}
+
+impl Snapshot {
+    /// Reads any version that was ever released.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let header: Header = serde_json::from_str(text).map_err(not_a_snapshot)?;
+        match header.version {
+            v1::VERSION => {
+                let file: v1::File = serde_json::from_str(text).map_err(not_a_snapshot)?;
+                Ok(file.into())
+            }
+            other => Err(format!(
+                "snapshot version {other} is not known; this gvkguard reads version {}",
+                v1::VERSION
+            )),
+        }
+    }
+
+    /// The newest version of the file.
+    pub fn to_file(&self) -> impl Serialize + use<> {
+        v1::File::from(self)
+    }
+
+    /// What the judge needs of it.
+    pub fn into_view(self) -> View {
+        View {
+            catalog: Catalog::new(self.inventory),
+            namespace_modes: NamespaceModes::Known(self.namespace_modes),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+
+    #[test]
+    fn a_file_of_version_1_is_written_back_as_it_was() {
+        let text = include_str!("../../../tests/data/formats/snapshot-v1.json");
+        let written = serde_json::to_value(Snapshot::parse(text).unwrap().to_file()).unwrap();
+        assert_eq!(written, serde_json::from_str::<Value>(text).unwrap());
+    }
+}

@@ -1,0 +1,236 @@
+//! Unpacks the Secret or ConfigMap in which Helm records a release: base64 of gzip of JSON, and in a
+//! Secret base64 once more.
+
+use std::{borrow::Cow, io::Read, sync::Arc};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde::Deserialize;
+
+use super::{ALLOW_LABEL, Operation, Release, Store};
+use crate::{
+    catalog::{CRD, Detail, Kind},
+    document::{
+        Document, MAX_NODES_IN_OBJECT,
+        stream::{self, Chunk},
+    },
+    knowledge::RuleSet,
+    references::Holder,
+};
+
+const MAX_BYTES: usize = 16 << 20;
+/// Each costs a look at the cluster, and no real chart comes near.
+const MAX_WORKLOADS: usize = 2000;
+/// The objects that are judged stay in memory, at 32 bytes a value.
+const MAX_KEPT_VALUES: usize = 500_000;
+
+/// Says nothing of the content, which holds secrets.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum RecordError {
+    #[error("it is not base64 of gzip")]
+    Packing,
+    #[error("it expands past the limit of 16 MiB, 2000 workloads or 500000 values to judge")]
+    TooLarge,
+    #[error("it is not the JSON that Helm writes")]
+    Json,
+    #[error("a manifest in it is not valid YAML")]
+    Yaml,
+}
+
+/// A pending release, still packed.
+pub struct Record {
+    pub operation: Operation,
+    pub store: Store,
+    pub packed: String,
+    pub allowed_version: Option<String>,
+}
+
+impl Record {
+    /// None if the object is no record, or not one of a command that is about to run.
+    pub fn of(object: Holder<'_>) -> Option<Self> {
+        let labels = object.root.at(&["metadata", "labels"])?;
+        let store = match object.api.kind {
+            "Secret" if object.root.text_at(&["type"]) == "helm.sh/release.v1" => Store::Secret,
+            "ConfigMap" if labels.text_at(&["owner"]) == "helm" => Store::ConfigMap,
+            _ => return None,
+        };
+        let operation = match labels.text_at(&["status"]) {
+            "pending-install" => Operation::Install,
+            "pending-upgrade" => Operation::Upgrade,
+            "pending-rollback" => Operation::Rollback,
+            _ => return None,
+        };
+        Some(Self {
+            operation,
+            store,
+            packed: object.root.text_at(&["data", "release"]).into(),
+            allowed_version: labels
+                .get(ALLOW_LABEL)
+                .and_then(|label| label.as_str())
+                .map(String::from),
+        })
+    }
+}
+
+#[derive(Deserialize)]
+struct Stored<'a> {
+    name: String,
+    #[serde(borrow)]
+    chart: Chart<'a>,
+    #[serde(default)]
+    manifest: String,
+    hooks: Option<Vec<Hook>>,
+}
+
+#[derive(Deserialize)]
+struct Chart<'a> {
+    metadata: ChartMetadata,
+    #[serde(borrow)]
+    files: Option<Vec<ChartFile<'a>>>,
+}
+
+#[derive(Deserialize)]
+struct ChartMetadata {
+    name: String,
+    version: String,
+}
+
+#[derive(Deserialize)]
+struct ChartFile<'a> {
+    #[serde(borrow)]
+    name: Cow<'a, str>,
+    data: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Hook {
+    manifest: String,
+}
+
+fn decode(text: &[u8]) -> Result<Vec<u8>, RecordError> {
+    BASE64_STANDARD
+        .decode(text)
+        .map_err(|_| RecordError::Packing)
+}
+
+fn unpack(record: &Record) -> Result<Vec<u8>, RecordError> {
+    let mut bytes = decode(record.packed.as_bytes())?;
+    if record.store == Store::Secret {
+        bytes = decode(&bytes)?;
+    }
+    // Helm too reads a record that is not compressed.
+    if !bytes.starts_with(&[0x1f, 0x8b]) {
+        return Ok(bytes);
+    }
+    let mut json = Vec::new();
+    let mut decoder = flate2::read::GzDecoder::new(bytes.as_slice()).take(MAX_BYTES as u64 + 1);
+    decoder
+        .read_to_end(&mut json)
+        .map_err(|_| RecordError::Packing)?;
+    if json.len() > MAX_BYTES {
+        Err(RecordError::TooLarge)
+    } else {
+        Ok(json)
+    }
+}
+
+/// The release in a record. `rules` say which of its objects are worth keeping.
+pub fn read(record: &Record, rules: &RuleSet) -> Result<Release, RecordError> {
+    let json = unpack(record)?;
+    let Stored {
+        name,
+        chart,
+        manifest,
+        hooks,
+    } = serde_json::from_slice(&json).map_err(|_| RecordError::Json)?;
+
+    let mut release = Release::new(name, record.operation);
+    release.store = record.store;
+    // A label cannot hold the `+` of a version's build part.
+    release.has_allow_label =
+        record.allowed_version == Some(chart.metadata.version.replace('+', "_"));
+    release.chart = chart.metadata.name;
+    release.chart_version = chart.metadata.version;
+
+    let mut reader = Reader {
+        release,
+        rules,
+        weight: 0,
+        kept_values: 0,
+    };
+    reader.add_rendered(&manifest)?;
+    for hook in hooks.iter().flatten() {
+        reader.add_rendered(&hook.manifest)?;
+    }
+    for file in chart.files.iter().flatten() {
+        if is_crd_file(&file.name) {
+            reader.add_crd_file(file)?;
+        }
+    }
+    if reader.release.workloads().count() > MAX_WORKLOADS {
+        return Err(RecordError::TooLarge);
+    }
+    Ok(reader.release)
+}
+
+fn is_crd_file(name: &str) -> bool {
+    name.starts_with("crds/")
+        && [".yaml", ".yml", ".json"]
+            .iter()
+            .any(|end| name.ends_with(end))
+}
+
+/// Fills a release, within the limits.
+struct Reader<'a> {
+    release: Release,
+    rules: &'a RuleSet,
+    /// Aliases can make YAML far larger than its text.
+    weight: usize,
+    kept_values: usize,
+}
+
+impl Reader<'_> {
+    fn parse(&mut self, chunk: Chunk<'_>) -> Result<Document, RecordError> {
+        let document = chunk
+            .parse(MAX_NODES_IN_OBJECT)
+            .map_err(|_| RecordError::Yaml)?;
+        self.weight += document.root().weight();
+        if self.weight > MAX_BYTES {
+            return Err(RecordError::TooLarge);
+        }
+        Ok(document)
+    }
+
+    fn add_rendered(&mut self, yaml: &str) -> Result<(), RecordError> {
+        for chunk in stream::split(yaml) {
+            let document = self.parse(chunk)?;
+            for object in stream::objects(&document).into_iter().map(Holder::from) {
+                if self.release.keeps(object, self.rules) {
+                    self.kept_values += object.root.size();
+                }
+                if self.kept_values > MAX_KEPT_VALUES {
+                    return Err(RecordError::TooLarge);
+                }
+                self.release.add(object, self.rules);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_crd_file(&mut self, file: &ChartFile<'_>) -> Result<(), RecordError> {
+        let data = file.data.as_deref().unwrap_or_default();
+        let yaml = BASE64_STANDARD
+            .decode(data)
+            .map_err(|_| RecordError::Json)?;
+        for chunk in stream::split(&String::from_utf8_lossy(&yaml)) {
+            let document = self.parse(chunk)?;
+            for object in stream::objects(&document) {
+                if object.kind == CRD.kind
+                    && let Some(crd) = Kind::from_crd(object.root, Detail::Versions)
+                {
+                    self.release.add_chart_crd(&file.name, Arc::new(crd));
+                }
+            }
+        }
+        Ok(())
+    }
+}

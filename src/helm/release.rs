@@ -1,0 +1,340 @@
+//! The parts of a Helm release that are judged. It keeps no values, no Secret and no ConfigMap.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    sync::Arc,
+};
+
+use super::{HOOK, rights::Rights};
+use crate::{
+    api::Api,
+    catalog::{CRD, Catalog, CrdChange, Detail, Kind, Population, Transition},
+    document::{Document, Node},
+    knowledge::{RuleSet, is_workload},
+    references::{Holder, containers},
+};
+
+/// The Helm command that is running.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Operation {
+    #[default]
+    Install,
+    Upgrade,
+    Rollback,
+}
+
+/// Where Helm keeps its records.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Store {
+    #[default]
+    Secret,
+    ConfigMap,
+}
+
+/// When Helm applies an object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Turn {
+    HookBefore,
+    Manifest,
+    HookAfter,
+    /// A hook of another command, or a test.
+    Never,
+}
+
+impl Turn {
+    fn of(object: Holder<'_>, operation: Operation) -> Self {
+        let events = object
+            .annotation(HOOK)
+            .and_then(Node::as_str)
+            .unwrap_or_default();
+        let (before, after) = match operation {
+            Operation::Install => ("pre-install", "post-install"),
+            Operation::Upgrade => ("pre-upgrade", "post-upgrade"),
+            Operation::Rollback => ("pre-rollback", "post-rollback"),
+        };
+        if events.is_empty() {
+            Self::Manifest
+        } else if events.split(',').any(|event| event.trim() == before) {
+            Self::HookBefore
+        } else if events.split(',').any(|event| event.trim() == after) {
+            Self::HookAfter
+        } else {
+            Self::Never
+        }
+    }
+}
+
+/// A file in the chart's `crds/`, which `helm upgrade` never applies.
+#[derive(Debug)]
+pub struct CrdFile {
+    /// Inside the chart, such as `crds/a.yaml`.
+    pub path: String,
+    pub crds: Vec<Arc<Kind>>,
+}
+
+/// What the cluster has under the name of an object of the release.
+#[derive(Debug, Default)]
+pub enum LiveObject {
+    /// Nothing, or nobody has looked.
+    #[default]
+    Absent,
+    Present(Document),
+    Unreadable,
+}
+
+/// An object of the release that the webhook would be asked about.
+#[derive(Debug)]
+pub struct ReleaseObject {
+    api: Api,
+    document: Document,
+    turn: Turn,
+    pub live: LiveObject,
+    /// Its place in [`Release::objects`].
+    pub index: usize,
+}
+
+impl ReleaseObject {
+    /// The object, as it will be written.
+    pub fn holder(&self) -> Holder<'_> {
+        Holder {
+            api: self.api.borrowed(),
+            root: self.document.root(),
+        }
+    }
+
+    /// Whether Helm applies it before or after the manifest.
+    pub fn is_hook(&self) -> bool {
+        self.turn != Turn::Manifest
+    }
+
+    /// Whether it is a Deployment, a StatefulSet or a DaemonSet of the manifest.
+    pub fn is_workload(&self) -> bool {
+        !self.is_hook() && is_workload(self.api.borrowed())
+    }
+
+    /// Where it will stand, if its release is in `release_namespace`. Empty outside any namespace.
+    pub fn namespace<'a>(&'a self, release_namespace: &'a str, catalog: &Catalog) -> &'a str {
+        self.holder().namespace_in(release_namespace, catalog)
+    }
+}
+
+/// The images of a workload's containers.
+pub fn images_of(workload: Node<'_>) -> BTreeSet<&str> {
+    containers(workload)
+        .map(|container| container.text_at(&["image"]))
+        .collect()
+}
+
+#[derive(Debug)]
+struct ManifestCrd {
+    kind: Arc<Kind>,
+    ignored: String,
+}
+
+/// One install, upgrade or rollback, before Helm has changed anything.
+#[derive(Debug, Default)]
+pub struct Release {
+    pub name: String,
+    pub operation: Operation,
+    pub store: Store,
+    pub chart: String,
+    pub chart_version: String,
+    /// Whether the record has [`super::ALLOW_LABEL`], for this chart version.
+    pub has_allow_label: bool,
+    pub objects: Vec<ReleaseObject>,
+    pub crd_files: Vec<CrdFile>,
+    /// What the roles of its manifest allow.
+    pub rights: Rights,
+    /// Whether each workload exists with the same images. Only the cluster can tell.
+    pub already_runs: bool,
+    /// By CRD name, for those that the cluster was asked about.
+    pub populations: HashMap<String, Population>,
+    manifest_crds: BTreeMap<String, ManifestCrd>,
+    /// The group versions of its APIServices.
+    extensions: BTreeSet<String>,
+    hooks: Hooks,
+}
+
+/// Signs that a hook upgrades CRDs before the manifest is applied.
+#[derive(Debug, Default)]
+struct Hooks {
+    rights: Rights,
+    has_crd: bool,
+    has_pod: bool,
+    /// Its rights may come from outside the release.
+    has_pod_named_for_crds: bool,
+    binds_cluster_admin: bool,
+}
+
+impl Release {
+    /// With no objects yet.
+    pub fn new(name: String, operation: Operation) -> Self {
+        Self {
+            name,
+            operation,
+            ..Self::default()
+        }
+    }
+
+    /// Adds a CRD from the chart's `crds/`.
+    pub fn add_chart_crd(&mut self, path: &str, crd: Arc<Kind>) {
+        match self.crd_files.last_mut() {
+            Some(file) if file.path == path => file.crds.push(crd),
+            _ => self.crd_files.push(CrdFile {
+                path: path.into(),
+                crds: vec![crd],
+            }),
+        }
+    }
+
+    /// Whether [`Self::add`] keeps this object, to be judged with the release.
+    pub fn keeps(&self, object: Holder<'_>, rules: &RuleSet) -> bool {
+        rules.is_holder(object.api) && Turn::of(object, self.operation) != Turn::Never
+    }
+
+    /// Adds a rendered object, which may be a hook.
+    pub fn add(&mut self, object: Holder<'_>, rules: &RuleSet) {
+        let turn = Turn::of(object, self.operation);
+        match turn {
+            Turn::Manifest => self.note_in_manifest(object),
+            Turn::HookBefore => self.hooks.note(object),
+            Turn::HookAfter | Turn::Never => {}
+        }
+        if self.keeps(object, rules)
+            && let Some(document) = object.root.to_document()
+        {
+            self.objects.push(ReleaseObject {
+                api: object.api.owned(),
+                document,
+                turn,
+                live: LiveObject::Absent,
+                index: self.objects.len(),
+            });
+        }
+    }
+
+    fn note_in_manifest(&mut self, object: Holder<'_>) {
+        match object.api.kind {
+            "Role" | "ClusterRole" => self.rights.add(object.root),
+            "ClusterRoleBinding" => self.hooks.note(object),
+            _ if object.api.is_same_kind(CRD) => {
+                if let Some(kind) = Kind::from_crd(object.root, Detail::Defaults) {
+                    let crd = ManifestCrd {
+                        kind: Arc::new(kind),
+                        ignored: object.ignored().into(),
+                    };
+                    self.manifest_crds.insert(crd.kind.resource(), crd);
+                }
+            }
+            _ => self.extensions.extend(object.served_extension()),
+        }
+    }
+
+    /// Fills in what the API server will, by the manifest's own CRDs or else by `catalog`.
+    pub fn fill_in_defaults(&mut self, catalog: &Catalog) {
+        for object in &mut self.objects {
+            let (api, root) = (object.api.borrowed(), object.document.root());
+            let mut own_crds = self.manifest_crds.values();
+            let filled_in = match own_crds.find(|crd| crd.kind.at("").is_same_kind(api)) {
+                Some(crd) => crd.kind.with_defaults(api.version, root),
+                None => catalog.with_defaults(api, root),
+            };
+            if let Some(document) = filled_in {
+                object.document = document;
+            }
+        }
+    }
+
+    /// The Deployments, StatefulSets and DaemonSets of its manifest.
+    pub fn workloads(&self) -> impl Iterator<Item = &ReleaseObject> {
+        self.objects.iter().filter(|object| object.is_workload())
+    }
+
+    /// Whether the manifest has the CRD of that name, which Helm then does upgrade.
+    pub fn has_in_manifest(&self, crd: &str) -> bool {
+        self.manifest_crds.contains_key(crd)
+    }
+
+    /// The file in `crds/` that would serve this API.
+    pub fn supplier(&self, api: Api<&str>) -> Option<&CrdFile> {
+        self.crd_files.iter().find(|file| {
+            file.crds.iter().any(|kind| {
+                kind.served_names()
+                    .any(|version| api.covers(kind.at(version)))
+            })
+        })
+    }
+
+    /// Every CRD that comes with the chart, in `crds/` or in the manifest.
+    pub fn all_crds(&self) -> impl Iterator<Item = &Arc<Kind>> {
+        let in_manifest = self.manifest_crds.values().map(|crd| &crd.kind);
+        self.crd_files
+            .iter()
+            .flat_map(|file| &file.crds)
+            .chain(in_manifest)
+    }
+
+    /// What applying one of its CRDs would change, if the cluster has that CRD already.
+    pub fn change_by(&self, crd: &Arc<Kind>, catalog: &Catalog) -> Option<CrdChange> {
+        let population = self.populations.get(&crd.resource()).copied();
+        Some(CrdChange {
+            helm_release: self.name.clone(),
+            population: population.unwrap_or_default(),
+            ..CrdChange::by_applying(crd, catalog)?
+        })
+    }
+
+    /// What the manifest's own CRDs and APIServices make of a cluster.
+    pub fn transition<'a>(&self, catalog: &'a Catalog) -> Transition<'a> {
+        if self.manifest_crds.is_empty() && self.extensions.is_empty() {
+            return Transition::none(catalog);
+        }
+        let mut changes = Vec::new();
+        for crd in self.manifest_crds.values() {
+            if let Some(change) = self.change_by(&crd.kind, catalog) {
+                changes.push(CrdChange {
+                    ignored: crd.ignored.clone(),
+                    ..change
+                });
+            }
+        }
+        let crds = self.manifest_crds.values().map(|crd| crd.kind.clone());
+        Transition::new(
+            catalog,
+            catalog.inventory_with(crds, &self.extensions),
+            changes,
+        )
+    }
+
+    /// Whether a hook that runs before the manifest looks as if it writes CRDs.
+    pub fn hook_may_write_crds(&self) -> bool {
+        let hooks = &self.hooks;
+        let has_the_right = hooks.binds_cluster_admin
+            || allow_writing_crds(&hooks.rights)
+            || allow_writing_crds(&self.rights);
+        hooks.has_crd || hooks.has_pod_named_for_crds || hooks.has_pod && has_the_right
+    }
+}
+
+fn allow_writing_crds(rights: &Rights) -> bool {
+    ["create", "update", "patch"]
+        .iter()
+        .any(|verb| rights.allow(verb, CRD.group, "customresourcedefinitions"))
+}
+
+impl Hooks {
+    fn note(&mut self, object: Holder<'_>) {
+        match object.api.kind {
+            "Role" | "ClusterRole" => self.rights.add(object.root),
+            "ClusterRoleBinding" => {
+                self.binds_cluster_admin |=
+                    object.root.text_at(&["roleRef", "name"]) == "cluster-admin"
+            }
+            "Job" | "Pod" => {
+                self.has_pod = true;
+                self.has_pod_named_for_crds |= object.metadata("name").contains("crd");
+            }
+            _ => self.has_crd |= object.api.is_same_kind(CRD),
+        }
+    }
+}

@@ -1,0 +1,380 @@
+//! One question while it is judged, and the one function that applies policy to its findings.
+
+use std::{
+    cell::OnceCell,
+    collections::{HashMap, HashSet},
+};
+
+use super::{
+    Confirmation, Guard, Judge, Judgement, Leniency, Mode, Novelty, OldObject, Question, Stage,
+    Strictness, Verdict, exemptions::Parties, overrides::Ignored,
+};
+use crate::{
+    api::Api,
+    catalog::{CRD, Catalog, Transition},
+    document::json,
+    finding::{Evidence, Fault, FaultyApis, Finding, Impact, InRelease, Unresolved},
+    helm::{LiveObject, Release, ReleaseObject},
+    knowledge::Role,
+    references::{Holder, Origin},
+};
+
+/// Stands for a release where exemptions name holders.
+const RECORD: Api<&str> = Api {
+    group: "",
+    version: "v1",
+    kind: "Secret",
+};
+
+/// A question, with what is worked out at most once for all its findings.
+pub(super) struct Case<'a> {
+    pub judge: Judge<'a>,
+    pub question: Question<'a>,
+    pub in_release: Option<InRelease<'a>>,
+    catalog: &'a Catalog,
+    ignored: OnceCell<Ignored<'a>>,
+    parties: OnceCell<Parties<'a>>,
+    has_controller: OnceCell<bool>,
+    /// Those of the object that a write replaces.
+    old_faults: OnceCell<FaultyApis>,
+    /// In a what-if, the verdicts as things are.
+    standing: OnceCell<HashSet<(Api<&'a str>, Verdict)>>,
+    /// In a release, the verdicts that its objects got for APIs from the chart's `crds/`.
+    of_objects: OnceCell<HashMap<Api<&'a str>, Verdict>>,
+}
+
+impl<'a> Case<'a> {
+    /// For a question as a door asks it.
+    pub fn new(judge: Judge<'a>, question: Question<'a>) -> Self {
+        let (catalog, release) = match question {
+            Question::Release(release, transition) => (transition.after(), Some(release)),
+            Question::Dependent(_, transition, release) => (transition.after(), release),
+            Question::Standing(_, Some(planned)) => (planned, None),
+            _ => (&judge.view.catalog, None),
+        };
+        Self {
+            judge,
+            question,
+            in_release: release.map(|release| InRelease {
+                release,
+                object: None,
+            }),
+            catalog,
+            ignored: OnceCell::new(),
+            parties: OnceCell::new(),
+            has_controller: OnceCell::new(),
+            old_faults: OnceCell::new(),
+            standing: OnceCell::new(),
+            of_objects: OnceCell::new(),
+        }
+    }
+
+    /// The writes that Helm will make: each is judged now as it would be then.
+    pub fn parts_of(
+        judge: Judge<'a>,
+        release: &'a Release,
+        transition: &'a Transition<'a>,
+    ) -> impl Iterator<Item = Self> {
+        let crds = transition
+            .changes
+            .iter()
+            .map(|change| (Question::CrdChange(change), None));
+        let objects = release
+            .objects
+            .iter()
+            .map(|object| (write_of(object), Some(object)));
+        crds.chain(objects).map(move |(question, object)| Self {
+            in_release: Some(InRelease { release, object }),
+            catalog: transition.after(),
+            ..Self::new(judge, question)
+        })
+    }
+
+    /// Each finding that is worth a word, with its verdict.
+    pub fn judgements(self) -> impl Iterator<Item = Judgement<'a>> {
+        self.question
+            .findings(self.judge, self.catalog)
+            .filter_map(move |finding| self.judgement(finding))
+    }
+
+    fn judgement(&self, mut finding: Finding<'a>) -> Option<Judgement<'a>> {
+        finding.in_release = self.in_release;
+        let mut verdict = self.verdict(&finding)?;
+
+        // What is allowed for the workload that needs a CRD is allowed for the CRD.
+        let earlier = self.verdict_of_objects(finding.api());
+        if let Some(earlier) = earlier {
+            verdict = verdict.max(earlier);
+        }
+        if let Fault::Unresolved(_, why) = &mut finding.fault
+            && verdict == Verdict::Lenient(Leniency::Unconfirmed)
+        {
+            *why = Unresolved::Unconfirmed;
+        }
+        Some(Judgement {
+            novelty: self.novelty(&finding, verdict),
+            is_repetition: earlier.is_some(),
+            finding,
+            verdict,
+        })
+    }
+
+    /// Applies policy. None if nothing is to be said.
+    fn verdict(&self, finding: &Finding<'a>) -> Option<Verdict> {
+        let Judge {
+            config,
+            circumstances,
+            ..
+        } = self.judge;
+        let (policy, mode) = (&config.policy, self.mode(finding));
+        if mode == Mode::Off || self.is_dropped(finding) {
+            return None;
+        }
+        if !policy.is_grave(finding) {
+            return Some(Verdict::Warn);
+        }
+
+        let leniency = if self.is_old_fault(finding) {
+            Leniency::OldFault
+        } else if self.is_controllers_write(finding) {
+            Leniency::ControllersWrite
+        } else if let Some(excuse) = self.excuse(finding) {
+            Leniency::Because(excuse)
+        } else if policy.strictness == Strictness::Cautious
+            && finding.evidence != Evidence::Confirmed
+        {
+            Leniency::Cautious
+        } else if circumstances.confirmation == Confirmation::Failed && finding.a_crd_could_mend() {
+            Leniency::Unconfirmed
+        } else if self.is_exempt(finding) {
+            Leniency::Exempt
+        } else if finding.edition > policy.edition {
+            Leniency::Edition
+        } else if mode == Mode::Warn {
+            Leniency::WarnMode
+        } else {
+            return Some(Verdict::Deny);
+        };
+        Some(Verdict::Lenient(leniency))
+    }
+
+    /// The mode of a guard in a namespace.
+    pub fn mode_in(&self, guard: Guard, namespace: &str) -> Mode {
+        self.judge
+            .config
+            .policy
+            .mode(guard, namespace, &self.judge.view.namespace_modes)
+    }
+
+    fn mode(&self, finding: &Finding<'a>) -> Mode {
+        let circumstances = &self.judge.circumstances;
+        let of_helm = self.mode_in(Guard::Helm, circumstances.namespace);
+        match self.question {
+            Question::Write(..) => {
+                let own = self.mode_in(Guard::References, self.namespace());
+                // Either guard can refuse what a release's workload needs.
+                let is_workload = self
+                    .in_release
+                    .and_then(|within| within.object)
+                    .is_some_and(ReleaseObject::is_workload);
+                if is_workload && role_of(finding) == Some(Role::Requirement) {
+                    own.min(of_helm)
+                } else {
+                    own
+                }
+            }
+            Question::Release(..) => of_helm,
+            Question::Dependent(..) => self.mode_in(Guard::Crds, self.namespace()),
+            Question::CrdChange(_) if circumstances.stage == Stage::Preview => Mode::Enforce,
+            Question::CrdChange(_) if self.in_release.is_some() => of_helm,
+            Question::CrdChange(_) => self.mode_in(Guard::Crds, ""),
+            // No mode changes what the API server refuses, or what stands broken.
+            Question::Manifest(_)
+            | Question::Standing(..)
+            | Question::StandingCrd(..)
+            | Question::Usage(..) => Mode::Enforce,
+        }
+    }
+
+    /// Of the object that the question is about.
+    fn namespace(&self) -> &'a str {
+        let of_write = self.judge.circumstances.namespace;
+        match self.question {
+            Question::Write(holder, _) if self.in_release.is_some() => {
+                holder.namespace_in(of_write, self.catalog)
+            }
+            Question::Dependent(holder, ..) | Question::Standing(holder, _) => {
+                holder.metadata("namespace")
+            }
+            _ => of_write,
+        }
+    }
+
+    fn is_dropped(&self, finding: &Finding<'a>) -> bool {
+        let policy = &self.judge.config.policy;
+        let holder = match self.question {
+            Question::Usage(..) => return false,
+            Question::Write(holder, _)
+            | Question::Dependent(holder, ..)
+            | Question::Standing(holder, _)
+                if holder.is_being_deleted() =>
+            {
+                return true;
+            }
+            question => question.holder(),
+        };
+        if finding
+            .reference()
+            .is_some_and(|reference| matches!(reference.origin, Origin::Override))
+        {
+            return !policy.allow_overrides;
+        }
+        if let Fault::StillReferenced(_, change) = finding.fault
+            && !self.judge.needs_dependents(change)
+        {
+            return true;
+        }
+        holder.is_some_and(|holder| {
+            self.ignored
+                .get_or_init(|| Ignored::new(holder.ignored(), policy))
+                .covers(finding.api())
+        })
+    }
+
+    fn is_old_fault(&self, finding: &Finding<'a>) -> bool {
+        let Question::Write(holder, old) = self.question else {
+            return false;
+        };
+        let old_faults = self.old_faults.get_or_init(|| match old {
+            OldObject::Absent | OldObject::Unreadable => FaultyApis::default(),
+            OldObject::Parsed(old) => self.grave_faults(Holder {
+                root: old.root(),
+                ..holder
+            }),
+            OldObject::Json(json) => match json::parse(json) {
+                Ok(old) => self.grave_faults(Holder {
+                    root: old.root(),
+                    ..holder
+                }),
+                Err(_) => FaultyApis::default(),
+            },
+        });
+        old_faults.include(finding)
+    }
+
+    fn grave_faults(&self, holder: Holder<'_>) -> FaultyApis {
+        Question::Write(holder, OldObject::Absent)
+            .findings(self.judge, self.catalog)
+            .filter(|finding| self.judge.config.policy.is_grave(finding))
+            .collect()
+    }
+
+    /// Whether a controller owns the object that the question is about.
+    pub fn has_controller(&self) -> bool {
+        *self
+            .has_controller
+            .get_or_init(|| self.question.holder().is_some_and(Holder::has_controller))
+    }
+
+    /// A controller that is refused retries for ever, and nobody reads why.
+    fn is_controllers_write(&self, finding: &Finding<'a>) -> bool {
+        matches!(self.question, Question::Write(..))
+            && self.judge.circumstances.is_by_controller()
+            && (role_of(finding) == Some(Role::Owner) || self.has_controller())
+    }
+
+    fn is_exempt(&self, finding: &Finding<'a>) -> bool {
+        let parties = self.parties.get_or_init(|| self.parties());
+        let exemptions = &self.judge.config.policy.exemptions;
+        exemptions
+            .iter()
+            .any(|exemption| exemption.covers(finding, parties, &self.judge.circumstances))
+    }
+
+    fn parties(&self) -> Parties<'a> {
+        let mut parties = Parties {
+            namespaces: vec![self.namespace()],
+            ..Parties::default()
+        };
+        if let Some(holder) = self.question.holder() {
+            parties.holders.push(holder.api);
+            parties.helm_releases.push(holder.helm_release());
+        }
+        match self.question {
+            Question::Dependent(..) => parties.holders.push(CRD),
+            Question::CrdChange(change) => {
+                parties.holders.push(CRD);
+                parties.helm_releases.push(&change.helm_release);
+            }
+            Question::StandingCrd(kind, _) => {
+                parties.holders.push(CRD);
+                parties.helm_releases.push(kind.helm_release());
+            }
+            _ => {}
+        }
+        if let Some(InRelease { release, .. }) = self.in_release {
+            parties.holders.push(RECORD);
+            parties.namespaces.push(self.judge.circumstances.namespace);
+            parties.helm_releases.push(&release.name);
+        }
+        parties
+    }
+
+    fn novelty(&self, finding: &Finding<'a>, verdict: Verdict) -> Option<Novelty> {
+        let Question::Standing(holder, Some(_)) = self.question else {
+            return None;
+        };
+        let standing = self.standing.get_or_init(|| {
+            let judgements = self.judge.ask(Question::Standing(holder, None));
+            judgements
+                .map(|now| (now.finding.api(), now.verdict))
+                .collect()
+        });
+        Some(if standing.contains(&(finding.api(), verdict)) {
+            Novelty::Standing
+        } else {
+            Novelty::New
+        })
+    }
+
+    /// The gravest verdict that an object of the release got for lacking this API.
+    fn verdict_of_objects(&self, api: Api<&'a str>) -> Option<Verdict> {
+        let Question::Release(release, transition) = self.question else {
+            return None;
+        };
+        let verdicts = self.of_objects.get_or_init(|| {
+            let mut verdicts: HashMap<_, Verdict> = HashMap::new();
+            for part in Self::parts_of(self.judge, release, transition) {
+                for Judgement {
+                    finding, verdict, ..
+                } in part.judgements()
+                {
+                    let is_need = role_of(&finding) == Some(Role::Requirement)
+                        && finding.impact == Impact::Breaks;
+                    if is_need
+                        && verdict != Verdict::Warn
+                        && release.supplier(finding.api()).is_some()
+                    {
+                        let gravest = verdicts.entry(finding.api()).or_insert(verdict);
+                        *gravest = verdict.min(*gravest);
+                    }
+                }
+            }
+            verdicts
+        });
+        verdicts.get(&api).copied()
+    }
+}
+
+fn write_of(object: &ReleaseObject) -> Question<'_> {
+    let old = match &object.live {
+        LiveObject::Absent => OldObject::Absent,
+        LiveObject::Present(document) => OldObject::Parsed(document),
+        LiveObject::Unreadable => OldObject::Unreadable,
+    };
+    Question::Write(object.holder(), old)
+}
+
+fn role_of(finding: &Finding<'_>) -> Option<Role> {
+    finding.reference().map(|reference| reference.role)
+}

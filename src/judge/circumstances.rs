@@ -1,0 +1,110 @@
+//! What is known of a write beyond its object: who makes it, where, and when.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+
+use super::Mode;
+
+const GARBAGE_COLLECTORS: [&str; 2] = [
+    "system:serviceaccount:kube-system:generic-garbage-collector",
+    "system:kube-controller-manager",
+];
+
+/// The label `gvkguard.io/mode` of each namespace that has one.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NamespaceModes {
+    Known(BTreeMap<String, String>),
+    Unreadable,
+}
+
+impl Default for NamespaceModes {
+    fn default() -> Self {
+        Self::Known(BTreeMap::new())
+    }
+}
+
+impl NamespaceModes {
+    /// The labels that are known, which may be none.
+    pub fn into_labels(self) -> BTreeMap<String, String> {
+        match self {
+            Self::Known(labels) => labels,
+            Self::Unreadable => BTreeMap::new(),
+        }
+    }
+
+    /// None without a label, or with one that names no mode.
+    pub(super) fn of(&self, namespace: &str) -> Option<Mode> {
+        let Self::Known(labels) = self else {
+            return None;
+        };
+        Mode::from_label(labels.get(namespace)?)
+    }
+}
+
+/// How near a write is to happening.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Stage {
+    /// Somebody asks what would happen.
+    #[default]
+    Preview,
+    /// The API server asks, for a write that it will not store.
+    DryRun,
+    /// The API server asks, for a real write.
+    Write,
+}
+
+/// Whether the catalog can be relied on for a denial.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Confirmation {
+    #[default]
+    Trusted,
+    /// The API server could not be asked whether it is current.
+    Failed,
+}
+
+/// The default is an administrator who asks in general.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Circumstances<'a> {
+    pub user: &'a str,
+    /// The name that the writing program gives itself.
+    pub field_manager: &'a str,
+    /// Of the object, or of the Helm release.
+    pub namespace: &'a str,
+    pub today: Date,
+    pub stage: Stage,
+    pub confirmation: Confirmation,
+}
+
+impl Circumstances<'_> {
+    /// Whether a service account or a part of the system writes, and so nobody reads the answer.
+    pub(super) fn is_by_controller(&self) -> bool {
+        // k3s and OpenShift give their human administrator a system name.
+        let is_person = matches!(
+            self.user,
+            "system:admin" | "system:anonymous" | "system:unsecured"
+        );
+        (self.user.starts_with("system:") || self.user.starts_with("eks:")) && !is_person
+    }
+
+    /// Whether the garbage collector deletes.
+    pub(super) fn is_by_garbage_collector(&self) -> bool {
+        GARBAGE_COLLECTORS.contains(&self.user)
+    }
+
+    /// Whether Helm writes, or a program that has it built in, such as Flux's `helm-controller`.
+    pub(super) fn is_by_helm(&self) -> bool {
+        self.field_manager.contains("helm")
+    }
+
+    /// Whether the Job writes in which k3s and RKE2 run Helm. Its account is `helm-NAME`, in the
+    /// namespace of the HelmChart of that name: see pkg/controllers/chart/chart.go in
+    /// k3s-io/helm-controller.
+    pub(super) fn is_by_helm_job(&self, release: &str) -> bool {
+        let account = self
+            .user
+            .strip_prefix("system:serviceaccount:")
+            .and_then(|rest| rest.split_once(":helm-"));
+        account.is_some_and(|(namespace, chart)| namespace == "kube-system" || chart == release)
+    }
+}

@@ -1,0 +1,97 @@
+//! What a door can ask, and which detectors answer it.
+
+use super::{Judge, Stage};
+use crate::{
+    api::Api,
+    catalog::{Catalog, CrdChange, Kind, Transition},
+    detect::{
+        chart_crds,
+        crds::{self, FailedConversion},
+        dependents, references, usage,
+    },
+    document::Document,
+    finding::Finding,
+    helm::Release,
+    references::Holder,
+};
+
+/// One thing to judge.
+#[derive(Clone, Copy)]
+pub enum Question<'a> {
+    /// An object is created or updated.
+    Write(Holder<'a>, OldObject<'a>),
+    /// An object in a file: what the API server would refuse before any webhook hears of it.
+    Manifest(Holder<'a>),
+    /// A Helm command is about to run. The transition is the release's own.
+    Release(&'a Release, &'a Transition<'a>),
+    /// A CRD is updated or deleted.
+    CrdChange(&'a CrdChange),
+    /// An object stands in the cluster while CRDs change, by themselves or with a Helm release.
+    Dependent(Holder<'a>, &'a Transition<'a>, Option<&'a Release>),
+    /// An object stands in the cluster. With a catalog: as if the cluster served that instead.
+    Standing(Holder<'a>, Option<&'a Catalog>),
+    /// A CRD stands in the cluster, and these versions of it could not be read.
+    StandingCrd(&'a Kind, &'a [FailedConversion]),
+    /// Does this object depend on that API?
+    Usage(Holder<'a>, Api<&'a str>),
+}
+
+/// What a write replaces.
+#[derive(Clone, Copy)]
+pub enum OldObject<'a> {
+    Absent,
+    /// It is only parsed for a denial.
+    Json(&'a str),
+    Parsed(&'a Document),
+    Unreadable,
+}
+
+/// The findings of some detectors.
+pub(super) type Findings<'a> = Box<dyn Iterator<Item = Finding<'a>> + 'a>;
+
+impl<'a> Question<'a> {
+    /// The object that it is about, if it is about one.
+    pub(super) fn holder(self) -> Option<Holder<'a>> {
+        match self {
+            Self::Write(holder, _)
+            | Self::Manifest(holder)
+            | Self::Dependent(holder, ..)
+            | Self::Standing(holder, _)
+            | Self::Usage(holder, _) => Some(holder),
+            Self::Release(..) | Self::CrdChange(_) | Self::StandingCrd(..) => None,
+        }
+    }
+
+    /// Runs the detectors. A new one is added here. A release's objects and the CRDs of its manifest
+    /// are asked about one by one, each with its own question.
+    pub(super) fn findings(self, judge: Judge<'a>, catalog: &'a Catalog) -> Findings<'a> {
+        let rules = &judge.config.rules;
+        match self {
+            Self::Write(holder, _) | Self::Standing(holder, _) => Box::new(
+                references::malformed_overrides(holder, rules, catalog)
+                    .chain(references::unresolved(holder, rules, catalog)),
+            ),
+            Self::Manifest(holder) => {
+                Box::new(references::own_type(holder, rules, catalog).into_iter())
+            }
+            Self::Release(release, _) => {
+                Box::new(chart_crds::missing_versions(release, catalog).into_iter())
+            }
+            Self::CrdChange(change) => {
+                let mut findings = crds::refusals(change, catalog);
+                // For a real write, the dependents themselves are asked about.
+                if judge.circumstances.stage == Stage::Preview {
+                    findings.extend(crds::losses(change, catalog));
+                }
+                Box::new(findings.into_iter())
+            }
+            Self::Dependent(holder, transition, _) => {
+                Box::new(dependents::newly_broken(holder, rules, transition))
+            }
+            Self::StandingCrd(kind, failures) => {
+                Box::new(crds::standing(kind, failures, catalog).into_iter())
+            }
+            Self::Usage(holder, api) => Box::new(usage::uses_of(api, holder, rules, catalog)),
+        }
+    }
+}

@@ -1,0 +1,348 @@
+//! Changes as a whole: a Helm release, or a CRD that stops serving something.
+
+use std::{io::Write, sync::Arc};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde_json::json;
+
+use crate::{
+    catalog::{CrdChange, Detail, Kind, Transition},
+    helm::{self, Operation, Record, Release, Store},
+    judge::{
+        Circumstances, Config, Judge,
+        Leniency::*,
+        Question, Stage,
+        Verdict::{self, *},
+        View,
+    },
+    report::Entry,
+    testing::{cart, catalog, catalog_with, config, crd, crd_yaml, document, holder},
+};
+
+const ROLE: &str = "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, rules: [{apiGroups: [a.example], resources: [things]}]}";
+const WORKLOAD: &str = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: op}}";
+
+fn pack(json: &[u8]) -> Record {
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(json).unwrap();
+    let packed = BASE64_STANDARD.encode(BASE64_STANDARD.encode(gzip.finish().unwrap()));
+    Record {
+        operation: Operation::Upgrade,
+        store: Store::Secret,
+        packed,
+        allowed_version: None,
+    }
+}
+
+fn record(chart_crd: &str, manifest: &[&str]) -> Record {
+    let files = json!([{"name": "crds/a b.yaml", "data": BASE64_STANDARD.encode(chart_crd)}, {"name": "crds/README.md", "data": "ew=="}]);
+    let chart = json!({"metadata": {"name": "op", "version": "2.0.0+1"}, "files": files});
+    pack(
+        json!({"name": "r", "chart": chart, "manifest": manifest.join("\n---\n"), "hooks": null})
+            .to_string()
+            .as_bytes(),
+    )
+}
+
+fn thing(versions: &str) -> String {
+    crd_yaml("a.example", "Thing", versions, "", "")
+}
+
+fn read(record: &Record) -> Release {
+    helm::read(record, &config("").rules).unwrap()
+}
+
+fn judge_with(
+    config: &Config,
+    circumstances: Circumstances<'_>,
+    release: &Release,
+    in_cluster: Vec<Arc<Kind>>,
+) -> Vec<Entry> {
+    let view = View {
+        catalog: catalog_with(in_cluster),
+        ..View::default()
+    };
+    let transition = release.transition(&view.catalog);
+    let judgements = Judge {
+        config,
+        view: &view,
+        circumstances,
+    }
+    .ask(Question::Release(release, &transition));
+    judgements
+        .filter(|judgement| !judgement.is_repetition)
+        .map(|judgement| Entry::of(&judgement))
+        .collect()
+}
+
+fn judge(release: &Release, in_cluster: Vec<Arc<Kind>>) -> Vec<Entry> {
+    judge_with(&config(""), admitting(""), release, in_cluster)
+}
+
+fn admitting(user: &str) -> Circumstances<'_> {
+    Circumstances {
+        user,
+        namespace: "shop",
+        stage: Stage::Write,
+        ..Circumstances::default()
+    }
+}
+
+fn verdicts(record: &Record) -> Vec<Verdict> {
+    let entries = judge(
+        &read(record),
+        vec![crd("a.example", "Thing", "v1beta1", "", "")],
+    );
+    entries.iter().map(|entry| entry.verdict).collect()
+}
+
+#[test]
+fn only_a_missing_storage_version_that_the_release_uses_denies() {
+    assert_eq!(
+        verdicts(&record(&thing("v1beta1 v1"), &[ROLE, WORKLOAD])),
+        [Deny]
+    );
+    assert_eq!(
+        verdicts(&record(&thing("v1 v1beta1"), &[ROLE, WORKLOAD])),
+        [Warn]
+    );
+    assert_eq!(verdicts(&record(&thing("v1beta1 v1"), &[WORKLOAD])), [Warn]);
+    assert_eq!(
+        verdicts(&record(
+            &crd_yaml("a.example", "New", "v1", "", ""),
+            &[&ROLE.replace("things", "'*'"), WORKLOAD]
+        )),
+        [Warn]
+    );
+    assert_eq!(verdicts(&record(&thing("v1beta1"), &[ROLE, WORKLOAD])), []);
+}
+
+#[test]
+fn a_crd_in_the_manifest_meets_a_requirement_and_one_in_crds_does_not() {
+    let needy = WORKLOAD.replace(
+        "name: op",
+        "name: op, annotations: {gvkguard.io/requires: a.example/v1/Thing}",
+    );
+    assert_eq!(verdicts(&record("", &[&needy, &thing("v1")])), []);
+    assert_eq!(verdicts(&record(&thing("v1"), &[&needy, ROLE])), [Deny]);
+}
+
+#[test]
+fn a_release_that_may_work_only_warns() {
+    let hook = |events, kind, rest| {
+        format!(
+            "{{apiVersion: v1, kind: {kind}, metadata: {{name: h, annotations: {{helm.sh/hook: '{events}'}}}}, {rest}}}"
+        )
+    };
+    let writes = "rules: [{apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [patch]}]";
+    let hooks =
+        |events| [hook(events, "Job", ""), hook(events, "ClusterRole", writes)].join("\n---\n");
+    let doomed = |more: &str| record(&thing("v1"), &[ROLE, WORKLOAD, more]);
+    let allowed = |version: &str| Record {
+        allowed_version: Some(version.into()),
+        ..doomed("")
+    };
+    for (record, only_warns) in [
+        (record(&thing("v1"), &[ROLE]), true),
+        (
+            Record {
+                operation: Operation::Rollback,
+                ..doomed("")
+            },
+            true,
+        ),
+        (doomed(&hooks("pre-install, pre-upgrade")), true),
+        (doomed(&hooks("post-upgrade")), false),
+        (doomed(&hook("pre-upgrade", "Job", "")), false),
+        (allowed("2.0.0_1"), true),
+        (allowed("1.0.0"), false),
+    ] {
+        let verdicts = verdicts(&record);
+        assert_eq!(
+            matches!(verdicts[..], [Lenient(Because(_))]),
+            only_warns,
+            "{verdicts:?}"
+        );
+        assert_eq!(verdicts == [Deny], !only_warns);
+    }
+    let old = vec![crd("a.example", "Thing", "v1beta1", "", "")];
+    assert!(
+        judge_with(
+            &config("allowOverrides: false"),
+            admitting(""),
+            &read(&allowed("2.0.0_1")),
+            old
+        )[0]
+        .denies()
+    );
+}
+
+#[test]
+fn an_apply_command_is_given_only_where_it_does_no_harm() {
+    let release = read(&record(&thing("v1beta1 v1"), &[ROLE, WORKLOAD]));
+    let advice = [
+        ("v1beta1", "", ""),
+        ("v2", "", ""),
+        (
+            "v1beta1",
+            "labels: {addonmanager.kubernetes.io/mode: Reconcile}",
+            "",
+        ),
+        ("v1alpha1", "", "storedVersions: [v1alpha1]"),
+    ];
+    let advice = advice.map(|(versions, metadata, status)| {
+        judge(
+            &release,
+            vec![crd("a.example", "Thing", versions, metadata, status)],
+        )[0]
+        .fix_with_commands()
+    });
+    insta::assert_snapshot!(advice.join("\n\n"));
+}
+
+#[test]
+fn a_record_that_cannot_be_read_says_why_without_its_content() {
+    let aliases = format!("a: &a {}\nb: [{}]\n", "x".repeat(100_000), "*a,".repeat(90));
+    for (record, cause) in [
+        (
+            Record {
+                packed: "!".into(),
+                ..pack(b"")
+            },
+            "not base64",
+        ),
+        (
+            pack(br#"{"name": 7, "password": "hunter2"}"#),
+            "not the JSON",
+        ),
+        (record("", &["password: [hunter2"]), "not valid YAML"),
+        (pack(&vec![b' '; (16 << 20) + 1]), "expands past"),
+        (record("", &[&aliases, &aliases]), "expands past"),
+    ] {
+        let error = helm::read(&record, &config("").rules)
+            .unwrap_err()
+            .to_string();
+        assert!(
+            error.contains(cause) && !error.contains("hunter2"),
+            "{error}"
+        );
+    }
+}
+
+/// The verdicts for one holder, when the Voucher CRD goes from `v1alpha2 v1beta1` to `new`. None if nothing is listed.
+fn crd_guard(
+    new: Option<&str>,
+    crd_metadata: &str,
+    user: &str,
+    object: &str,
+) -> Option<Vec<Verdict>> {
+    let voucher = |versions| {
+        document(&crd_yaml(
+            "shop.example.org",
+            "Voucher",
+            versions,
+            crd_metadata,
+            "",
+        ))
+    };
+    let (config, old, new, object) = (
+        Config::standard().unwrap(),
+        voucher("v1alpha2 v1beta1"),
+        new.map(voucher),
+        document(object),
+    );
+    let kind = |crd: &crate::document::Document| {
+        Arc::new(Kind::from_crd(crd.root(), Detail::Versions).unwrap())
+    };
+    let change = CrdChange {
+        helm_release: holder(&old).helm_release().into(),
+        has_owner: holder(&old).owners().next().is_some(),
+        ignored: holder(&old).ignored().into(),
+        ..CrdChange::new(kind(&old), new.as_ref().map(kind))
+    };
+    let view = View {
+        catalog: catalog().with_crds([kind(&old)]),
+        ..View::default()
+    };
+    let judge = Judge {
+        config: &config,
+        view: &view,
+        circumstances: admitting(user),
+    };
+    if !judge.needs_dependents(&change) {
+        return None;
+    }
+    let transition = Transition::of_change(&view.catalog, change);
+    let judgements = judge.ask(Question::Dependent(holder(&object), &transition, None));
+    Some(judgements.map(|judgement| judgement.verdict).collect())
+}
+
+#[test]
+fn the_crd_guard_denies_new_breakage_with_each_of_its_exceptions() {
+    let reference = "{ref: {apiVersion: shop.example.org/v1alpha2, kind: Voucher, name: x}, old: {apiVersion: gone.example.org/v1, kind: T}}";
+    let foreign = |metadata| {
+        cart(metadata, reference).replace(
+            "shop.example.org/v1, kind: Cart",
+            "other.example.org/v1, kind: Cart",
+        )
+    };
+    let needy = WORKLOAD.replace(
+        "name: op",
+        "name: op, annotations: {gvkguard.io/requires: shop.example.org/v1alpha2/Voucher}",
+    );
+    let owned = WORKLOAD.replace(
+        "name: op",
+        "name: op, ownerReferences: [{apiVersion: shop.example.org/v1alpha2, kind: Voucher}]",
+    );
+    let (controlled, in_release) = (
+        "ownerReferences: [{apiVersion: v1, kind: Pod, controller: true}]",
+        "annotations: {meta.helm.sh/release-name: r}",
+    );
+    let (ignored, shrunk) = (
+        "annotations: {gvkguard.io/ignore: '*'}",
+        Some("-v1alpha2 v1beta1"),
+    );
+    let collector = "system:serviceaccount:kube-system:generic-garbage-collector";
+    for (new, crd_metadata, user, object, expected) in [
+        (shrunk, "", "ann", foreign(""), "deny"),
+        (shrunk, "", "ann", needy.clone(), "deny"),
+        (shrunk, "", "ann", owned.clone(), "deny"),
+        (shrunk, "", "ann", cart("", reference), "deny"),
+        (None, "", "ann", foreign(""), "deny"),
+        (None, in_release, "ann", foreign(""), "deny"),
+        (Some("v1beta1 v1"), "", "ann", needy.clone(), "warn"),
+        (shrunk, "", "ann", foreign(controlled), "warn"),
+        (None, "", "ann", needy, "warn"),
+        (None, "", "ann", owned, "warn"),
+        (None, "", "ann", cart("", reference), "warn"),
+        (None, "", collector, foreign(""), "warn"),
+        (None, controlled, "ann", foreign(""), "warn"),
+        (None, in_release, "ann", foreign(in_release), "warn"),
+        (shrunk, "", "ann", foreign(ignored), "silent"),
+        (
+            shrunk,
+            "",
+            "ann",
+            foreign("deletionTimestamp: now"),
+            "silent",
+        ),
+        (Some("v1alpha2"), "", "ann", foreign(""), "silent"),
+        (shrunk, ignored, "ann", foreign(""), "unlisted"),
+        (
+            Some("v1alpha2 v1beta1 v1"),
+            "",
+            "ann",
+            foreign(""),
+            "unlisted",
+        ),
+    ] {
+        let found = match crd_guard(new, crd_metadata, user, &object).as_deref() {
+            None => "unlisted",
+            Some([]) => "silent",
+            Some([Deny]) => "deny",
+            Some([Lenient(Because(_))]) => "warn",
+            Some(other) => panic!("{other:?}"),
+        };
+        assert_eq!(found, expected, "{new:?} {crd_metadata} {user} {object}");
+    }
+}

@@ -1,0 +1,4 @@
+//! The judge, asked as the doors ask it.
+
+mod changes;
+mod writes;

@@ -1,0 +1,225 @@
+//! All rules, compiled once and indexed by the holder's kind.
+//!
+//! Where several rules apply to one field, the first of these wins:
+//!
+//! 1. The user's own rules, in the order in which they are written.
+//! 2. Built-in rules that have `when`.
+//! 3. The other built-in rules.
+//!
+//! Within a step, an ecosystem's rules keep their written order. Two ecosystems never claim one
+//! field in the same step, as a test checks, so the order of files plays no part.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::{Arc, LazyLock},
+};
+
+use serde::Deserialize;
+
+use super::{
+    HolderPattern, Rule,
+    images::ImageRule,
+    is_workload,
+    plan::{PathStep, Plan, expand_braces, parse_path},
+};
+use crate::{
+    api::{Api, Glob},
+    catalog::history,
+};
+
+const BUILT_IN_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+
+/// One ecosystem's rules, or the user's own.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase", default)]
+pub struct RuleFile {
+    pub ecosystem: String,
+    pub rules: Vec<Rule>,
+    pub images: Vec<ImageRule>,
+    /// Patterns of `group/Kind` for types that no cluster serves, by design.
+    pub look_alikes: Vec<Glob>,
+}
+
+static BUILT_IN: LazyLock<Result<Vec<RuleFile>, String>> =
+    LazyLock::new(|| read_files(BUILT_IN_FILES));
+
+fn read_files<T: serde::de::DeserializeOwned>(files: &[(&str, &str)]) -> Result<Vec<T>, String> {
+    let mut all = Vec::new();
+    for (name, text) in files {
+        match serde_saphyr::from_str(text) {
+            Ok(file) => all.push(file),
+            Err(error) => return Err(format!("{name}: {}", error.without_snippet())),
+        }
+    }
+    Ok(all)
+}
+
+impl RuleFile {
+    /// A file for each ecosystem.
+    pub fn built_in() -> Result<Vec<Self>, String> {
+        BUILT_IN.clone()
+    }
+
+    fn names(&self) -> impl Iterator<Item = &String> {
+        self.rules
+            .iter()
+            .map(|rule| &rule.name)
+            .chain(self.images.iter().map(|image| &image.name))
+    }
+}
+
+/// The rules that are in force.
+#[derive(Debug, Default)]
+pub struct RuleSet {
+    /// By group, then kind. The empty kind has the rules for all other kinds of its group.
+    plans: HashMap<String, HashMap<String, Plan>>,
+    for_any_holder: Plan,
+    pub images: Vec<ImageRule>,
+    look_alikes: Vec<Glob>,
+}
+
+struct Compiled {
+    rule: Arc<Rule>,
+    holders: Vec<HolderPattern>,
+    paths: Vec<Vec<PathStep>>,
+}
+
+impl Compiled {
+    fn new(rule: Rule) -> Result<Self, String> {
+        rule.validate()?;
+        Ok(Self {
+            holders: parse_each(&rule.holders, str::parse)?,
+            paths: parse_each(&rule.paths, parse_path)?,
+            rule: Arc::new(rule),
+        })
+    }
+}
+
+fn parse_each<T>(texts: &[String], parse: fn(&str) -> Result<T, String>) -> Result<Vec<T>, String> {
+    let mut all = Vec::new();
+    for text in texts {
+        for spelled_out in expand_braces(text)? {
+            all.push(parse(&spelled_out)?);
+        }
+    }
+    Ok(all)
+}
+
+/// The names of the built-in rules that the config leaves out or replaces.
+fn displaced_names(
+    own: &RuleFile,
+    disabled: &[String],
+    built_in: &[RuleFile],
+) -> Result<HashSet<String>, String> {
+    let known: HashSet<&String> = built_in.iter().flat_map(RuleFile::names).collect();
+    if let Some(name) = disabled.iter().find(|name| !known.contains(name)) {
+        return Err(format!(
+            "disabledRules: no built-in rule is called {name:?}"
+        ));
+    }
+    let mut names = HashSet::new();
+    for name in own.names() {
+        if !names.insert(name.clone()) {
+            return Err(format!("two rules are called {name:?}"));
+        }
+    }
+    names.extend(disabled.iter().cloned());
+    Ok(names)
+}
+
+fn plan_for(holder: Option<(&str, &str)>, rules: &[Compiled]) -> Plan {
+    let mut plan = Plan::default();
+    for Compiled {
+        rule,
+        holders,
+        paths,
+    } in rules
+    {
+        for HolderPattern(pattern) in holders {
+            let version = match (pattern, holder) {
+                (None, _) => "",
+                (Some(api), Some((group, kind)))
+                    if api.group == group && (api.kind.is_empty() || api.kind == kind) =>
+                {
+                    &api.version
+                }
+                _ => continue,
+            };
+            for path in paths {
+                plan.insert(path, version, rule);
+            }
+        }
+    }
+    plan
+}
+
+impl RuleSet {
+    /// The built-in rules, less the `disabled`, with the user's `own` in place of their namesakes.
+    pub fn new(own: RuleFile, disabled: &[String]) -> Result<Self, String> {
+        let files = RuleFile::built_in()?;
+        let displaced = displaced_names(&own, disabled, &files)?;
+
+        let mut set = Self {
+            images: own.images,
+            look_alikes: own.look_alikes,
+            ..Self::default()
+        };
+        let mut built_in = Vec::new();
+        for mut file in files {
+            file.rules.retain(|rule| !displaced.contains(&rule.name));
+            file.images.retain(|image| !displaced.contains(&image.name));
+            built_in.extend(file.rules);
+            set.images.extend(file.images);
+            set.look_alikes.extend(file.look_alikes);
+        }
+        built_in.sort_by_key(|rule| rule.when.is_empty());
+
+        let mut rules = Vec::new();
+        for rule in own.rules.into_iter().chain(built_in) {
+            let name = rule.name.clone();
+            rules.push(Compiled::new(rule).map_err(|cause| format!("rule {name:?}: {cause}"))?);
+        }
+        set.make_plans(&rules);
+        Ok(set)
+    }
+
+    fn make_plans(&mut self, rules: &[Compiled]) {
+        for HolderPattern(pattern) in rules.iter().flat_map(|rule| &rule.holders) {
+            let Some(api) = pattern else { continue };
+            let of_group = self.plans.entry(api.group.clone()).or_default();
+            of_group
+                .entry(api.kind.clone())
+                .or_insert_with(|| plan_for(Some((&api.group, &api.kind)), rules));
+        }
+        self.for_any_holder = plan_for(None, rules);
+    }
+
+    fn own_plan(&self, holder: Api<&str>) -> Option<&Plan> {
+        let kinds = self.plans.get(holder.group)?;
+        kinds.get(holder.kind).or_else(|| kinds.get(""))
+    }
+
+    /// The rules for objects of this type.
+    pub fn plan(&self, holder: Api<&str>) -> &Plan {
+        self.own_plan(holder).unwrap_or(&self.for_any_holder)
+    }
+
+    /// Whether anything is known of this very kind or group.
+    pub fn has_rules_for(&self, holder: Api<&str>) -> bool {
+        self.own_plan(holder).is_some() || is_workload(holder)
+    }
+
+    /// Whether the webhook judges objects of this kind. Pods are too many and too urgent.
+    pub fn is_holder(&self, api: Api<&str>) -> bool {
+        history::is_custom_group(api.group)
+            || self.has_rules_for(api) && (api.group, api.kind) != ("", "Pod")
+    }
+
+    /// Whether this is a type that no cluster serves, by design.
+    pub fn is_look_alike(&self, api: Api<&str>) -> bool {
+        let name = format!("{}/{}", api.group, api.kind);
+        self.look_alikes
+            .iter()
+            .any(|pattern| pattern.matches(&name))
+    }
+}

@@ -1,0 +1,114 @@
+# Implementations differ on case and on `group: core`, so these rules leave both at a warning.
+ecosystem: Gateway API
+
+rules:
+  - name: gateway-route-parents
+    source: kubernetes-sigs/gateway-api apis/v1/shared_types.go
+    holders: &routes ["gateway.networking.k8s.io/{HTTP,GRPC,TLS,TCP,UDP}Route"]
+    paths: ["spec.parentRefs[]"]
+    fields: &group-and-kind { group: group, kind: kind }
+    defaults: &gateway { group: gateway.networking.k8s.io, kind: Gateway }
+
+  # Traefik builds these backends in, and looks nothing up.
+  - name: gateway-traefik-internal-backends
+    source: traefik/traefik pkg/provider/kubernetes/gateway/httproute.go
+    holders: *routes
+    paths: ["spec.rules[].backendRefs[]"]
+    when: { ./kind: [TraefikService], ./name: ["*@internal"] }
+    role: skip
+
+  - name: gateway-route-backends
+    source: kubernetes-sigs/gateway-api apis/v1/object_reference_types.go, apis/v1/httproute_types.go
+    holders: *routes
+    paths:
+      - "spec.rules[].backendRefs[]"
+      - "spec.rules[].{filters[],backendRefs[].filters[]}.{requestMirror,externalAuth}.backendRef"
+    fields: *group-and-kind
+    defaults: { kind: Service }
+
+  - name: gateway-route-extensions
+    source: kubernetes-sigs/gateway-api apis/v1/httproute_types.go, apis/v1/grpcroute_types.go
+    holders: ["gateway.networking.k8s.io/{HTTP,GRPC}Route"]
+    paths: ["spec.rules[].{filters[],backendRefs[].filters[]}.extensionRef"]
+    fields: *group-and-kind
+
+  - name: gateway-certificates
+    source: kubernetes-sigs/gateway-api apis/v1/gateway_types.go
+    holders: &gateways ["gateway.networking.k8s.io/{Gateway,ListenerSet}", gateway.networking.x-k8s.io/XListenerSet]
+    paths: ["spec.listeners[].tls.certificateRefs[]", spec.tls.backend.clientCertificateRef]
+    fields: *group-and-kind
+    defaults: { kind: Secret }
+
+  - name: gateway-settings
+    source: kubernetes-sigs/gateway-api apis/v1/gateway_types.go
+    holders: [gateway.networking.k8s.io/Gateway]
+    paths:
+      - "spec.tls.frontend.{default,perPort[].tls}.validation.caCertificateRefs[]"
+      - spec.infrastructure.parametersRef
+    fields: *group-and-kind
+
+  - name: gateway-allowed-routes
+    source: kubernetes-sigs/gateway-api apis/v1/gateway_types.go
+    holders: *gateways
+    paths: ["spec.listeners[].allowedRoutes.kinds[]"]
+    role: selector
+    fields: *group-and-kind
+    defaults: { group: gateway.networking.k8s.io }
+
+  - name: gateway-listener-set-parent
+    source: kubernetes-sigs/gateway-api apis/v1/listenerset_types.go
+    holders: [gateway.networking.k8s.io/ListenerSet, gateway.networking.x-k8s.io/XListenerSet]
+    paths: [spec.parentRef]
+    fields: *group-and-kind
+    defaults: *gateway
+
+  - name: gateway-class-parameters
+    source: kubernetes-sigs/gateway-api apis/v1/gatewayclass_types.go
+    holders: [gateway.networking.k8s.io/GatewayClass]
+    paths: [spec.parametersRef]
+    fields: *group-and-kind
+
+  - name: gateway-reference-grant
+    source: kubernetes-sigs/gateway-api apis/v1/referencegrant_types.go
+    holders: [gateway.networking.k8s.io/ReferenceGrant]
+    paths: ["spec.{from,to}[]"]
+    role: selector
+    fields: *group-and-kind
+
+  - name: gateway-policy-targets
+    source: kubernetes-sigs/gateway-api apis/v1/policy_types.go, apis/v1/backendtlspolicy_types.go
+    holders: [gateway.networking.k8s.io/BackendTLSPolicy, gateway.networking.x-k8s.io/XBackendTrafficPolicy]
+    paths: ["spec.targetRefs[]", spec.targetRef, "spec.validation.caCertificateRefs[]"]
+    fields: *group-and-kind
+
+images:
+  - name: envoy-gateway
+    source: envoyproxy/gateway internal/provider/kubernetes/controller.go
+    repositories: [envoyproxy/gateway]
+    needs:
+      - releases: 0.6 to 1.9
+        apis:
+          - gateway.networking.k8s.io/v1/GatewayClass
+          - gateway.networking.k8s.io/v1/Gateway
+          - gateway.networking.k8s.io/v1/HTTPRoute
+          - gateway.networking.k8s.io/v1beta1/ReferenceGrant
+      - releases: 1.8.0 to 1.8.3
+        apis:
+          - gateway.networking.k8s.io/v1/ListenerSet
+          - gateway.networking.k8s.io/v1/GRPCRoute
+          - gateway.networking.k8s.io/v1/TLSRoute
+          - gateway.networking.k8s.io/v1/BackendTLSPolicy
+
+  - name: nginx-gateway-fabric
+    source: nginx/nginx-gateway-fabric internal/controller/manager.go
+    repositories: [nginx/nginx-gateway-fabric, nginxinc/nginx-gateway-fabric]
+    needs:
+      - releases: 1.1 to 2.4
+        apis:
+          - gateway.networking.k8s.io/v1/GatewayClass
+          - gateway.networking.k8s.io/v1/Gateway
+          - gateway.networking.k8s.io/v1/HTTPRoute
+      - releases: 1.3 to 2.4
+        apis: [gateway.networking.k8s.io/v1/GRPCRoute]
+      - releases: 2.3.0
+        apis: [gateway.networking.k8s.io/v1/BackendTLSPolicy]

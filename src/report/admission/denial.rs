@@ -1,0 +1,79 @@
+//! The message of a denial.
+
+use super::{Outcome, distinct};
+use crate::report::{
+    Entry,
+    commands::{Command, Phase},
+    text::{self, sentences, without_immutable},
+};
+
+const WHAT_A_CRD_IS: &str = "A CRD (CustomResourceDefinition) adds an API to a cluster, and comes with the project that owns the API.";
+
+impl Outcome {
+    /// None if the write is allowed.
+    pub fn denial(&self) -> Option<String> {
+        self.denials.first()?;
+        let mut message = format!("{}\n", self.headline);
+        for entry in &self.denials {
+            message += &block(entry);
+        }
+        if self.denial_count > self.denials.len() {
+            message += &format!(
+                "\n... and {} more.\n",
+                self.denial_count - self.denials.len()
+            );
+        }
+        message += &commands(&self.denials);
+        if self
+            .denials
+            .iter()
+            .any(|entry| entry.cause.contains("CRD") || entry.fix.contains("CRD"))
+        {
+            message += &format!("\n{WHAT_A_CRD_IS}");
+        }
+        Some(without_immutable(&format!("{message}\n{}", self.bypass)))
+    }
+}
+
+fn block(entry: &Entry) -> String {
+    let title = format!(
+        "{}: {}",
+        text::escape(&text::cut(&entry.place, 400)),
+        entry.api_name()
+    );
+    format!(
+        "\n{}\n  {}\n  Next: {}\n",
+        title.trim_end_matches([':', ' ']),
+        sentences([&entry.cause, &entry.consequence]),
+        entry.fix
+    )
+}
+
+/// The commands of all entries, each once. All dry runs come before the first apply.
+pub(super) fn in_order<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<&'a Command> {
+    let mut commands = distinct(entries.into_iter().flat_map(|entry| &entry.commands));
+    commands.sort_by_key(|command| command.phase);
+    commands
+}
+
+/// Empty if no remedy has any.
+fn commands(entries: &[Entry]) -> String {
+    let commands = in_order(entries);
+    let mut text = match commands.first() {
+        None => return String::new(),
+        Some(first) if first.phase == Phase::Fetch => "\nSet REPO to where the chart comes from (a name from `helm repo list`, or an oci:// address), and run:\n".to_owned(),
+        Some(_) => "\nRun:\n".to_owned(),
+    };
+    for line in commands.iter().flat_map(|command| command.text.lines()) {
+        text += &format!("  {line}\n");
+    }
+    text += "Then run your helm command again.";
+    // A migration says for itself what may be deleted.
+    if commands
+        .iter()
+        .all(|command| command.phase != Phase::Migrate)
+    {
+        text += " Do not delete a CRD: that deletes all its objects.";
+    }
+    text + "\n"
+}

@@ -1,0 +1,146 @@
+//! The shell commands that carry a remedy out. `tests/e2e/advice.rs` runs every one of them.
+
+use super::text;
+use crate::{
+    catalog::{Kind, Population},
+    finding::remedy::{ChartFile, Migration, Remedy, Way},
+};
+
+const APPLY: &str = "kubectl apply --server-side --force-conflicts";
+
+/// Where several findings have commands, all those of a phase come before any of the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    Fetch,
+    Migrate,
+    Rehearse,
+    Apply,
+}
+
+/// One command for a POSIX shell. It may have several lines.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Command {
+    pub phase: Phase,
+    pub text: String,
+}
+
+/// In order. None at all if a name could not be printed as it is.
+pub(super) fn of(remedy: &Remedy<'_>) -> Vec<Command> {
+    let commands = match remedy {
+        Remedy::ApplyChartFile(file) if file.hazard.is_none() => for_chart_file(file),
+        Remedy::Migrate(migration) => for_migration(migration).map(|command| vec![command]),
+        _ => None,
+    };
+    commands.unwrap_or_default()
+}
+
+fn quote(word: &str) -> Option<String> {
+    if word.len() >= 300 || word.contains(text::is_unsafe) {
+        return None;
+    }
+    Some(shlex::try_quote(word).ok()?.into_owned())
+}
+
+/// A name that needs no quotes, whether in a shell, in JSON or in a template.
+fn plain(name: &str) -> Option<&str> {
+    let is_plain = name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name.len() < 400
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-'));
+    is_plain.then_some(name)
+}
+
+fn for_chart_file(plan: &ChartFile<'_>) -> Option<Vec<Command>> {
+    let release = plan.release;
+    let chart = quote(&release.chart)?;
+    let version = match release.chart_version.as_str() {
+        "" => "\"$VERSION\"".into(),
+        version => quote(version)?,
+    };
+    let path = quote(&format!("./{}/{}", release.chart, plan.file.path))?;
+
+    let mut commands = vec![Command {
+        phase: Phase::Fetch,
+        text: format!("helm pull \"$REPO\"/{chart} --version {version} --untar"),
+    }];
+    for migration in &plan.migrations {
+        commands.push(for_migration(migration)?);
+    }
+    commands.push(Command {
+        phase: Phase::Rehearse,
+        text: format!("{APPLY} --dry-run=server -f {path}"),
+    });
+    commands.push(Command {
+        phase: Phase::Apply,
+        text: format!("{APPLY} -f {path}"),
+    });
+    Some(commands)
+}
+
+/// The steps are joined with `&&`, and none rests on what we saw. So they do no harm if one fails,
+/// if the cluster has changed since, or if they are pasted for the wrong cluster.
+fn for_migration(migration: &Migration<'_>) -> Option<Command> {
+    let resource = migration.kind.resource();
+    let crd = plain(&resource)?;
+    let steps = match migration.way {
+        Way::ShrinkList(version) => vec![if_empty(crd), shrink_list(crd, plain(version)?)],
+        Way::DeleteEmptyCrd | Way::NoCommonVersion(Population::Unknown) => {
+            vec![if_empty(crd), format!("kubectl delete crd {crd}")]
+        }
+        Way::NoCommonVersion(_) => return None,
+        Way::RewriteObjects(version) => vec![
+            rewrite_objects(migration.kind, plain(version)?)?,
+            shrink_list(crd, version),
+        ],
+        Way::MoveStorage(version) => vec![
+            format!(
+                "kubectl get {} --all-namespaces -o yaml > \"{crd}-$(date +%s).yaml\"",
+                as_stored(migration.kind)?
+            ),
+            move_storage(crd, plain(version)?),
+            // Every API server must have seen that before an object is written again.
+            "sleep 10".into(),
+            rewrite_objects(migration.kind, version)?,
+            shrink_list(crd, version),
+        ],
+    };
+    Some(Command {
+        phase: Phase::Migrate,
+        text: steps.join(" &&\n"),
+    })
+}
+
+/// The resource, at the version that shows every stored field.
+fn as_stored(kind: &Kind) -> Option<String> {
+    let resource = format!("{}.{}.{}", kind.plural, kind.version_to_list()?, kind.group);
+    plain(&resource).map(String::from)
+}
+
+/// A list that fails must not pass for an empty one.
+fn if_empty(crd: &str) -> String {
+    format!("objects=$(kubectl get {crd} --all-namespaces -o name) && test -z \"$objects\"")
+}
+
+/// kubectl makes the patch, since only the cluster knows the order of the versions.
+fn move_storage(crd: &str, version: &str) -> String {
+    let template = r#"[{{range $i, $v := .spec.versions}}{{if $i}},{{end}}{"op":"replace","path":"/spec/versions/{{$i}}/storage","value":{{eq $v.name "VERSION"}}}{{end}}]"#.replace("VERSION", version);
+    format!(
+        "kubectl patch crd {crd} --type=json -p \"$(kubectl get crd {crd} -o go-template='{template}')\""
+    )
+}
+
+/// Unlike `kubectl replace`, a patch never conflicts with a controller's write.
+fn rewrite_objects(kind: &Kind, version: &str) -> Option<String> {
+    Some(format!(
+        "kubectl annotate {} --all --all-namespaces --overwrite gvkguard.io/stored-as={version}",
+        as_stored(kind)?
+    ))
+}
+
+/// The API server refuses this unless `version` is the storage version.
+fn shrink_list(crd: &str, version: &str) -> String {
+    format!(
+        r#"kubectl patch crd {crd} --subresource=status --type=merge -p '{{"status":{{"storedVersions":["{version}"]}}}}'"#
+    )
+}

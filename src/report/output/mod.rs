@@ -1,0 +1,162 @@
+//! The result of `check` or `audit`, and a file for each way to print it.
+
+mod github;
+mod json;
+mod junit;
+mod sarif;
+mod terminal;
+mod usage;
+
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+};
+
+use super::{Entry, Gap, text};
+use crate::judge::Novelty;
+
+/// A way to print a report.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Text,
+    Json,
+    Sarif,
+    Github,
+    Junit,
+}
+
+/// How many files a run came across.
+#[derive(Clone, Copy, Debug)]
+pub struct Files {
+    pub read: usize,
+    /// Those that are no manifests.
+    pub skipped: usize,
+}
+
+/// All that one run of a command has found.
+#[derive(Default)]
+pub struct Report {
+    pub entries: Vec<Entry>,
+    pub gaps: Vec<Gap>,
+    pub notes: Vec<String>,
+    pub objects: usize,
+    /// None for a cluster.
+    pub files: Option<Files>,
+    /// For `who-uses`, the number of objects of each kind that was asked about.
+    pub instances: Option<BTreeMap<String, usize>>,
+    /// Warnings fail too.
+    pub strict: bool,
+}
+
+impl Report {
+    fn errors(&self) -> usize {
+        self.entries.iter().filter(|entry| entry.denies()).count()
+    }
+
+    fn fails(&self, entry: &Entry) -> bool {
+        self.strict || entry.denies()
+    }
+
+    /// 2 if anything went unchecked, else 1 if anything fails, else 0.
+    pub fn exit_status(&self) -> u8 {
+        if !self.gaps.is_empty() {
+            return 2;
+        }
+        self.entries.iter().any(|entry| self.fails(entry)).into()
+    }
+
+    /// Puts the holders of one missing API together, errors first.
+    pub fn group_by_api(&mut self) {
+        fn key(entry: &Entry) -> impl Ord {
+            (
+                !entry.denies(),
+                &entry.api,
+                &entry.cause,
+                &entry.consequence,
+                &entry.holder,
+                &entry.path,
+            )
+        }
+        self.entries.sort_by(|a, b| key(a).cmp(&key(b)));
+    }
+
+    fn summary(&self) -> String {
+        let mut summary = format!("Checked {}", text::count(self.objects, "object"));
+        if let Some(Files { read, skipped }) = self.files {
+            summary += &format!(" in {}", text::count(read, "file"));
+            if skipped > 0 {
+                summary += &format!(
+                    " (skipped {} without manifests)",
+                    text::count(skipped, "file")
+                );
+            }
+        }
+        let errors = self.errors();
+        summary += &match self.instances {
+            Some(_) => format!(": {}.", text::count(self.entries.len(), "reference")),
+            None => {
+                format!(
+                    ": {}, {}.",
+                    text::count(errors, "error"),
+                    text::count(self.entries.len() - errors, "warning")
+                )
+            }
+        };
+        if !self.gaps.is_empty() {
+            summary += &format!(
+                " INCOMPLETE: {} could not be checked.",
+                text::count(self.gaps.len(), "item")
+            );
+        }
+        summary
+    }
+
+    /// Colour is for text alone.
+    pub fn write(&self, format: Format, coloured: bool, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            Format::Text if self.instances.is_some() => usage::write(self, out),
+            Format::Text => terminal::write(self, coloured, out),
+            Format::Json => write_json(&json::Output::of(self), out),
+            Format::Sarif => write_json(&sarif::log(self), out),
+            Format::Github => github::write(self, out),
+            Format::Junit => junit::write(self, out),
+        }
+    }
+}
+
+/// Indented, with a final newline.
+pub fn write_json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}
+
+impl Entry {
+    fn severity(&self) -> &'static str {
+        if self.denies() { "error" } else { "warning" }
+    }
+
+    /// The holder and its field, with what sets this entry apart from others about them.
+    fn subject(&self) -> String {
+        let mut subject = format!("{}, {}", self.holder, text::escape(&self.path));
+        if let Some(cluster) = &self.cluster {
+            subject += &format!(", on cluster {}", text::clean(cluster));
+        }
+        if let Some(why) = self.leniency() {
+            subject += &format!(" (allowed: {why})");
+        }
+        if self.novelty == Some(Novelty::New) {
+            subject += " (NEW with this change)";
+        }
+        subject
+    }
+
+    /// All of it, for formats that have one field for text.
+    fn full_text(&self) -> String {
+        format!(
+            "{}: {}\n{}",
+            self.subject(),
+            self.message(),
+            self.fix_with_commands()
+        )
+    }
+}

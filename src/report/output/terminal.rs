@@ -1,0 +1,84 @@
+//! `-o text`: like a compiler's for files, and grouped by API for a cluster.
+
+use std::io::{self, Write};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::Report;
+use crate::report::{Entry, Location, text};
+
+fn title(entry: &Entry, text: String) -> Group<'static> {
+    let level = if entry.denies() {
+        Level::ERROR
+    } else {
+        Level::WARNING
+    };
+    Group::with_title(level.primary_title(text).id(entry.reason.name()))
+}
+
+fn with_source<'a>(group: Group<'a>, location: Option<&'a Location>, label: String) -> Group<'a> {
+    let Some(at) = location.filter(|at| at.line > 0) else {
+        return group;
+    };
+    let mark = AnnotationKind::Primary
+        .span(at.marked.0..at.marked.1)
+        .label(label);
+    group.element(
+        Snippet::source(at.excerpt.as_str())
+            .path(text::escape(&at.file))
+            .line_start(at.line)
+            .annotation(mark),
+    )
+}
+
+/// Entries of a cluster that can be told as one.
+fn is_same_fault(a: &Entry, b: &Entry) -> bool {
+    a.location.is_none()
+        && (a.denies(), &a.api, &a.cause, &a.consequence)
+            == (b.denies(), &b.api, &b.cause, &b.consequence)
+}
+
+fn fault<'a>(first: &'a Entry, entries: &[Entry]) -> Group<'a> {
+    let mut group = with_source(
+        title(first, first.message()),
+        first.location.as_ref(),
+        first.subject(),
+    );
+    if first.location.is_none() {
+        let holders: Vec<String> = entries.iter().map(Entry::subject).collect();
+        group = group.element(Level::NOTE.with_name("held by").message(holders.join("\n")));
+    }
+
+    let mut fixes: Vec<String> = entries.iter().map(Entry::fix_with_commands).collect();
+    fixes.sort();
+    fixes.dedup();
+    if let Some(rule) = &first.skip_rule
+        && first.denies()
+    {
+        fixes.push(format!(
+            "If this field needs no API, add to `rules:` in the config: {rule}"
+        ));
+    }
+    group.elements(fixes.into_iter().map(|fix| Level::HELP.message(fix)))
+}
+
+/// The findings, then the gaps, then the notes and a summary.
+pub(super) fn write(report: &Report, coloured: bool, out: &mut dyn Write) -> io::Result<()> {
+    let renderer = if coloured {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    };
+    for entries in report.entries.chunk_by(is_same_fault) {
+        writeln!(out, "{}\n", renderer.render(&[fault(&entries[0], entries)]))?;
+    }
+    for gap in &report.gaps {
+        let title = Group::with_title(Level::ERROR.primary_title(gap.message()));
+        let group = with_source(title, gap.location.as_ref(), String::new());
+        writeln!(out, "{}\n", renderer.render(&[group]))?;
+    }
+    for note in &report.notes {
+        writeln!(out, "note: {note}")?;
+    }
+    writeln!(out, "{}", report.summary())
+}

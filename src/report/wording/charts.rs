@@ -1,0 +1,81 @@
+//! Words for what a chart's `crds/` has and the cluster lacks.
+
+use super::{
+    crds::{do_not_delete, migration},
+    references::other_versions,
+};
+use crate::{
+    catalog::{Catalog, Kind},
+    finding::{
+        MissingVersion,
+        remedy::{ChartFile, Hazard},
+    },
+    helm::Operation,
+    report::text::{clean, count},
+};
+
+/// One file can have hundreds of CRDs.
+const MAX_MIGRATIONS_TOLD: usize = 3;
+
+/// How the chart's copy differs from the cluster's.
+pub(super) fn cause(missing: &MissingVersion<'_>, catalog: &Catalog) -> String {
+    match missing.in_cluster {
+        Some(kind) => format!(
+            "{} The chart's copy has {}.",
+            other_versions(missing.version, kind, catalog),
+            clean(missing.version)
+        ),
+        None => format!(
+            "The chart has CRD {}, and the cluster does not.",
+            clean(&missing.in_chart.resource())
+        ),
+    }
+}
+
+/// Whether to apply the file, and what comes first.
+pub(super) fn advice(plan: &ChartFile<'_>) -> String {
+    let path = clean(&plan.file.path);
+    if let Some((kind, hazard)) = plan.hazard {
+        return format!(
+            "Do not apply the chart's {path}: {} {}",
+            harm(kind, hazard),
+            do_not_delete(kind)
+        );
+    }
+
+    let why = match plan.release.operation {
+        Operation::Install => "Helm skips a CRD that already exists",
+        Operation::Upgrade | Operation::Rollback => "Helm never upgrades a chart's crds/ folder",
+    };
+    let mut advice = format!("Apply the chart's {path} yourself: {why}.");
+    for first in plan.migrations.iter().take(MAX_MIGRATIONS_TOLD) {
+        advice += &format!(
+            " Its CRD {} drops a stored version. {}",
+            clean(&first.kind.resource()),
+            migration(first)
+        );
+    }
+    if let Some(more @ 1..) = plan.migrations.len().checked_sub(MAX_MIGRATIONS_TOLD) {
+        advice += &format!(" The commands migrate {} as well.", count(more, "more CRD"));
+    }
+    advice
+}
+
+fn harm(kind: &Kind, hazard: Hazard<'_>) -> String {
+    let crd = clean(&kind.resource());
+    match hazard {
+        Hazard::Provider(mark) => format!(
+            "your platform manages CRD {crd} ({}). Have the platform upgrade it, or pick a chart version that fits.",
+            clean(mark)
+        ),
+        Hazard::ClusterIsNewer => {
+            format!("the cluster's CRD {crd} is newer, and would be downgraded. Use a newer chart.")
+        }
+        Hazard::Unreadable => format!(
+            "the cluster's CRD {crd} could not be read, so it may be newer or belong to the platform. Check again with the right to list CRDs."
+        ),
+        Hazard::StrandsObjects => format!(
+            "CRD {crd} has stored objects, and no served version in common with the chart's copy. Go through a chart version whose CRD has an old and a new version."
+        ),
+    }
+}

@@ -1,0 +1,104 @@
+//! Says what to do.
+
+use super::{
+    charts,
+    crds::{self, do_not_delete},
+};
+use crate::{
+    api::GRAMMAR,
+    catalog::{Kind, Manager},
+    finding::remedy::{Edit, Remedy, Rewrite},
+    report::text::{self, clean, list, shell_word},
+};
+
+/// One or more whole sentences.
+pub(super) fn words(remedy: &Remedy<'_>) -> String {
+    match remedy {
+        Remedy::Write(edits) => format!("Write {}.", rewrite(edits)),
+        Remedy::MaybeWrite(edits) => format!("Did you mean {}?", rewrite(edits)),
+        Remedy::OrOtherGroup(first, kind, edits) => format!("{} Or, if you meant the {} of another group, write {}.", words(first), clean(kind), rewrite(edits)),
+        Remedy::WriteOrElse(edits, other) => format!("Write {}. Or else: {}", rewrite(edits), words(other)),
+
+        Remedy::RemoveReference => "Remove the reference: this cluster serves no successor of that name.".into(),
+        Remedy::CheckSpelling => "Check the spelling; `kubectl api-resources` lists what is served.".into(),
+        Remedy::CheckSpellingAndGroup => "Check the spelling and the group; `kubectl api-resources` lists what is served.".into(),
+        Remedy::SplitGroup(group) => format!("Write only {} as the group, and install its CRDs if they are missing.", clean(group)),
+        Remedy::ReferAnotherWay => "Refer to it in another way, such as by URL or through a Service.".into(),
+        Remedy::NameScalableKind => "Name something that can, such as a Deployment or a StatefulSet.".into(),
+        Remedy::NameOneOf(apis) => {
+            let items: Vec<String> = apis.iter().map(|api| api.borrowed().item()).collect();
+            format!("Name one of: {}.", list(items.iter().map(String::as_str)))
+        }
+        Remedy::UseOneOfForms(forms) => format!("Write one of: {}.", forms.join(", ")),
+        Remedy::UseGrammar => format!("Write {GRAMMAR}, with commas or spaces between items."),
+        Remedy::PlanForSuccessor => "Plan to move to its successor.".into(),
+        Remedy::RunNewerWorkload => "Run a newer release of this workload.".into(),
+
+        Remedy::UpgradeKubernetes => "Use a Kubernetes release that has it, and switch it on if it is alpha or beta.".into(),
+        Remedy::InstallGroup(group) => format!("Install the CRDs of {} first.", clean(group)),
+        Remedy::InstallGroupOrCheckSpelling(group) => format!("Install the CRDs of {} first, or check the spelling.", clean(group)),
+        Remedy::InstallKind(group) => format!("Install the CRD for it, which may need a newer release of {}.", clean(group)),
+        Remedy::InstallVersion(version) => format!("Install a release of that group's CRDs that serves {}.", clean(version)),
+        Remedy::UpgradeCrd(kind, version) => upgrade_crd(kind, &clean(version)),
+        Remedy::NewerWorkloadOrOlderCrd(kind, version) => format!("Run a newer release of this workload, or install a release of that CRD that serves {} too. {}", clean(version), do_not_delete(kind)),
+        Remedy::ServeSomeVersion(kind) => format!("Set served: true on a version of that CRD. {}", do_not_delete(kind)),
+        Remedy::MendCaBundle => "Its conversion webhook's caBundle is a placeholder or broken. Remove that caBundle from the CRD, \
+             or have cert-manager inject a real one.".into(),
+        Remedy::MendCrd(kind) => format!("Mend that CRD; `kubectl describe crd {}` shows more.", shell_word(&kind.resource())),
+        Remedy::MendConversionWebhook => "Bring the CRD's conversion webhook back, or mend its address or caBundle in spec.conversion.".into(),
+        Remedy::UpgradeProvider => "Upgrade the provider that this CRD came with, to a release made for this cluster's contract.".into(),
+        Remedy::Migrate(migration) => crds::migration(migration),
+        Remedy::KeepField(field) => format!("Leave {field} as the cluster has it, or follow the project's upgrade notes. Deleting the CRD deletes all its objects."),
+        Remedy::ApplyChartFile(file) => charts::advice(file),
+
+        Remedy::UpgradeWorkloadFirst => "Upgrade or remove that workload first.".into(),
+        Remedy::MoveReferenceFirst(version) => format!("Change that reference to {} first.", clean(version)),
+        Remedy::RemoveReferenceFirst => "Remove that reference, or its holder, first.".into(),
+        Remedy::ChangeBeforeItGoes => "Change or remove this before the API goes away.".into(),
+
+        Remedy::FindUsers(api) => format!("`gvkguard who-uses {}` shows what still depends on it.", shell_word(&api.item())),
+        Remedy::InspectApiServices => "`kubectl get apiservices` shows which.".into(),
+        Remedy::InspectApiResources => "`kubectl api-resources` lists what is served.".into(),
+    }
+}
+
+fn upgrade_crd(kind: &Kind, version: &str) -> String {
+    let how = match kind.crd.as_ref().and_then(|crd| crd.manager.as_ref()) {
+        Some(Manager::Provider(_)) => {
+            return format!(
+                "Your platform manages that CRD: ask it for {version}, and do not overwrite it."
+            );
+        }
+        Some(Manager::HelmRelease(name)) => {
+            format!("It belongs to the Helm release {}.", clean(name))
+        }
+        Some(Manager::Controller(name)) => format!("It is kept by {}.", clean(name)),
+        None => "`helm upgrade` does not upgrade a chart's crds/ folder.".into(),
+    };
+    format!(
+        "Upgrade that CRD to a release that has {version}. {how} {}",
+        do_not_delete(kind)
+    )
+}
+
+fn rewrite(rewrite: &Rewrite) -> String {
+    match rewrite {
+        Rewrite::Fields(edits) => edits.iter().map(edit).collect::<Vec<_>>().join(" and "),
+        Rewrite::Text(text) => clean(text),
+        Rewrite::Name(api) => text::api(api.borrowed()),
+    }
+}
+
+fn edit(edit: &Edit) -> String {
+    let key = clean(&edit.key);
+    let value = if edit.value.is_empty() {
+        "\"\"".into()
+    } else {
+        clean(&edit.value)
+    };
+    if edit.is_item {
+        format!("`{value}` in `{key}`")
+    } else {
+        format!("`{key}: {value}`")
+    }
+}

@@ -1,0 +1,264 @@
+//! The input as a set: a first look for what in it changes how the rest is judged.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+    sync::Arc,
+};
+
+use rayon::prelude::*;
+
+use super::Source;
+use crate::{
+    catalog::{CRD, Detail, Kind},
+    document::{
+        Document, MAX_NODES_IN_FILE_DOCUMENT, Node,
+        stream::{self, Chunk},
+    },
+    helm::{Operation, Release},
+    judge::MODE_LABEL,
+    knowledge::RuleSet,
+    references::Holder,
+    report::Location,
+};
+
+const SOURCE_MARK: &str = "# Source: ";
+
+/// One document of the input.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    pub source: &'a Source,
+    pub chunk: Chunk<'a>,
+    /// The chart's file that `helm template` made it from.
+    rendered_from: Option<&'a str>,
+}
+
+/// A file in a chart's `crds/`.
+pub struct ChartFile {
+    chart: String,
+    /// Inside the chart.
+    path: String,
+}
+
+/// A CRD in the input.
+pub struct InputCrd<'a> {
+    pub kind: Arc<Kind>,
+    /// The CRD object's own.
+    pub api_version: String,
+    pub chart_file: Option<ChartFile>,
+    source: &'a Source,
+    offset: usize,
+}
+
+impl InputCrd<'_> {
+    /// Where its versions are listed.
+    pub fn location(&self) -> Location {
+        self.source.locate(self.offset)
+    }
+}
+
+/// All that one run of `check` was given.
+#[derive(Default)]
+pub struct Bundle<'a> {
+    pub sources: &'a [Source],
+    pub parts: Vec<Part<'a>>,
+    pub crds: Vec<InputCrd<'a>>,
+    /// Group versions that APIServices in the input will serve, with kinds that we cannot know.
+    pub extensions: BTreeSet<String>,
+    pub namespace_modes: BTreeMap<String, String>,
+}
+
+/// The input as a Helm release.
+pub struct Rendering<'a> {
+    pub release: Release,
+    /// The document of each of the release's objects.
+    pub parts: Vec<Part<'a>>,
+}
+
+impl<'a> Bundle<'a> {
+    /// Cuts the sources into documents, and reads those that bear on the others.
+    pub fn survey(sources: &'a [Source]) -> Self {
+        let parts: Vec<Part<'a>> = sources.par_iter().flat_map_iter(parts_of).collect();
+        let found: Vec<Self> = parts
+            .par_iter()
+            .filter(|part| part.may_bear_on_others())
+            .map(Self::of_part)
+            .collect();
+        let mut bundle = Self {
+            sources,
+            parts,
+            ..Self::default()
+        };
+        for part in found {
+            bundle.crds.extend(part.crds);
+            bundle.extensions.extend(part.extensions);
+            bundle.namespace_modes.extend(part.namespace_modes);
+        }
+        bundle
+    }
+
+    fn of_part(part: &Part<'a>) -> Self {
+        let mut found = Self::default();
+        let Some(document) = part.parse() else {
+            return found;
+        };
+        for object in holders(&document) {
+            if object.api.is_same_kind(CRD) {
+                found.crds.extend(part.crd(object));
+            } else if (object.api.group, object.api.kind) == ("", "Namespace") {
+                found.namespace_modes.insert(
+                    object.metadata("name").into(),
+                    label(object, MODE_LABEL).into(),
+                );
+            } else {
+                found.extensions.extend(object.served_extension());
+            }
+        }
+        found
+    }
+
+    /// What the Helm guard would see. Without a `name`, the objects' labels tell it.
+    pub fn as_release(
+        &self,
+        operation: Operation,
+        name: Option<&str>,
+        rules: &RuleSet,
+    ) -> Rendering<'a> {
+        let mut release = Release::new(name.unwrap_or_default().into(), operation);
+        for crd in &self.crds {
+            if let Some(file) = &crd.chart_file {
+                release.chart.clone_from(&file.chart);
+                release.add_chart_crd(&file.path, crd.kind.clone());
+            }
+        }
+
+        let mut parts = Vec::new();
+        for part in &self.parts {
+            if part.is_chart_crd() {
+                continue;
+            }
+            let Some(document) = part.parse() else {
+                continue;
+            };
+            for object in holders(&document) {
+                learn_names(&mut release, object);
+                release.add(object, rules);
+            }
+            parts.resize(release.objects.len(), *part);
+        }
+        Rendering { release, parts }
+    }
+}
+
+fn holders(document: &Document) -> impl Iterator<Item = Holder<'_>> {
+    stream::objects(document).into_iter().map(Holder::from)
+}
+
+fn label<'a>(object: Holder<'a>, key: &str) -> &'a str {
+    object.root.text_at(&["metadata", "labels", key])
+}
+
+/// From the labels that Helm's conventions put on every object.
+fn learn_names(release: &mut Release, object: Holder<'_>) {
+    let version = label(object, "helm.sh/chart").strip_prefix(&format!("{}-", release.chart));
+    if let Some(version) = version
+        && version.starts_with(|c: char| c.is_ascii_digit())
+    {
+        release.chart_version = version.replace('_', "+");
+    }
+    if release.name.is_empty() {
+        release.name = label(object, "app.kubernetes.io/instance").into();
+    }
+}
+
+fn parts_of(source: &Source) -> Vec<Part<'_>> {
+    let mut parts = Vec::new();
+    if source.is_chart_template() {
+        return parts;
+    }
+    // Helm marks only the first document of a file in crds/, so a mark holds until the next.
+    let mut rendered_from = None;
+    let mut searched = 0;
+    for chunk in stream::split(&source.text) {
+        let above = &source.text[searched..chunk.offset + leading_comments(chunk.text)];
+        rendered_from = above
+            .lines()
+            .rev()
+            .find_map(|line| line.strip_prefix(SOURCE_MARK))
+            .or(rendered_from);
+        searched = chunk.offset + chunk.text.len();
+        parts.push(Part {
+            source,
+            chunk,
+            rendered_from,
+        });
+    }
+    parts
+}
+
+/// How many bytes of comments and blank lines a text starts with.
+fn leading_comments(text: &str) -> usize {
+    text.split_inclusive('\n')
+        .take_while(|line| line.starts_with('#') || line.trim().is_empty())
+        .map(str::len)
+        .sum()
+}
+
+impl<'a> Part<'a> {
+    /// Where a value of this document stands in its file.
+    pub fn locate(&self, node: Node<'_>) -> Location {
+        self.source.locate(self.chunk.offset + node.span().start)
+    }
+
+    /// Looking for a word is far cheaper than parsing every document twice.
+    fn may_bear_on_others(&self) -> bool {
+        [CRD.kind, "APIService", MODE_LABEL]
+            .iter()
+            .any(|word| self.chunk.text.contains(word))
+    }
+
+    /// Whether it is a CRD from a chart's `crds/`, and so no part of the release's manifest.
+    pub fn is_chart_crd(&self) -> bool {
+        self.chunk.text.contains(CRD.kind) && self.chart_file().is_some()
+    }
+
+    /// A document that does not parse is reported when it is judged.
+    fn parse(&self) -> Option<Document> {
+        self.chunk.parse(MAX_NODES_IN_FILE_DOCUMENT).ok()
+    }
+
+    fn crd(&self, object: Holder<'_>) -> Option<InputCrd<'a>> {
+        let versions = object.root.at(&["spec", "versions"]).unwrap_or(object.root);
+        Some(InputCrd {
+            kind: Arc::new(Kind::from_crd(object.root, Detail::Defaults)?),
+            api_version: object.api.api_version(),
+            chart_file: self.chart_file(),
+            source: self.source,
+            offset: self.chunk.offset + versions.span().start,
+        })
+    }
+
+    fn chart_file(&self) -> Option<ChartFile> {
+        if let Some(rendered_from) = self.rendered_from {
+            let (chart, path) = rendered_from.split_once('/')?;
+            let mut own = path;
+            while let Some(below) = own.strip_prefix("charts/") {
+                own = below.split_once('/')?.1;
+            }
+            return own.starts_with("crds/").then(|| ChartFile {
+                chart: chart.into(),
+                path: path.into(),
+            });
+        }
+        let folder = self.source.chart_with("crds")?;
+        let whole = folder.join(".").canonicalize().ok()?;
+        Some(ChartFile {
+            chart: whole.file_name()?.to_string_lossy().into_owned(),
+            path: Path::new(&self.source.name)
+                .strip_prefix(folder)
+                .ok()?
+                .display()
+                .to_string(),
+        })
+    }
+}

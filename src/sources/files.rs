@@ -1,0 +1,183 @@
+//! Reads files, folders and standard input as text.
+
+use std::{
+    collections::HashSet,
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use anyhow::Context;
+use rayon::prelude::*;
+use walkdir::{DirEntry, WalkDir};
+
+use super::Source;
+use crate::{
+    catalog::{CRD, Detail, Kind},
+    document::{MAX_NODES_IN_FILE_DOCUMENT, stream},
+    formats::snapshot::Snapshot,
+    report::Gap,
+};
+
+/// What standard input is called in a report.
+pub const STANDARD_INPUT: &str = "<stdin>";
+const MAX_FILE_BYTES: u64 = 128 << 20;
+
+fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+    String::from_utf16_lossy(&units)
+}
+
+/// Like kubectl: UTF-16 only with a byte order mark, and bytes that are no UTF-8 are replaced.
+pub fn decode(bytes: Vec<u8>) -> io::Result<String> {
+    let mut text = match bytes.as_slice() {
+        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
+        _ => String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
+    };
+    if text.contains('\0') {
+        return Err(io::Error::other(
+            "it has NUL bytes: it is binary, UTF-32, or UTF-16 without a byte order mark; save it as UTF-8",
+        ));
+    }
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    Ok(if text.contains('\n') {
+        text
+    } else {
+        text.replace('\r', "\n")
+    })
+}
+
+fn within_limit(bytes: u64) -> io::Result<usize> {
+    if bytes > MAX_FILE_BYTES {
+        return Err(io::Error::other("it is larger than the limit of 128 MiB"));
+    }
+    Ok(bytes as usize)
+}
+
+fn is_standard_input(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn read(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if is_standard_input(path) {
+        io::stdin()
+            .lock()
+            .take(MAX_FILE_BYTES + 1)
+            .read_to_end(&mut bytes)?;
+    } else {
+        let file = File::open(path)?;
+        bytes.reserve_exact(within_limit(file.metadata()?.len())? + 1);
+        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    within_limit(bytes.len() as u64)?;
+    decode(bytes)
+}
+
+/// One file, or `-` for standard input.
+pub fn read_text(path: &Path) -> anyhow::Result<String> {
+    read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// A file from `gvkguard snapshot`.
+pub fn read_snapshot(path: &Path) -> anyhow::Result<Snapshot> {
+    Snapshot::parse(&read_text(path)?)
+        .map_err(anyhow::Error::msg)
+        .with_context(|| path.display().to_string())
+}
+
+fn is_hidden(entry: &DirEntry) -> bool {
+    entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
+fn is_data_file(entry: &DirEntry) -> bool {
+    let extension = entry.path().extension().unwrap_or_default();
+    entry.file_type().is_file()
+        && ["yaml", "yml", "json"]
+            .iter()
+            .any(|end| extension.eq_ignore_ascii_case(end))
+}
+
+/// The YAML and JSON files below a folder, and the entries that cannot be looked at.
+fn files_in(folder: &Path) -> (Vec<PathBuf>, Vec<Gap>) {
+    let (mut files, mut gaps) = (Vec::new(), Vec::new());
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry)) {
+        match entry {
+            Ok(entry) if is_data_file(&entry) => files.push(entry.into_path()),
+            // A link back up leads to nothing new.
+            Err(error) if error.loop_ancestor().is_none() => {
+                let name = error.path().unwrap_or(folder).display().to_string();
+                gaps.push(Gap::unreadable_file(name, &error));
+            }
+            _ => {}
+        }
+    }
+    (files, gaps)
+}
+
+/// The files at `paths`, in a stable order, and those that cannot be read.
+pub fn read_all(paths: &[PathBuf]) -> (Vec<Source>, Vec<Gap>) {
+    let (mut files, mut gaps) = (Vec::new(), Vec::new());
+    for path in paths {
+        if path.is_dir() {
+            let (found, unreadable) = files_in(path);
+            files.extend(found.into_iter().map(|file| (file, true)));
+            gaps.extend(unreadable);
+        } else {
+            files.push((path.clone(), false));
+        }
+    }
+    let mut seen = HashSet::new();
+    files.retain(|(path, _)| seen.insert(path.clone()));
+
+    let texts: Vec<io::Result<String>> = files.par_iter().map(|(path, _)| read(path)).collect();
+    let mut sources = Vec::new();
+    for ((path, is_found), text) in files.into_iter().zip(texts) {
+        let name = if is_standard_input(&path) {
+            STANDARD_INPUT.into()
+        } else {
+            path.display().to_string()
+        };
+        match text {
+            Ok(text) => sources.push(Source::new(name, text, is_found)),
+            Err(error) => gaps.push(Gap::unreadable_file(name, &error)),
+        }
+    }
+    (sources, gaps)
+}
+
+/// All CRDs at `paths`. One that went missing would give wrong verdicts, so any fault in these
+/// files is an error.
+pub fn read_crds(paths: &[PathBuf]) -> anyhow::Result<Vec<Arc<Kind>>> {
+    let (sources, gaps) = read_all(paths);
+    if let Some(gap) = gaps.first() {
+        anyhow::bail!("cannot read {}: {}", gap.what, gap.cause);
+    }
+    let mut crds = Vec::new();
+    for source in &sources {
+        if !source.is_chart_template() && (!source.is_found || source.text.contains(CRD.kind)) {
+            crds.extend(crds_in(source)?);
+        }
+    }
+    Ok(crds)
+}
+
+fn crds_in(source: &Source) -> anyhow::Result<Vec<Arc<Kind>>> {
+    let mut crds = Vec::new();
+    for chunk in stream::split(&source.text) {
+        let document = chunk.parse(MAX_NODES_IN_FILE_DOCUMENT).map_err(|error| {
+            let line = source.locate(chunk.offset + error.offset).line;
+            anyhow::anyhow!("cannot read {}, line {line}: {error}", source.name)
+        })?;
+        for object in stream::objects(&document) {
+            if object.kind == CRD.kind {
+                crds.extend(Kind::from_crd(object.root, Detail::Defaults).map(Arc::new));
+            }
+        }
+    }
+    Ok(crds)
+}

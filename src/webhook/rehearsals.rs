@@ -1,0 +1,120 @@
+//! Remembers the CRDs that a user has written in dry runs.
+//!
+//! A dry run of a bundle never stores its CRDs, so the objects that follow them would be denied,
+//! though the real apply passes. For a short while those CRDs count for that user's dry runs.
+
+use std::{
+    collections::VecDeque,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use tokio::time::Instant;
+
+use crate::catalog::{Crd, Kind};
+
+const LIFETIME: Duration = Duration::from_secs(60);
+const MAX_CRDS: usize = 2000;
+/// Of the names in one entry. No real CRD comes near.
+const MAX_BYTES: usize = 2000;
+const MAX_VERSIONS: usize = 32;
+
+/// The oldest come first.
+#[derive(Default)]
+pub(super) struct Rehearsals(Mutex<VecDeque<Rehearsal>>);
+
+struct Rehearsal {
+    user: String,
+    kind: Arc<Kind>,
+    at: Instant,
+}
+
+fn is_small(user: &str, kind: &Kind) -> bool {
+    let labels = kind.crd.iter().flat_map(|crd| &crd.version_labels);
+    let bytes = user.len()
+        + kind.resource().len()
+        + kind.name.len()
+        + kind
+            .versions
+            .iter()
+            .map(|version| version.name.len())
+            .sum::<usize>()
+        + labels
+            .map(|(label, value)| label.len() + value.len())
+            .sum::<usize>();
+    bytes <= MAX_BYTES && kind.versions.len() <= MAX_VERSIONS
+}
+
+impl Rehearsals {
+    fn current(&self, now: Instant) -> MutexGuard<'_, VecDeque<Rehearsal>> {
+        let mut rehearsals = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        rehearsals.retain(|rehearsal| now < rehearsal.at + LIFETIME);
+        rehearsals
+    }
+
+    /// Notes a CRD that `user` has written in a dry run.
+    pub fn note(&self, user: &str, mut kind: Kind, now: Instant) {
+        if !is_small(user, &kind) {
+            return;
+        }
+        kind.crd = kind.crd.map(|crd| Crd {
+            version_labels: crd.version_labels,
+            ..Crd::default()
+        });
+
+        let mut rehearsals = self.current(now);
+        rehearsals.retain(|old| {
+            old.user != user || old.kind.group != kind.group || old.kind.plural != kind.plural
+        });
+        if rehearsals.len() >= MAX_CRDS {
+            rehearsals.pop_front();
+        }
+        rehearsals.push_back(Rehearsal {
+            user: user.into(),
+            kind: Arc::new(kind),
+            at: now,
+        });
+    }
+
+    /// The CRDs that count for the dry runs of `user`.
+    pub fn of(&self, user: &str, now: Instant) -> Vec<Arc<Kind>> {
+        self.current(now)
+            .iter()
+            .filter(|rehearsal| rehearsal.user == user)
+            .map(|rehearsal| rehearsal.kind.clone())
+            .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::crd;
+
+    fn thing(name: &str, versions: &str) -> Kind {
+        Kind::clone(&crd("a.example", name, versions, "", ""))
+    }
+
+    #[test]
+    fn a_crd_counts_for_its_user_and_for_a_minute() {
+        let (rehearsals, start) = (Rehearsals::default(), Instant::now());
+        rehearsals.note("ann", thing("Thing", "v1"), start);
+        rehearsals.note("ann", thing("Thing", "v2"), start);
+        assert!(rehearsals.of("bob", start).is_empty());
+
+        let counted = rehearsals.of("ann", start + LIFETIME / 2);
+        assert!(counted.len() == 1 && counted[0].serving("v2").is_some());
+        assert!(rehearsals.of("ann", start + LIFETIME).is_empty());
+    }
+
+    #[test]
+    fn memory_is_bounded() {
+        let (rehearsals, now, kind) = (Rehearsals::default(), Instant::now(), thing("Thing", "v1"));
+        for n in 0..=MAX_CRDS {
+            rehearsals.note(&n.to_string(), kind.clone(), now);
+        }
+        assert!(rehearsals.of("0", now).is_empty() && !rehearsals.of("1", now).is_empty());
+        rehearsals.note("ann", thing(&"A".repeat(MAX_BYTES), "v1"), now);
+        assert!(rehearsals.of("ann", now).is_empty());
+    }
+}
