@@ -91,6 +91,16 @@ pub struct Contract {
     pub labels: Vec<String>,
 }
 
+/// Kinds whose CRD a controller makes from something that is applied with the holder.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase", default)]
+pub struct LateKinds {
+    /// These may come later in any group, and at any version.
+    pub kinds: Vec<Glob>,
+    /// In other groups, so may any kind that is no slip for a served one.
+    pub except_in_groups: Vec<Glob>,
+}
+
 /// Fields, each with the patterns of which its value must match one.
 pub type Conditions = BTreeMap<String, Vec<Glob>>;
 
@@ -135,6 +145,7 @@ pub struct Rule {
     pub contract: Vec<Contract>,
     #[serde(default)]
     pub accepts: Vec<Api>,
+    pub may_arrive_later: Option<LateKinds>,
     #[serde(default)]
     pub warn_only: bool,
     #[serde(default)]

@@ -1,7 +1,7 @@
 //! Recognises references by their keys alone, in the fields of custom resources that no rule covers.
 
 use super::{
-    Keys, Origin, Reference,
+    Holder, Keys, Origin, Reference,
     fields::{Found, read_lists},
 };
 use crate::{
@@ -44,7 +44,7 @@ const SELECTOR_STEMS: [&str; 11] = [
 ];
 /// Below these an object lists the APIs that it will bring, not those that it needs.
 const PROVIDER_WORDS: [&str; 3] = ["owned", "provided", "provides"];
-/// Starts of keys in `spec` which say that the object acts on another cluster.
+/// Starts of keys which say that all beside and below them is about another cluster.
 const REMOTE_STEMS: [&str; 4] = [
     "kubeconfig",
     "clusterselector",
@@ -80,13 +80,25 @@ fn word_starts(key: &str) -> impl Iterator<Item = &[u8]> {
         .map(|index| &key[index..])
 }
 
+/// `group` is the holder's.
+fn names_another_cluster(field: Node<'_>, group: &str) -> bool {
+    match field.key() {
+        "cluster" | "clusterRef" | "clusterRefs" => true,
+        // Cluster API's objects name the cluster that they make, and refer to APIs in this one.
+        "clusterName" => group != "cluster.x-k8s.io" && !group.ends_with(".cluster.x-k8s.io"),
+        "server" => field.get("url").is_some(),
+        key => starts_with_stem(key.as_bytes(), &REMOTE_STEMS),
+    }
+}
+
 impl Context {
     /// The context at the top of an object.
-    pub fn of_custom_resource(root: Node<'_>) -> Self {
-        let is_remote = root
-            .children_at(&["spec"])
-            .any(|field| starts_with_stem(field.key().as_bytes(), &REMOTE_STEMS));
-        if is_remote {
+    pub fn of_custom_resource(holder: Holder<'_>) -> Self {
+        let mut fields = holder
+            .root
+            .children()
+            .chain(holder.root.children_at(&["spec"]));
+        if fields.any(|field| names_another_cluster(field, holder.api.group)) {
             Self::Embedded
         } else {
             Self::Plain
@@ -126,10 +138,11 @@ struct Fields<'a> {
     has_api_groups: bool,
     has_object_body: bool,
     has_other_body: bool,
+    names_another_cluster: bool,
 }
 
 impl<'a> Fields<'a> {
-    fn of(map: Node<'a>) -> Self {
+    fn of(map: Node<'a>, holder_group: &str) -> Self {
         let mut fields = Self::default();
         for child in map.children() {
             match (child.key(), child.kind()) {
@@ -141,13 +154,15 @@ impl<'a> Fields<'a> {
                 ("name", _) => fields.has_name = true,
                 ("apiGroups", Type::List) => fields.has_api_groups = true,
                 ("metadata" | "spec" | "data", _) => fields.has_object_body = true,
-                (key, Type::Map | Type::List) => {
-                    let points_away = ["Ref", "Refs", "Selector"]
-                        .iter()
-                        .any(|end| key.ends_with(end));
-                    fields.has_other_body |= !points_away;
+                (key, kind) => {
+                    fields.names_another_cluster |= names_another_cluster(child, holder_group);
+                    if matches!(kind, Type::Map | Type::List) {
+                        let points_away = ["Ref", "Refs", "Selector"]
+                            .iter()
+                            .any(|end| key.ends_with(end));
+                        fields.has_other_body |= !points_away;
+                    }
                 }
-                _ => {}
             }
         }
         fields
@@ -230,9 +245,13 @@ fn is_date(api_version: &str) -> bool {
 }
 
 /// The references that `map` is, and the context for what is inside it.
-pub(super) fn read(map: Node<'_>, mut context: Context) -> (Found<'_>, Context) {
-    let fields = Fields::of(map);
-    if context == Context::Plain && fields.is_whole_object() {
+pub(super) fn read<'a>(
+    map: Node<'a>,
+    mut context: Context,
+    holder_group: &str,
+) -> (Found<'a>, Context) {
+    let fields = Fields::of(map, holder_group);
+    if context == Context::Plain && (fields.is_whole_object() || fields.names_another_cluster) {
         context = Context::Embedded;
     }
     let found = if let Some((api, keys, role)) = fields.reference() {

@@ -56,7 +56,7 @@ impl<'a> Walk<'a> {
     /// `plan` has the rules for the holder's kind.
     pub fn new(holder: Holder<'a>, plan: &'a Plan) -> Self {
         let context = if holder.is_custom_resource() {
-            Context::of_custom_resource(holder.root)
+            Context::of_custom_resource(holder)
         } else {
             Context::Off
         };
@@ -77,7 +77,7 @@ impl<'a> Walk<'a> {
             // A rule owns all below its path.
             Some(rule) => (fields::read(rule, node), Context::Off),
             None if context != Context::Off && node.kind() == Type::Map => {
-                shapes::read(node, context)
+                shapes::read(node, context, self.holder.api.group)
             }
             None => (Found::Nothing, context),
         };

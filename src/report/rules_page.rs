@@ -79,6 +79,10 @@ fn reading(rule: &Rule) -> String {
                 codes(rule.accepts.iter().map(|api| api.borrowed().item()), ", ")
             ),
         ),
+        (
+            rule.may_arrive_later.is_some(),
+            "its CRD may arrive later".into(),
+        ),
         (rule.warn_only, "only warns".into()),
     ];
     parts.extend(

@@ -24,6 +24,7 @@ custom:
   "gateway.networking.k8s.io": ["backendtlspolicies", "gatewayclasses", "gateways", "grpcroutes", "httproutes", "listenersets", "referencegrants", "tcproutes", "tlsroutes", "udproutes"]
   "gateway.networking.x-k8s.io": ["xbackendtrafficpolicies", "xlistenersets"]
   "helm.toolkit.fluxcd.io": ["helmreleases"]
+  "image.toolkit.fluxcd.io": ["imageupdateautomations"]
   "keda.sh": ["scaledobjects"]
   "kubernetes.crossplane.io": ["objects"]
   "kubernetes.m.crossplane.io": ["objects"]

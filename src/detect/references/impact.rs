@@ -2,7 +2,7 @@
 
 use crate::{
     api::{Api, version},
-    catalog::{Catalog, history},
+    catalog::{Catalog, history, suggest::suggest},
     finding::{Impact, Unresolved},
     knowledge::{
         Role, RuleSet,
@@ -41,6 +41,7 @@ pub(super) fn of(
 fn by_role(reference: &Reference<'_>, why: &Unresolved, catalog: &Catalog) -> Severity {
     match reference.role {
         _ if still_works(reference, why, catalog) => Severity::Warn,
+        _ if may_arrive_later(reference, why, catalog) => Severity::Warn,
         Role::Target | Role::Owner | Role::Requirement => Severity::Deny,
         // A group that is missing altogether may be about to be installed.
         Role::Created if !matches!(why, Unresolved::GroupNotServed) => Severity::Deny,
@@ -70,6 +71,33 @@ fn still_works(reference: &Reference<'_>, why: &Unresolved, catalog: &Catalog) -
             let mut namesakes = catalog.kinds_called(api.kind).iter();
             reference.ignores_version()
                 && namesakes.any(|kind| kind.group == api.group && kind.serving("").is_some())
+        }
+        _ => false,
+    }
+}
+
+/// Whether the missing CRD may be on its way, from something that is applied with the holder.
+fn may_arrive_later(reference: &Reference<'_>, why: &Unresolved, catalog: &Catalog) -> bool {
+    let api = reference.api;
+    let Some(late) = reference
+        .rule()
+        .and_then(|rule| rule.may_arrive_later.as_ref())
+    else {
+        return false;
+    };
+    if !history::is_custom_group(api.group) {
+        return false;
+    }
+    let is_late_kind = late.kinds.iter().any(|pattern| pattern.matches(api.kind));
+    match why {
+        Unresolved::KindNotServed | Unresolved::VersionNotServed(_) if is_late_kind => true,
+        Unresolved::KindNotServed => {
+            let is_slip = suggest(api, catalog).is_some_and(|meant| meant.kind.group == api.group);
+            !is_slip
+                && !late
+                    .except_in_groups
+                    .iter()
+                    .any(|pattern| pattern.matches(api.group))
         }
         _ => false,
     }

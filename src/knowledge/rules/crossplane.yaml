@@ -16,6 +16,10 @@ rules:
     holders: *compositions
     paths: ["spec.resources[].base"]
     role: created
+    # The same holds for a composite within a composite. By convention its kind starts with X.
+    mayArriveLater: &composites
+      kinds: ["X*"]
+      exceptInGroups: ["*.crossplane.io", "*.upbound.io"]
 
   - name: crossplane-function-input
     source: crossplane/crossplane internal/controller/apiextensions/composite/composition_functions.go
@@ -31,6 +35,7 @@ rules:
     paths: ["spec.pipeline[].input.resources[].base"]
     when: { ../../../apiVersion: ["pt.fn.crossplane.io/*"], ../../../kind: [Resources] }
     role: created
+    mayArriveLater: *composites
 
   - name: crossplane-required-resources
     source: crossplane/crossplane internal/xfn/required_resources.go

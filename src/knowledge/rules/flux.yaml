@@ -44,6 +44,12 @@ rules:
     paths: ["spec.{sourceRef,chartRef,chart.spec.sourceRef,eventSources}"]
     role: skip
 
+  - name: flux-image-automation-source
+    source: fluxcd/image-automation-controller internal/source/source.go
+    holders: [image.toolkit.fluxcd.io/ImageUpdateAutomation]
+    paths: [spec.sourceRef]
+    role: skip
+
   # Regular expressions, matched against rendered manifests.
   - name: flux-patch-targets
     source: fluxcd/pkg apis/kustomize/kustomize_types.go

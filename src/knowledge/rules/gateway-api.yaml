@@ -9,22 +9,69 @@ rules:
     fields: &group-and-kind { group: group, kind: kind }
     defaults: &gateway { group: gateway.networking.k8s.io, kind: Gateway }
 
-  # Traefik builds these backends in, and looks nothing up.
+  # With a provider after the @, Traefik looks nothing up.
   - name: gateway-traefik-internal-backends
     source: traefik/traefik pkg/provider/kubernetes/gateway/httproute.go
-    holders: *routes
-    paths: ["spec.rules[].backendRefs[]"]
-    when: { ./kind: [TraefikService], ./name: ["*@internal"] }
+    when: { ./kind: [TraefikService], ./name: ["*@*"] }
     role: skip
+    <<: &backends
+      holders: *routes
+      paths:
+        - "spec.rules[].backendRefs[]"
+        - "spec.rules[].{filters[],backendRefs[].filters[]}.{requestMirror,externalAuth}.backendRef"
+      fields: *group-and-kind
+
+  # Traefik 2 takes any name as it is, in either of its groups.
+  - name: gateway-traefik-backends
+    source: traefik/traefik pkg/provider/kubernetes/gateway/kubernetes.go (v2.11)
+    when: { ./kind: [TraefikService], ./group: [traefik.io, traefik.containo.us] }
+    warnOnly: true
+    <<: *backends
+
+  - name: gateway-istio-hostname-backends
+    source: istio/istio pilot/pkg/config/kube/gateway/conversion.go
+    when: { ./kind: [Hostname], ./group: [networking.istio.io] }
+    role: skip
+    <<: *backends
+
+  - name: gateway-label-delegation
+    source: solo-io/gloo projects/gateway2/translator/backendref/types.go; kgateway-dev/kgateway api/labels/delegation.go
+    when: { ./kind: [label], ./group: [delegation.gateway.solo.io, delegation.kgateway.dev] }
+    role: skip
+    <<: *backends
+
+  # The AWS Load Balancer Controller never reads a backend's group.
+  - name: gateway-aws-target-group-backends
+    source: kubernetes-sigs/aws-load-balancer-controller pkg/gateway/routeutils/backend.go
+    when: { ./kind: [TargetGroupName] }
+    role: skip
+    <<: *backends
+
+  # That controller and APISIX go by the kind alone, and HAProxy calls a Service's group networking.k8s.io.
+  - name: gateway-backends-in-any-group
+    source: kubernetes-sigs/aws-load-balancer-controller pkg/gateway/routeutils/backend.go; apache/apisix-ingress-controller internal/adc/translator/httproute.go; haproxytech/kubernetes-ingress pkg/gateways/gateways.go
+    when: { ./kind: [Service, Gateway] }
+    warnOnly: true
+    <<: *backends
+
+  - name: gateway-lattice-service-imports
+    source: aws/aws-application-networking-k8s pkg/gateway/model_build_rule.go
+    when: { ./kind: [ServiceImport], ./group: [""] }
+    warnOnly: true
+    <<: *backends
+
+  - name: gateway-apisix-plugins
+    source: apache/apisix-ingress-controller internal/controller/httproute_controller.go
+    holders: [gateway.networking.k8s.io/HTTPRoute]
+    paths: ["spec.rules[].filters[].extensionRef"]
+    when: { ./kind: [PluginConfig] }
+    fields: *group-and-kind
+    warnOnly: true
 
   - name: gateway-route-backends
     source: kubernetes-sigs/gateway-api apis/v1/object_reference_types.go, apis/v1/httproute_types.go
-    holders: *routes
-    paths:
-      - "spec.rules[].backendRefs[]"
-      - "spec.rules[].{filters[],backendRefs[].filters[]}.{requestMirror,externalAuth}.backendRef"
-    fields: *group-and-kind
     defaults: { kind: Service }
+    <<: *backends
 
   - name: gateway-route-extensions
     source: kubernetes-sigs/gateway-api apis/v1/httproute_types.go, apis/v1/grpcroute_types.go

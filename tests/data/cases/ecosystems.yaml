@@ -7,6 +7,11 @@ crds:
   - { group: gateway.networking.k8s.io, kind: Gateway, versions: [v1beta1] }
   - { group: gateway.networking.k8s.io, kind: GatewayClass, versions: [v1] }
   - { group: gateway.networking.k8s.io, kind: GRPCRoute, versions: [v1] }
+  - { group: gateway.networking.k8s.io, kind: HTTPRoute, versions: [v1] }
+  - { group: s3.aws.upbound.io, kind: Bucket, versions: [v1beta1] }
+  - { group: infrastructure.cluster.x-k8s.io, kind: Rack, versions: [v1] }
+  - { group: image.toolkit.fluxcd.io, kind: ImageUpdateAutomation, versions: [v1] }
+  - { group: constraints.gatekeeper.sh, kind: NeedsOwner, versions: [v1beta1] }
   - { group: gateway.networking.k8s.io, kind: ReferenceGrant, versions: [v1beta1] }
   - { group: stunner.l7mp.io, kind: UDPRoute, versions: [v1] }
   - { group: stunner.l7mp.io, kind: GatewayConfig, versions: [v1] }
@@ -655,3 +660,197 @@ object:
   kind: Deployment
   metadata: { name: sample }
   spec: { selector: { matchLabels: { a: b } }, template: { metadata: { labels: { a: b } }, spec: { containers: [{ name: a, image: 'ghcr.io/cscetbon/casskop:2.3.0' }] } } }
+---
+name: a host name as Istio's backend
+verdict: silent
+object:
+  apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: { name: sample }
+  spec: { rules: [{ backendRefs: [{ group: networking.istio.io, kind: Hostname, name: a.example.org }] }] }
+---
+name: a host name in another group
+verdict: deny
+object:
+  apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: { name: sample }
+  spec: { rules: [{ backendRefs: [{ group: gone.example.org, kind: Hostname, name: a.example.org }] }] }
+---
+name: Gloo delegates to the routes with a label
+verdict: silent
+object:
+  apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: { name: sample }
+  spec: { rules: [{ backendRefs: [{ group: delegation.gateway.solo.io, kind: label, name: x }] }] }
+---
+name: an AWS target group, whatever its group
+verdict: silent
+object:
+  apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: { name: sample }
+  spec: { rules: [{ backendRefs: [{ group: elbv2.k8s.aws, kind: TargetGroupName, name: x }] }] }
+---
+name: a Gateway as an AWS backend has no group
+verdict: warn
+object:
+  apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: { name: sample }
+  spec: { rules: [{ backendRefs: [{ kind: Gateway, name: x }] }] }
+---
+name: HAProxy's name for the group of a Service
+verdict: warn
+object:
+  apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: { name: sample }
+  spec: { rules: [{ backendRefs: [{ group: networking.k8s.io, kind: Service, name: x }] }] }
+---
+name: VPC Lattice imports a service without a group
+verdict: warn
+object:
+  apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: { name: sample }
+  spec: { rules: [{ backendRefs: [{ kind: ServiceImport, name: x }] }] }
+---
+name: a Traefik service of another provider
+verdict: silent
+object:
+  apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: { name: sample }
+  spec: { rules: [{ backendRefs: [{ group: traefik.io, kind: TraefikService, name: x@docker }] }] }
+---
+name: a Traefik service that Traefik 2 takes by name
+verdict: warn
+object:
+  apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: { name: sample }
+  spec: { rules: [{ backendRefs: [{ group: traefik.containo.us, kind: TraefikService, name: x }] }] }
+---
+name: APISIX finds a plugin by its kind
+verdict: warn
+object:
+  apiVersion: gateway.networking.k8s.io/v1
+  kind: HTTPRoute
+  metadata: { name: sample }
+  spec: { rules: [{ filters: [{ extensionRef: { group: apisix.example.org, kind: PluginConfig, name: x } }] }] }
+---
+name: image automation never reads its source's version
+verdict: silent
+object:
+  apiVersion: image.toolkit.fluxcd.io/v1
+  kind: ImageUpdateAutomation
+  metadata: { name: sample }
+  spec: { sourceRef: { apiVersion: source.toolkit.fluxcd.io/v1beta1, kind: GitRepository, name: x } }
+---
+name: a composite that is defined in the same apply
+verdict: warn
+object:
+  apiVersion: apiextensions.crossplane.io/v1
+  kind: Composition
+  metadata: { name: sample }
+  spec: { resources: [{ base: { apiVersion: shop.example.org/v1, kind: XCart } }] }
+---
+name: such a composite without the X
+verdict: warn
+object:
+  apiVersion: apiextensions.crossplane.io/v1
+  kind: Composition
+  metadata: { name: sample }
+  spec: { resources: [{ base: { apiVersion: shop.example.org/v1, kind: Warehouse } }] }
+---
+name: such a composite in a group of Upbound's
+verdict: warn
+object:
+  apiVersion: apiextensions.crossplane.io/v1
+  kind: Composition
+  metadata: { name: sample }
+  spec: { resources: [{ base: { apiVersion: s3.aws.upbound.io/v1beta1, kind: XBucket } }] }
+---
+name: a misspelt kind in a Composition
+verdict: deny
+object:
+  apiVersion: apiextensions.crossplane.io/v1
+  kind: Composition
+  metadata: { name: sample }
+  spec: { resources: [{ base: { apiVersion: shop.example.org/v1beta1, kind: Vuocher } }] }
+---
+name: a kind that the provider does not have
+verdict: deny
+object:
+  apiVersion: apiextensions.crossplane.io/v1
+  kind: Composition
+  metadata: { name: sample }
+  spec: { resources: [{ base: { apiVersion: s3.aws.upbound.io/v1beta1, kind: Pail } }] }
+---
+name: a shape below a kubeconfig, deep down
+verdict: warn
+object:
+  apiVersion: shop.example.org/v1
+  kind: Cart
+  metadata: { name: sample }
+  spec: { steps: [{ kubeConfigSecret: x, then: { ref: { apiVersion: gone.example.org/v1, kind: Thing, name: x } } }] }
+---
+name: a shape beside a cluster's name
+verdict: warn
+object:
+  apiVersion: shop.example.org/v1
+  kind: Cart
+  metadata: { name: sample }
+  spec: { steps: [{ clusterName: far, ref: { apiVersion: gone.example.org/v1, kind: Thing, name: x } }] }
+---
+name: a shape beside references to clusters
+verdict: warn
+object:
+  apiVersion: shop.example.org/v1
+  kind: Cart
+  metadata: { name: sample }
+  spec: { to: { clusterRefs: [far], ref: { apiVersion: gone.example.org/v1, kind: Thing, name: x } } }
+---
+name: a shape beside a server's address
+verdict: warn
+object:
+  apiVersion: shop.example.org/v1
+  kind: Cart
+  metadata: { name: sample }
+  spec: { to: { server: { url: "https://far.example.org" }, ref: { apiVersion: gone.example.org/v1, kind: Thing, name: x } } }
+---
+name: a shape whose neighbour alone names a cluster
+verdict: deny
+object:
+  apiVersion: shop.example.org/v1
+  kind: Cart
+  metadata: { name: sample }
+  spec: { steps: [{ cluster: far }, { ref: { apiVersion: gone.example.org/v1, kind: Thing, name: x } }] }
+---
+name: Cluster API's clusterName is no other cluster
+verdict: deny
+object:
+  apiVersion: infrastructure.cluster.x-k8s.io/v1
+  kind: Rack
+  metadata: { name: sample }
+  spec: { clusterName: made, ref: { apiVersion: gone.example.org/v1, kind: Thing, name: x } }
+---
+name: advice for a list names the list
+verdict: warn
+mentions: ["Write `batch` in `apiGroups`."]
+object:
+  apiVersion: constraints.gatekeeper.sh/v1beta1
+  kind: NeedsOwner
+  metadata: { name: sample }
+  spec: { match: { kinds: [{ apiGroups: [batch/v1], kinds: [Job] }] } }
+---
+name: advice for a piece of text is such a piece
+verdict: warn|deny
+mentions: ["Write batch/v1/CronJob."]
+object:
+  apiVersion: kyverno.io/v1
+  kind: Policy
+  metadata: { name: sample }
+  spec: { rules: [{ match: { any: [{ resources: { kinds: [batch/v1beta1/CronJob] } }] } }] }
