@@ -1,0 +1,1 @@
+"""Keeps the files in src/knowledge/operators in step with their projects."""

@@ -1,0 +1,60 @@
+"""One operator's file, as far as these scripts read it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+Numbers = tuple[int, int, int]
+ANY_PATCH = 10**9
+
+
+class EntryError(Exception):
+    """A fault in an operator's file, or in the repository that it names."""
+
+
+def numbers(text: str, missing_patch: int = 0) -> Numbers:
+    found = re.fullmatch(r"v?(\d+)\.(\d+)(?:\.(\d+))?", text)
+    if not found:
+        raise EntryError(f"{text!r} is not a release such as 1.2.3")
+    return int(found[1]), int(found[2]), int(found[3]) if found[3] else missing_patch
+
+
+def spelled(release: Numbers) -> str:
+    return ".".join(map(str, release))
+
+
+def bounds(releases: object) -> tuple[Numbers, Numbers]:
+    """The ends of `1.2.0 to 1.4`. An end without a patch number includes them all."""
+    if not isinstance(releases, str):
+        raise EntryError(f"put the release {releases} in quotes: YAML reads it as a number")
+    first, _, last = releases.partition(" to ")
+    return numbers(first), numbers(last or first, ANY_PATCH)
+
+
+def includes(item: dict[str, Any], release: Numbers) -> bool:
+    first, last = bounds(item["releases"])
+    return first <= release <= last
+
+
+@dataclass
+class Entry:
+    path: Path
+    upstream: dict[str, Any]
+    images: list[dict[str, Any]]
+
+    @classmethod
+    def read(cls, path: Path) -> "Entry":
+        try:
+            data = yaml.safe_load(path.read_text())
+        except (OSError, yaml.YAMLError) as error:
+            raise EntryError(f"cannot read it: {error}") from error
+        if not isinstance(data, dict) or "repository" not in data.get("upstream", {}):
+            raise EntryError("it has no upstream.repository")
+        return cls(path, data["upstream"], data.get("images", []))
+
+    def read_up_to(self) -> Numbers | None:
+        """The newest release whose source has been read."""
+        return max((numbers(image["readUpTo"]) for image in self.images if "readUpTo" in image), default=None)
