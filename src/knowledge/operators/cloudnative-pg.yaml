@@ -33,6 +33,11 @@ images:
       - releases: 1.30.0
         source: v1.30.0 internal/cmd/manager/controller/controller.go, internal/controller/cluster_controller.go
         apis: [postgresql.cnpg.io/v1/DatabaseRole]
+      # The operator starts without it, but reads it for every cluster, and gives up that pass if the read fails.
+      - releases: 1.27.0 to 1.30.0
+        source: v1.27.0 internal/controller/replicas_quorum.go; v1.30.0 internal/controller/replicas_quorum.go
+        confirmed: false
+        apis: [postgresql.cnpg.io/v1/FailoverQuorum]
     optional:
       - releases: 1.21.0 to 1.30.0
         source: v1.21.0 controllers/backup_controller.go
@@ -42,7 +47,3 @@ images:
         source: v1.25.0 internal/controller/finalizers_delete.go
         kinds: [postgresql.cnpg.io/Database, postgresql.cnpg.io/Publication, postgresql.cnpg.io/Subscription]
         why: The database pods watch them. The operator lists them only when a cluster is deleted.
-      - releases: 1.27.0 to 1.30.0
-        source: v1.27.0 internal/controller/replicas_quorum.go
-        kinds: [postgresql.cnpg.io/FailoverQuorum]
-        why: It is read while a cluster is reconciled, not at start-up.
