@@ -176,6 +176,10 @@ images:
           - "policies.kyverno.io/*DeletingPolicy"
           - "policies.kyverno.io/*ValidatingPolicy"
         why: Other Kyverno programs, or features that can be off, use them.
+      - releases: "1.14"
+        source: v1.14.0 cmd/background-controller/main.go
+        kinds: [policies.kyverno.io/PolicyException]
+        why: Other Kyverno programs use it.
   - name: kyverno-cleanup-controller
     repositories: [kyverno/cleanup-controller]
     readUpTo: 1.19.0
