@@ -6,7 +6,7 @@ upstream:
   manifests: ["deploy/kubernetes/*/setup-*.yaml"]
 images:
   - name: snapshot-controller
-    repositories: [sig-storage/snapshot-controller]
+    repositories: [sig-storage/snapshot-controller, rancher/mirrored-sig-storage-snapshot-controller]
     readUpTo: 8.6.0
     needs:
       - releases: 5.0.0 to 8.6.0
