@@ -4,6 +4,7 @@ upstream:
   crds: ["config/crd/bases/*.yaml", "config/components/crd/bases/*.yaml"]
   setUp: [main.go, cmd/kueue/main.go, "pkg/controller/core/*.go", pkg/features/kube_features.go]
   manifests: [config/default]
+  placeholders: ["*/k8s-staging-kueue/kueue:*"]
 images:
   - name: kueue
     repositories: [kueue/kueue]
