@@ -32,9 +32,13 @@ images:
         source: v1.5.2 cmd/kyverno/main.go
         apis: [kyverno.io/v1/ClusterPolicy]
       - releases: 1.5.2 to 1.6
-        source: v1.5.2 cmd/kyverno/main.go
+        source: v1.5.2 cmd/kyverno/main.go, pkg/webhooks/server.go; v1.6.3 pkg/webhooks/server.go
+        apis: [kyverno.io/v1/GenerateRequest]
+      # The webhook server starts without it, but the controller that configures the webhooks waits for it.
+      - releases: 1.5.2 to 1.6
+        source: v1.5.2 pkg/webhooks/server.go, pkg/webhookconfig/configmanager.go
         confirmed: false
-        apis: [kyverno.io/v1/GenerateRequest, kyverno.io/v1/Policy]
+        apis: [kyverno.io/v1/Policy]
       - releases: 1.7.0 to 1.19.0
         source: v1.7.0 cmd/kyverno/main.go
         apis: [kyverno.io/v1/Policy]
@@ -51,13 +55,14 @@ images:
           - kyverno.io/v1alpha2/BackgroundScanReport
           - kyverno.io/v1alpha2/ClusterAdmissionReport
           - kyverno.io/v1alpha2/ClusterBackgroundScanReport
+      # The start-up check asks only that these CRDs exist, at any version.
       - releases: 1.9.1 to 1.10
         source: v1.9.1 pkg/utils/kube/crd.go
+        confirmed: false
         apis:
           - kyverno.io/v2alpha1/CleanupPolicy
           - kyverno.io/v2alpha1/ClusterCleanupPolicy
           - kyverno.io/v2alpha1/PolicyException
-      # The start-up check asks only that these CRDs exist, at any version.
       - releases: "1.11"
         source: v1.11.0 pkg/utils/kube/crd.go
         confirmed: false
@@ -68,8 +73,8 @@ images:
         apis: [kyverno.io/v2beta1/PolicyException]
       - releases: 1.13.0 to 1.19.0
         source: v1.13.0 cmd/internal/engine.go, cmd/internal/flag.go
-        when: [{ flag: enablePolicyException }]
-        confirmed: false
+        when: [{ flag: enablePolicyException }, { flag: exceptionNamespace, is: ["*"] }]
+        unless: [{ flag: exceptionNamespace, is: [""] }]
         apis: [kyverno.io/v2/PolicyException]
       - releases: 1.12.0 to 1.16
         source: v1.12.0 cmd/kyverno/main.go
@@ -77,10 +82,12 @@ images:
       - releases: 1.17.0 to 1.19.0
         source: v1.17.0 cmd/kyverno/main.go
         apis: [kyverno.io/v2beta1/GlobalContextEntry]
-      - releases: 1.13.0 to 1.19.0
-        source: v1.13.0 cmd/kyverno/main.go
+      - releases: 1.13.0 to 1.14.1
+        source: v1.13.0 cmd/kyverno/main.go; v1.14.1 cmd/kyverno/main.go
+        apis: [reports.kyverno.io/v1/ClusterEphemeralReport, reports.kyverno.io/v1/EphemeralReport]
+      - releases: 1.14.2 to 1.14
+        source: v1.14.2 cmd/kyverno/main.go
         unless: [{ flag: admissionReports, is: ["false"] }]
-        confirmed: false
         apis: [reports.kyverno.io/v1/ClusterEphemeralReport, reports.kyverno.io/v1/EphemeralReport]
       - releases: 1.14.0 to 1.15
         source: v1.14.0 cmd/kyverno/main.go
@@ -131,6 +138,10 @@ images:
         source: v1.12.0 cmd/kyverno/main.go
         kinds: ["reports.kyverno.io/*"]
         why: This program does not wait for them at start-up.
+      - releases: 1.15.0 to 1.19.0
+        source: v1.15.0 cmd/kyverno/main.go; v1.19.0 cmd/kyverno/main.go
+        kinds: ["reports.kyverno.io/*"]
+        why: It retries in the background, and writes no reports until they are served.
   - name: kyverno-background-controller
     repositories: [kyverno/background-controller]
     readUpTo: 1.19.0
@@ -150,6 +161,9 @@ images:
       - releases: 1.17.0 to 1.19.0
         source: v1.17.0 cmd/background-controller/main.go
         apis: [kyverno.io/v2beta1/GlobalContextEntry]
+      - releases: 1.13.0 to 1.14
+        source: v1.13.0 cmd/background-controller/main.go; v1.14.4 cmd/background-controller/main.go
+        apis: [reports.kyverno.io/v1/ClusterEphemeralReport, reports.kyverno.io/v1/EphemeralReport]
       - releases: 1.15.0 to 1.16
         source: v1.15.0 cmd/background-controller/main.go
         apis:
@@ -171,11 +185,18 @@ images:
           - "kyverno.io/*CleanupPolicy"
           - "kyverno.io/*Report"
           - kyverno.io/PolicyException
-          - "reports.kyverno.io/*"
           - "wgpolicyk8s.io/*"
           - "policies.kyverno.io/*DeletingPolicy"
           - "policies.kyverno.io/*ValidatingPolicy"
         why: Other Kyverno programs, or features that can be off, use them.
+      - releases: 1.10.0 to 1.12
+        source: v1.12.0 cmd/background-controller/main.go
+        kinds: ["reports.kyverno.io/*"]
+        why: Other Kyverno programs use them.
+      - releases: 1.15.0 to 1.19.0
+        source: v1.15.0 cmd/background-controller/main.go
+        kinds: ["reports.kyverno.io/*"]
+        why: It retries in the background, and writes no reports until they are served.
       - releases: "1.14"
         source: v1.14.0 cmd/background-controller/main.go
         kinds: [policies.kyverno.io/PolicyException]
@@ -235,8 +256,8 @@ images:
     readUpTo: 1.19.0
     needs:
       - releases: 1.10.0 to 1.19.0
-        source: v1.10.0 cmd/reports-controller/main.go
-        confirmed: false
+        source: v1.10.0 cmd/reports-controller/main.go, pkg/controllers/report/resource/controller.go; v1.19.0 cmd/reports-controller/main.go, pkg/controllers/report/resource/controller.go
+        unless: [{ flag: backgroundScan, is: ["false"] }]
         apis: [kyverno.io/v1/ClusterPolicy, kyverno.io/v1/Policy]
       - releases: "1.12"
         source: v1.12.0 cmd/reports-controller/main.go
