@@ -84,11 +84,6 @@ images:
         source: v0.14.5 internal/k8s/k8s.go, speaker/main.go
         when: [{ flag: enable-l2-service-status }]
         apis: [metallb.io/v1beta1/ServiceL2Status]
-      # The speaker only logs a failure to set this controller up, so it may run on without the kind.
-      - releases: 0.14.6 to 0.16.1
-        source: v0.14.6 internal/k8s/k8s.go, internal/k8s/controllers/layer2_status_controller.go
-        confirmed: false
-        apis: [metallb.io/v1beta1/ServiceL2Status]
       - releases: 0.15.0 to 0.16.1
         source: v0.15.0 internal/k8s/k8s.go; v0.16.1 internal/k8s/k8s.go
         apis: [metallb.io/v1beta1/ServiceBGPStatus]
@@ -100,3 +95,7 @@ images:
         source: v0.14.0 internal/k8s/k8s.go
         kinds: [metallb.io/AddressPool]
         why: The CRD is still shipped, but nothing watches it.
+      - releases: 0.14.6 to 0.16.1
+        source: v0.14.6 internal/k8s/k8s.go, internal/k8s/controllers/layer2_status_controller.go; v0.16.1 internal/k8s/k8s.go, internal/k8s/controllers/layer2_status_controller.go
+        kinds: [metallb.io/ServiceL2Status]
+        why: Its index fails before the controller is added, and the speaker only logs that.
