@@ -15,11 +15,13 @@ images:
       - releases: 1.10.0 to 1.19.0
         source: v1.10.0 pkg/controller/pxcbackup/controller.go, pkg/controller/pxcrestore/controller.go; v1.19.0 pkg/controller/pxcbackup/controller.go
         apis: [pxc.percona.com/v1/PerconaXtraDBClusterBackup, pxc.percona.com/v1/PerconaXtraDBClusterRestore]
-      # These releases watch a version named after the release, such as v1-10-0. Their CRD serves v1 beside it.
-      - releases: 1.10.0 to 1.11
-        source: v1.10.0 pkg/apis/pxc/v1/register.go
-        confirmed: false
-        apis: [pxc.percona.com/v1/PerconaXtraDBCluster]
+      # These two releases watch a version that is named after the release.
+      - releases: 1.10.0
+        source: v1.10.0 pkg/apis/pxc/v1/register.go, version/version.go
+        apis: [pxc.percona.com/v1-10-0/PerconaXtraDBCluster]
+      - releases: 1.11.0
+        source: v1.11.0 pkg/apis/pxc/v1/register.go, version/version.go
+        apis: [pxc.percona.com/v1-11-0/PerconaXtraDBCluster]
       - releases: 1.12.0 to 1.19.0
         source: v1.12.0 pkg/apis/pxc/v1/register.go; v1.19.0 pkg/controller/pxc/controller.go
         apis: [pxc.percona.com/v1/PerconaXtraDBCluster]
