@@ -20,9 +20,13 @@ images:
       - releases: 0.7.2 to 0.8
         source: v0.7.2 controllers/datadogagent_controller.go
         apis: [datadoghq.com/v1alpha1/DatadogAgent]
-      - releases: 0.7.2
-        source: v0.7.2 controllers/datadogagent_controller.go
+      - releases: 0.7.2 to 0.8
+        source: v0.7.2 controllers/datadogagent_controller.go; v0.8.2 controllers/datadogagent_controller.go
         apis: [policy/v1beta1/PodDisruptionBudget]
+      - releases: 1.11.0
+        source: v1.11.0 internal/controller/datadogagent_controller.go
+        unless: [{ flag: datadogAgentEnabled, is: ["false"] }]
+        apis: [policy/v1/PodDisruptionBudget]
       - releases: 1.0.0 to 1.6
         source: v1.0.0 controllers/datadogagent_controller.go, main.go
         unless: [{ flag: datadogAgentEnabled, is: ["false"] }, { flag: v2APIEnabled, is: ["false"] }]
@@ -60,8 +64,15 @@ images:
         source: v1.29.0 internal/controller/setup.go, cmd/main.go
         when: [{ flag: datadogMonitorEnabled, env: DD_MONITOR_CONTROLLER_ENABLED }]
         apis: [datadoghq.com/v1alpha1/DatadogMonitor]
-      - releases: 1.3.0 to 1.28
+      # Without credentials it only logs that this controller did not start. Later releases name the kind in the cache
+      # options, and so exit without it. The same holds for dashboards and generic resources.
+      - releases: 1.3.0 to 1.7
         source: v1.3.0 controllers/setup.go
+        when: [{ flag: datadogSLOEnabled }]
+        confirmed: false
+        apis: [datadoghq.com/v1alpha1/DatadogSLO]
+      - releases: 1.8.0 to 1.28
+        source: v1.8.0 pkg/config/config.go
         when: [{ flag: datadogSLOEnabled }]
         apis: [datadoghq.com/v1alpha1/DatadogSLO]
       - releases: 1.29.0
@@ -76,16 +87,26 @@ images:
         source: v1.29.0 internal/controller/setup.go, cmd/main.go
         when: [{ flag: datadogAgentProfileEnabled, env: DD_AGENT_PROFILE_CONTROLLER_ENABLED }]
         apis: [datadoghq.com/v1alpha1/DatadogAgentProfile]
-      - releases: 1.9.0 to 1.28
+      - releases: 1.9.0 to 1.12
         source: v1.9.0 internal/controller/setup.go
+        when: [{ flag: datadogDashboardEnabled }]
+        confirmed: false
+        apis: [datadoghq.com/v1alpha1/DatadogDashboard]
+      - releases: 1.13.0 to 1.28
+        source: v1.13.0 pkg/config/config.go
         when: [{ flag: datadogDashboardEnabled }]
         apis: [datadoghq.com/v1alpha1/DatadogDashboard]
       - releases: 1.29.0
         source: v1.29.0 internal/controller/setup.go, cmd/main.go
         when: [{ flag: datadogDashboardEnabled, env: DD_DASHBOARD_CONTROLLER_ENABLED }]
         apis: [datadoghq.com/v1alpha1/DatadogDashboard]
-      - releases: 1.12.0 to 1.28
+      - releases: "1.12"
         source: v1.12.0 internal/controller/setup.go
+        when: [{ flag: datadogGenericResourceEnabled }]
+        confirmed: false
+        apis: [datadoghq.com/v1alpha1/DatadogGenericResource]
+      - releases: 1.13.0 to 1.28
+        source: v1.13.0 pkg/config/config.go
         when: [{ flag: datadogGenericResourceEnabled }]
         apis: [datadoghq.com/v1alpha1/DatadogGenericResource]
       - releases: 1.29.0
