@@ -16,7 +16,7 @@ images:
       # The flag --source is repeated, once for each source.
       - releases: 0.10.2 to 0.22.0
         source: v0.10.2 source/crd.go; v0.22.0 source/crd.go
-        when: [{ word: ["--source=crd"] }]
+        when: [{ flag: source, is: [crd] }]
         unless:
           - { flag: crd-source-apiversion, env: EXTERNAL_DNS_CRD_SOURCE_APIVERSION, is: ["*"] }
           - { flag: crd-source-kind, env: EXTERNAL_DNS_CRD_SOURCE_KIND, is: ["*"] }
@@ -27,97 +27,97 @@ images:
         apis: [externaldns.k8s.io/v1alpha1/DNSRecord]
       - releases: 0.10.2 to 0.22.0
         source: v0.10.2 source/ingress.go
-        when: [{ word: ["--source=ingress"] }]
+        when: [{ flag: source, is: [ingress] }]
         apis: [networking.k8s.io/v1/Ingress]
       - releases: "0.12"
         source: v0.12.0 source/gateway.go
-        when: [{ word: ["--source=gateway-*route"] }]
+        when: [{ flag: source, is: ["gateway-*route"] }]
         apis: [gateway.networking.k8s.io/v1alpha2/Gateway]
       - releases: "0.12"
         source: v0.12.0 source/gateway_httproute.go
-        when: [{ word: ["--source=gateway-httproute"] }]
+        when: [{ flag: source, is: [gateway-httproute] }]
         apis: [gateway.networking.k8s.io/v1alpha2/HTTPRoute]
       - releases: 0.13.0 to 0.14.0
         source: v0.13.0 source/gateway.go
-        when: [{ word: ["--source=gateway-*route"] }]
+        when: [{ flag: source, is: ["gateway-*route"] }]
         apis: [gateway.networking.k8s.io/v1beta1/Gateway]
       - releases: 0.13.0 to 0.14.0
         source: v0.13.0 source/gateway_httproute.go
-        when: [{ word: ["--source=gateway-httproute"] }]
+        when: [{ flag: source, is: [gateway-httproute] }]
         apis: [gateway.networking.k8s.io/v1beta1/HTTPRoute]
       - releases: 0.14.1 to 0.14
         source: v0.14.1 source/gateway.go
-        when: [{ word: ["--source=gateway-*route"] }]
+        when: [{ flag: source, is: ["gateway-*route"] }]
         apis: [gateway.networking.k8s.io/v1/Gateway]
       - releases: 0.14.1 to 0.14
         source: v0.14.1 source/gateway_httproute.go
-        when: [{ word: ["--source=gateway-httproute"] }]
+        when: [{ flag: source, is: [gateway-httproute] }]
         apis: [gateway.networking.k8s.io/v1/HTTPRoute]
       - releases: 0.15.0 to 0.20
         source: v0.15.0 source/gateway.go
-        when: [{ word: ["--source=gateway-*route"] }]
+        when: [{ flag: source, is: ["gateway-*route"] }]
         apis: [gateway.networking.k8s.io/v1beta1/Gateway]
       - releases: 0.15.0 to 0.20
         source: v0.15.0 source/gateway_httproute.go
-        when: [{ word: ["--source=gateway-httproute"] }]
+        when: [{ flag: source, is: [gateway-httproute] }]
         apis: [gateway.networking.k8s.io/v1beta1/HTTPRoute]
       - releases: 0.21.0 to 0.22.0
         source: v0.21.0 source/gateway.go
-        when: [{ word: ["--source=gateway-*route"] }]
+        when: [{ flag: source, is: ["gateway-*route"] }]
         apis: [gateway.networking.k8s.io/v1/Gateway]
       - releases: 0.21.0 to 0.22.0
         source: v0.21.0 source/gateway_httproute.go
-        when: [{ word: ["--source=gateway-httproute"] }]
+        when: [{ flag: source, is: [gateway-httproute] }]
         apis: [gateway.networking.k8s.io/v1/HTTPRoute]
       - releases: 0.13.2 to 0.14
         source: v0.13.2 source/gateway_grpcroute.go
-        when: [{ word: ["--source=gateway-grpcroute"] }]
+        when: [{ flag: source, is: [gateway-grpcroute] }]
         apis: [gateway.networking.k8s.io/v1alpha2/GRPCRoute]
       - releases: 0.15.0 to 0.22.0
         source: v0.15.0 source/gateway_grpcroute.go
-        when: [{ word: ["--source=gateway-grpcroute"] }]
+        when: [{ flag: source, is: [gateway-grpcroute] }]
         apis: [gateway.networking.k8s.io/v1/GRPCRoute]
       - releases: 0.12.0 to 0.21
         source: v0.12.0 source/gateway_tlsroute.go
-        when: [{ word: ["--source=gateway-tlsroute"] }]
+        when: [{ flag: source, is: [gateway-tlsroute] }]
         apis: [gateway.networking.k8s.io/v1alpha2/TLSRoute]
       - releases: 0.22.0
         source: v0.22.0 source/gateway_tlsroute.go
-        when: [{ word: ["--source=gateway-tlsroute"] }]
+        when: [{ flag: source, is: [gateway-tlsroute] }]
         apis: [gateway.networking.k8s.io/v1/TLSRoute]
       - releases: 0.12.0 to 0.22.0
         source: v0.12.0 source/gateway_tcproute.go
-        when: [{ word: ["--source=gateway-tcproute"] }]
+        when: [{ flag: source, is: [gateway-tcproute] }]
         apis: [gateway.networking.k8s.io/v1alpha2/TCPRoute]
       - releases: 0.12.0 to 0.22.0
         source: v0.12.0 source/gateway_udproute.go
-        when: [{ word: ["--source=gateway-udproute"] }]
+        when: [{ flag: source, is: [gateway-udproute] }]
         apis: [gateway.networking.k8s.io/v1alpha2/UDPRoute]
       - releases: 0.21.0 to 0.22.0
         source: v0.21.0 source/gateway.go
-        when: [{ word: ["--source=gateway-*route"] }, { flag: gateway-listener-sets }]
+        when: [{ flag: source, is: ["gateway-*route"] }, { flag: gateway-listener-sets }]
         apis: [gateway.networking.k8s.io/v1/ListenerSet]
       - releases: 0.10.2 to 0.18
         source: v0.10.2 source/istio_gateway.go
-        when: [{ word: ["--source=istio-gateway"] }]
+        when: [{ flag: source, is: [istio-gateway] }]
         apis: [networking.istio.io/v1alpha3/Gateway]
       - releases: 0.10.2 to 0.18
         source: v0.10.2 source/istio_virtualservice.go
-        when: [{ word: ["--source=istio-virtualservice"] }]
+        when: [{ flag: source, is: [istio-virtualservice] }]
         apis: [networking.istio.io/v1alpha3/VirtualService]
       - releases: 0.19.0 to 0.20
         source: v0.19.0 source/istio_gateway.go
-        when: [{ word: ["--source=istio-gateway"] }]
+        when: [{ flag: source, is: [istio-gateway] }]
         apis: [networking.istio.io/v1beta1/Gateway]
       - releases: 0.19.0 to 0.20
         source: v0.19.0 source/istio_virtualservice.go
-        when: [{ word: ["--source=istio-virtualservice"] }]
+        when: [{ flag: source, is: [istio-virtualservice] }]
         apis: [networking.istio.io/v1beta1/VirtualService]
       - releases: 0.21.0 to 0.22.0
         source: v0.21.0 source/istio_gateway.go
-        when: [{ word: ["--source=istio-gateway"] }]
+        when: [{ flag: source, is: [istio-gateway] }]
         apis: [networking.istio.io/v1/Gateway]
       - releases: 0.21.0 to 0.22.0
         source: v0.21.0 source/istio_virtualservice.go
-        when: [{ word: ["--source=istio-virtualservice"] }]
+        when: [{ flag: source, is: [istio-virtualservice] }]
         apis: [networking.istio.io/v1/VirtualService]
