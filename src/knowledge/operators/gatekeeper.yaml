@@ -20,43 +20,39 @@ images:
       # The flag --operation is repeated, once for each role of the pod.
       - releases: 3.7.0 to 3.23.0
         source: v3.7.0 pkg/controller/constrainttemplate/constrainttemplate_controller.go
-        when: [{ word: ["*-operation=audit", "*-operation=status", "*-operation=webhook"] }]
+        when: [{ flag: operation, is: [audit, status, webhook] }]
         apis:
           - templates.gatekeeper.sh/v1beta1/ConstraintTemplate
           - status.gatekeeper.sh/v1beta1/ConstraintTemplatePodStatus
       - releases: 3.7.0 to 3.23.0
         source: v3.7.0 pkg/controller/constraintstatus/constraintstatus_controller.go
-        when: [{ word: ["*-operation=status"] }]
+        when: [{ flag: operation, is: [status] }]
         apis: [status.gatekeeper.sh/v1beta1/ConstraintPodStatus]
       - releases: 3.15.0 to 3.23.0
         source: v3.15.0 pkg/controller/syncset/syncset_controller.go
-        when: [{ word: ["*-operation=audit", "*-operation=status", "*-operation=webhook"] }]
+        when: [{ flag: operation, is: [audit, status, webhook] }]
         apis: [syncset.gatekeeper.sh/v1alpha1/SyncSet]
       - releases: 3.7.0 to 3.23.0
         source: v3.7.0 pkg/controller/mutators/core/adder.go
-        when:
-          - { word: ["*-operation=mutation-webhook", "*-operation=mutation-status", "*-operation=mutation-controller"] }
+        when: [{ flag: operation, is: [mutation-webhook, mutation-status, mutation-controller] }]
         apis: [status.gatekeeper.sh/v1beta1/MutatorPodStatus]
       - releases: 3.7.0 to 3.9
         source: v3.7.0 pkg/controller/mutators/instances/mutator_controllers.go
-        when:
-          - { word: ["*-operation=mutation-webhook", "*-operation=mutation-status", "*-operation=mutation-controller"] }
+        when: [{ flag: operation, is: [mutation-webhook, mutation-status, mutation-controller] }]
         apis:
           - mutations.gatekeeper.sh/v1beta1/Assign
           - mutations.gatekeeper.sh/v1beta1/AssignMetadata
           - mutations.gatekeeper.sh/v1beta1/ModifySet
       - releases: 3.10.0 to 3.23.0
         source: v3.10.0 pkg/controller/mutators/instances/mutator_controllers.go
-        when:
-          - { word: ["*-operation=mutation-webhook", "*-operation=mutation-status", "*-operation=mutation-controller"] }
+        when: [{ flag: operation, is: [mutation-webhook, mutation-status, mutation-controller] }]
         apis:
           - mutations.gatekeeper.sh/v1/Assign
           - mutations.gatekeeper.sh/v1/AssignMetadata
           - mutations.gatekeeper.sh/v1/ModifySet
       - releases: 3.12.0 to 3.23.0
         source: v3.12.0 pkg/controller/mutators/instances/mutator_controllers.go
-        when:
-          - { word: ["*-operation=mutation-webhook", "*-operation=mutation-status", "*-operation=mutation-controller"] }
+        when: [{ flag: operation, is: [mutation-webhook, mutation-status, mutation-controller] }]
         apis: [mutations.gatekeeper.sh/v1alpha1/AssignImage]
       - releases: 3.7.0 to 3.10
         source: v3.7.0 pkg/controller/externaldata/externaldata_controller.go
@@ -72,7 +68,7 @@ images:
         apis: [status.gatekeeper.sh/v1beta1/ProviderPodStatus]
       - releases: 3.21.0 to 3.23.0
         source: v3.21.0 pkg/controller/externaldatastatus/externaldatastatus_controller.go
-        when: [{ word: ["*-operation=status"] }]
+        when: [{ flag: operation, is: [status] }]
         apis: [externaldata.gatekeeper.sh/v1beta1/Provider, status.gatekeeper.sh/v1beta1/ProviderPodStatus]
       - releases: 3.10.0 to 3.12
         source: v3.10.0 pkg/controller/expansion/expansion_controller.go
@@ -90,5 +86,5 @@ images:
         apis: [connection.gatekeeper.sh/v1alpha1/Connection, status.gatekeeper.sh/v1alpha1/ConnectionPodStatus]
       - releases: 3.20.0 to 3.23.0
         source: v3.20.0 pkg/controller/connectionstatus/connectionstatus_controller.go
-        when: [{ word: ["*-operation=status"] }]
+        when: [{ flag: operation, is: [status] }]
         apis: [connection.gatekeeper.sh/v1alpha1/Connection, status.gatekeeper.sh/v1alpha1/ConnectionPodStatus]
