@@ -1,9 +1,10 @@
-//! Lists the data files, so that a new ecosystem needs no change to the Rust source.
+//! Lists the data files, so that a new ecosystem or operator needs no change to the Rust source.
 
 use std::{env, error::Error, fmt::Write, fs, path::Path};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    list_files("rules")
+    list_files("rules")?;
+    list_files("operators")
 }
 
 /// Writes an array with the name and the text of each YAML file in a folder of `src/knowledge`.

@@ -11,6 +11,8 @@ replicas: 2
 # The config file, without its `version`. See docs/configuration.md. Quote "off": YAML reads it as false.
 config:
   mode: enforce
+  # strictness: standard   # or cautious, or strict
+  # edition: 2             # with a number here, the checks of later releases only warn
 
 # How often one replica audits the cluster; "0" for never.
 auditInterval: 10m

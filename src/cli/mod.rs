@@ -15,8 +15,8 @@ use std::{io::Write, path::Path, process::ExitCode};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::{
-    knowledge::RuleFile,
-    report::{rules_page, text},
+    knowledge::{RuleFile, images::OperatorFile},
+    report::{operators_page, rules_page, text},
 };
 use options::GlobalOptions;
 
@@ -52,7 +52,7 @@ enum Command {
     /// Print what the cluster serves, as a file for `check --snapshot`
     #[command(after_help = "Example:\n  gvkguard snapshot --context prod > clusters/prod.json")]
     Snapshot,
-    /// Print all built-in rules, as Markdown
+    /// Print all built-in rules and the table of operators, as Markdown
     Rules,
     /// Print the completion script for a shell
     #[command(after_help = "Example:\n  source <(gvkguard completions bash)")]
@@ -117,8 +117,10 @@ async fn run(Arguments { command, options }: Arguments) -> anyhow::Result<u8> {
         Command::Serve(serve) => serve.run(config, &connection).await?,
         Command::Snapshot => snapshot::run(&connection).await?,
         Command::Rules => {
-            let page = rules_page::render(&RuleFile::built_in().map_err(anyhow::Error::msg)?);
-            output::to_stdout(|out| out.write_all(page.as_bytes()))?;
+            let rules = rules_page::render(&RuleFile::built_in().map_err(anyhow::Error::msg)?);
+            let operators =
+                operators_page::render(OperatorFile::built_in().map_err(anyhow::Error::msg)?);
+            output::to_stdout(|out| write!(out, "{rules}\n{operators}"))?;
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use crate::{
     catalog::history,
     cluster::Connection,
-    judge::{Config, Mode},
+    finding::{Edition, known_edition},
+    judge::{Config, Mode, Strictness},
     sources::files,
 };
 
@@ -15,6 +16,12 @@ pub struct GlobalOptions {
     /// The config file, with modes, exemptions and rules of your own
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// How strong the evidence for a denial must be, in place of the config file's
+    #[arg(long, global = true, value_enum, value_name = "LEVEL")]
+    strictness: Option<StrictnessValue>,
+    /// Let the checks that came after this edition only warn, in place of the config file's
+    #[arg(long, global = true, value_name = "N", value_parser = parse_edition)]
+    edition: Option<Edition>,
     /// The kubeconfig file [default: $KUBECONFIG, then ~/.kube/config, then the pod's service account]
     #[arg(long, global = true, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
@@ -24,13 +31,20 @@ pub struct GlobalOptions {
 }
 
 impl GlobalOptions {
-    /// Reads the config file, if one is named.
+    /// The config file, if one is named, with the flags that take the place of its keys.
     pub fn config(&self) -> anyhow::Result<Config> {
-        match &self.config {
+        let mut config = match &self.config {
             Some(file) => Config::parse(&files::read_text(file)?)
-                .map_err(|cause| anyhow::anyhow!("{}: {cause}", file.display())),
-            None => Config::standard().map_err(anyhow::Error::msg),
+                .map_err(|cause| anyhow::anyhow!("{}: {cause}", file.display()))?,
+            None => Config::standard().map_err(anyhow::Error::msg)?,
+        };
+        if let Some(strictness) = self.strictness {
+            config.policy.strictness = strictness.into();
         }
+        if let Some(edition) = self.edition {
+            config.policy.edition = edition;
+        }
+        Ok(config)
     }
 
     /// Which cluster is meant.
@@ -72,4 +86,25 @@ pub fn parse_minor(text: &str) -> Result<u32, String> {
             known.end()
         )),
     }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum StrictnessValue {
+    Cautious,
+    Standard,
+    Strict,
+}
+
+impl From<StrictnessValue> for Strictness {
+    fn from(value: StrictnessValue) -> Self {
+        match value {
+            StrictnessValue::Cautious => Self::Cautious,
+            StrictnessValue::Standard => Self::Standard,
+            StrictnessValue::Strict => Self::Strict,
+        }
+    }
+}
+
+fn parse_edition(text: &str) -> Result<Edition, String> {
+    known_edition(text.parse().map_err(|_| "an edition is a number")?)
 }

@@ -26,6 +26,16 @@ pub const SECOND_EDITION: Edition = 2;
 /// The default.
 pub const NEWEST_EDITION: Edition = SECOND_EDITION;
 
+/// Refuses an edition that this gvkguard does not have.
+pub fn known_edition(edition: Edition) -> Result<Edition, String> {
+    if !(FIRST_EDITION..=NEWEST_EDITION).contains(&edition) {
+        return Err(format!(
+            "edition {edition} is not known; this gvkguard knows the editions 1 to {NEWEST_EDITION}"
+        ));
+    }
+    Ok(edition)
+}
+
 /// How a fault is known, from the surest down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Evidence {

@@ -4,7 +4,8 @@ use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{
     api::Glob,
-    judge::{Config, Exemption, GuardModes, Mode, Policy},
+    finding::{Edition, NEWEST_EDITION, known_edition},
+    judge::{Config, Exemption, GuardModes, Mode, Policy, Strictness},
     knowledge::{Rule, RuleFile, RuleSet, images::ImageRule},
 };
 
@@ -22,6 +23,8 @@ struct File {
     _version: u64,
     mode: Mode,
     guards: GuardModes,
+    strictness: Strictness,
+    edition: Option<Edition>,
     allow_overrides: Option<bool>,
     default_exemptions: Option<bool>,
     exemptions: Vec<Exemption>,
@@ -68,6 +71,8 @@ impl Config {
         let policy = Policy {
             mode: file.mode,
             guards: file.guards,
+            strictness: file.strictness,
+            edition: known_edition(file.edition.unwrap_or(NEWEST_EDITION))?,
             exemptions,
             allow_overrides: file.allow_overrides.unwrap_or(true),
             ..Policy::default()
@@ -114,6 +119,12 @@ mod tests {
             ("version: 2\nnovel: 1".into(), "version 2 is not known"),
             ("version: 1\nmdoe: warn".into(), "mdoe"),
             ("version: 1\nmode: loud".into(), "loud"),
+            ("version: 1\nstrictness: harsh".into(), "harsh"),
+            ("version: 1\nedition: 0".into(), "knows the editions 1 to"),
+            (
+                "version: 1\nimages: [{name: i, repositories: [a/b], when: [{is: [x]}]}]".into(),
+                "a condition has",
+            ),
             ("version: 1\nguards: {crd: warn}".into(), "crd"),
             ("version: 1\nexemptions: [{user: [a]}]".into(), "`user`"),
             (

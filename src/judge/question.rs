@@ -75,7 +75,7 @@ impl<'a> Question<'a> {
                 Box::new(references::own_type(holder, rules, catalog).into_iter())
             }
             Self::Release(release, _) => {
-                Box::new(chart_crds::missing_versions(release, catalog).into_iter())
+                Box::new(chart_crds::missing_versions(release, rules, catalog).into_iter())
             }
             Self::CrdChange(change) => {
                 let mut findings = crds::refusals(change, catalog);

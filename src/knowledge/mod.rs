@@ -9,6 +9,8 @@ mod rule_set;
 mod tests;
 pub mod text_forms;
 
+use serde::de::DeserializeOwned;
+
 use crate::api::Api;
 pub use plan::{HolderPattern, Plan};
 pub use rule::{Role, Rule};
@@ -17,4 +19,16 @@ pub use rule_set::{RuleFile, RuleSet};
 /// Whether objects of this kind run a program for good, which may need APIs.
 pub fn is_workload(api: Api<&str>) -> bool {
     api.group == "apps" && matches!(api.kind, "Deployment" | "StatefulSet" | "DaemonSet")
+}
+
+/// Reads data files that are built in, each given by its name and its text.
+fn read_files<T: DeserializeOwned>(files: &[(&str, &str)]) -> Result<Vec<T>, String> {
+    let mut all = Vec::new();
+    for (name, text) in files {
+        match serde_saphyr::from_str(text) {
+            Ok(file) => all.push(file),
+            Err(error) => return Err(format!("{name}: {}", error.without_snippet())),
+        }
+    }
+    Ok(all)
 }

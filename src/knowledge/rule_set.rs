@@ -18,9 +18,10 @@ use serde::Deserialize;
 
 use super::{
     HolderPattern, Rule,
-    images::ImageRule,
+    images::{ImageRule, ImageTable, OperatorFile},
     is_workload,
     plan::{PathStep, Plan, expand_braces, parse_path},
+    read_files,
 };
 use crate::{
     api::{Api, Glob},
@@ -35,6 +36,8 @@ const BUILT_IN_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rule
 pub struct RuleFile {
     pub ecosystem: String,
     pub rules: Vec<Rule>,
+    /// Only the user's own. Operators have files of their own.
+    #[serde(skip)]
     pub images: Vec<ImageRule>,
     /// Patterns of `group/Kind` for types that no cluster serves, by design.
     pub look_alikes: Vec<Glob>,
@@ -42,17 +45,6 @@ pub struct RuleFile {
 
 static BUILT_IN: LazyLock<Result<Vec<RuleFile>, String>> =
     LazyLock::new(|| read_files(BUILT_IN_FILES));
-
-fn read_files<T: serde::de::DeserializeOwned>(files: &[(&str, &str)]) -> Result<Vec<T>, String> {
-    let mut all = Vec::new();
-    for (name, text) in files {
-        match serde_saphyr::from_str(text) {
-            Ok(file) => all.push(file),
-            Err(error) => return Err(format!("{name}: {}", error.without_snippet())),
-        }
-    }
-    Ok(all)
-}
 
 impl RuleFile {
     /// A file for each ecosystem.
@@ -74,7 +66,7 @@ pub struct RuleSet {
     /// By group, then kind. The empty kind has the rules for all other kinds of its group.
     plans: HashMap<String, HashMap<String, Plan>>,
     for_any_holder: Plan,
-    pub images: Vec<ImageRule>,
+    pub images: ImageTable,
     look_alikes: Vec<Glob>,
 }
 
@@ -111,7 +103,10 @@ fn displaced_names(
     disabled: &[String],
     built_in: &[RuleFile],
 ) -> Result<HashSet<String>, String> {
-    let known: HashSet<&String> = built_in.iter().flat_map(RuleFile::names).collect();
+    let mut known: HashSet<&String> = built_in.iter().flat_map(RuleFile::names).collect();
+    for file in OperatorFile::built_in()? {
+        known.extend(file.images.iter().map(|image| &image.name));
+    }
     if let Some(name) = disabled.iter().find(|name| !known.contains(name)) {
         return Err(format!(
             "disabledRules: no built-in rule is called {name:?}"
@@ -160,16 +155,16 @@ impl RuleSet {
         let displaced = displaced_names(&own, disabled, &files)?;
 
         let mut set = Self {
-            images: own.images,
+            images: ImageTable::new(own.images, &displaced)?,
             look_alikes: own.look_alikes,
             ..Self::default()
         };
         let mut built_in = Vec::new();
         for mut file in files {
             file.rules.retain(|rule| !displaced.contains(&rule.name));
-            file.images.retain(|image| !displaced.contains(&image.name));
+
             built_in.extend(file.rules);
-            set.images.extend(file.images);
+
             set.look_alikes.extend(file.look_alikes);
         }
         built_in.sort_by_key(|rule| rule.when.is_empty());

@@ -6,8 +6,11 @@ use std::{
     fs,
 };
 
-use super::{HolderPattern, Rule, RuleFile, RuleSet, plan::expand_braces};
-use crate::{catalog::history, report::rules_page};
+use super::{HolderPattern, Rule, RuleFile, RuleSet, images::OperatorFile, plan::expand_braces};
+use crate::{
+    catalog::history,
+    report::{operators_page, rules_page},
+};
 
 fn assert_current(path: &str, expected: &str) {
     let path = format!("{}/{path}", env!("CARGO_MANIFEST_DIR"));
@@ -78,18 +81,42 @@ fn the_page_of_rules_is_current() {
 }
 
 #[test]
+fn the_page_of_operators_is_current() {
+    assert_current(
+        "docs/operators.md",
+        &operators_page::render(OperatorFile::built_in().unwrap()),
+    );
+}
+
+#[test]
 fn every_built_in_rule_has_its_own_name_and_a_source() {
     let mut names = BTreeSet::new();
-    for file in RuleFile::built_in().unwrap() {
-        let rules = file.rules.into_iter().map(|rule| (rule.name, rule.source));
-        for (name, source) in rules.chain(
-            file.images
-                .into_iter()
-                .map(|image| (image.name, image.source)),
-        ) {
-            assert!(source.contains('/'), "{name} names no source");
-            assert!(names.insert(name.clone()), "{name} is used twice");
+    for Rule { name, source, .. } in RuleFile::built_in()
+        .unwrap()
+        .into_iter()
+        .flat_map(|file| file.rules)
+    {
+        assert!(source.contains('/'), "{name} names no source");
+        assert!(names.insert(name.clone()), "{name} is used twice");
+    }
+    for image in OperatorFile::built_in()
+        .unwrap()
+        .iter()
+        .flat_map(|file| &file.images)
+    {
+        let sources = image.needs.iter().map(|need| &need.source);
+        for source in sources.chain(image.optional.iter().map(|optional| &optional.source)) {
+            assert!(
+                source.contains(' '),
+                "{} has a range without a tag and a file",
+                image.name
+            );
         }
+        assert!(
+            names.insert(image.name.clone()),
+            "{} is used twice",
+            image.name
+        );
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
     document::{Node, stream::Object},
     knowledge::{Role, Rule, RuleSet},
 };
-pub use requirements::containers;
+pub use requirements::{Doubt, ImageNeed, containers, is_scaled_to_zero};
 
 /// The annotation with which an object's author drops findings.
 pub const IGNORE: &str = "gvkguard.io/ignore";
@@ -109,10 +109,7 @@ pub enum Origin<'a> {
     Annotation,
     /// An item of [`IGNORE`].
     Override,
-    Image {
-        image: &'a str,
-        judged_as: Option<&'a str>,
-    },
+    Image(ImageNeed<'a>),
     /// The object's own `apiVersion` and `kind`.
     Itself,
 }

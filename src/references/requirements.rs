@@ -5,11 +5,53 @@ use std::collections::HashSet;
 use super::{Holder, Origin, Reference};
 use crate::{
     api::{Api, list_items},
-    document::Node,
-    knowledge::{Role, RuleSet, images::Image, is_workload},
+    document::{Node, Value},
+    knowledge::{
+        Role, RuleSet,
+        images::{Need, Truth},
+        is_workload,
+    },
 };
 
 const REQUIRES: &str = "gvkguard.io/requires";
+
+/// How it is known that an image needs an API.
+#[derive(Clone, Copy)]
+pub struct ImageNeed<'a> {
+    pub image: &'a str,
+    /// The release that the image is taken for, if its tag leaves a doubt.
+    pub judged_as: Option<&'a str>,
+    pub doubt: Option<Doubt>,
+    pub is_of_first_edition: bool,
+}
+
+/// Why a workload may do without what its image needs.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Doubt {
+    ScaledToZero,
+    /// The need rests on a setting that the pod does not show.
+    Setting,
+    /// The source did not settle it.
+    Unconfirmed,
+}
+
+impl ImageNeed<'_> {
+    /// Lower for a need that is surer.
+    fn uncertainty(&self) -> impl Ord + use<> {
+        (
+            self.doubt,
+            self.judged_as.is_some(),
+            !self.is_of_first_edition,
+        )
+    }
+}
+
+/// Whether the workload is to run no pod.
+pub fn is_scaled_to_zero(workload: Node<'_>) -> bool {
+    workload
+        .at(&["spec", "replicas"])
+        .is_some_and(|replicas| replicas.value() == Value::Integer(0))
+}
 
 /// The containers of a workload's pods, and then their init containers.
 pub fn containers(workload: Node<'_>) -> impl Iterator<Item = Node<'_>> {
@@ -25,21 +67,10 @@ pub(super) fn find<'a>(
     holder: Holder<'a>,
     rules: &'a RuleSet,
 ) -> impl Iterator<Item = Reference<'a>> {
-    let mut certain = HashSet::new();
+    let mut seen = HashSet::new();
     declared(holder)
         .chain(of_images(holder, rules))
-        .filter(move |reference| is_news(reference, &mut certain))
-}
-
-/// A guess must not hide a certainty that follows it.
-fn is_news<'a>(reference: &Reference<'a>, certain: &mut HashSet<Api<&'a str>>) -> bool {
-    match reference.origin {
-        _ if reference.malformed.is_some() => true,
-        Origin::Image {
-            judged_as: Some(_), ..
-        } => !certain.contains(&reference.api),
-        _ => certain.insert(reference.api),
-    }
+        .filter(move |reference| reference.malformed.is_some() || seen.insert(reference.api))
 }
 
 fn declared(holder: Holder<'_>) -> impl Iterator<Item = Reference<'_>> {
@@ -59,28 +90,64 @@ fn items_of(annotation: Node<'_>) -> impl Iterator<Item = Reference<'_>> {
     })
 }
 
+/// Of several needs for one API, the surest is kept.
 fn of_images<'a>(holder: Holder<'a>, rules: &'a RuleSet) -> Vec<Reference<'a>> {
-    let mut needs = Vec::new();
+    let mut found: Vec<(&Api, Node<'_>, ImageNeed<'_>)> = Vec::new();
     if !is_workload(holder.api) {
-        return needs;
+        return Vec::new();
     }
-    let mut seen = HashSet::new();
-    for node in containers(holder.root).filter_map(|container| container.get("image")) {
-        let image = node.as_str().unwrap_or_default();
-        for rule in &rules.images {
-            let Some((apis, judged_as)) = rule.needs_of(Image::parse(image)) else {
-                continue;
-            };
-            for api in apis.filter(|api| seen.insert((*api, judged_as.is_some()))) {
-                let origin = Origin::Image { image, judged_as };
-                needs.push(Reference::new(
-                    node,
-                    api.borrowed(),
-                    Role::Requirement,
-                    origin,
+    for container in containers(holder.root) {
+        let Some(node) = container.get("image") else {
+            continue;
+        };
+        for (api, need) in needs_of(container, holder.root, rules) {
+            match found.iter_mut().find(|(known, ..)| *known == api) {
+                Some(known) if need.uncertainty() < known.2.uncertainty() => {
+                    *known = (api, node, need)
+                }
+                Some(_) => {}
+                None => found.push((api, node, need)),
+            }
+        }
+    }
+    found
+        .into_iter()
+        .map(|(api, node, need)| {
+            Reference::new(node, api.borrowed(), Role::Requirement, Origin::Image(need))
+        })
+        .collect()
+}
+
+fn needs_of<'a>(
+    container: Node<'a>,
+    workload: Node<'a>,
+    rules: &'a RuleSet,
+) -> Vec<(&'a Api, ImageNeed<'a>)> {
+    let mut needs = Vec::new();
+    for program in rules.images.programs(container, workload) {
+        for (need, truth) in program.needs().filter(|(_, truth)| *truth != Truth::No) {
+            for api in &need.apis {
+                needs.push((
+                    api,
+                    ImageNeed {
+                        image: container.text_at(&["image"]),
+                        judged_as: program.judged_as(),
+                        doubt: doubt_about(need, truth, workload),
+                        is_of_first_edition: program.first_edition_needed(api),
+                    },
                 ));
             }
         }
     }
     needs
+}
+
+fn doubt_about(need: &Need, truth: Truth, workload: Node<'_>) -> Option<Doubt> {
+    if !need.confirmed {
+        Some(Doubt::Unconfirmed)
+    } else if truth == Truth::Unknown {
+        Some(Doubt::Setting)
+    } else {
+        is_scaled_to_zero(workload).then_some(Doubt::ScaledToZero)
+    }
 }

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     api::{Api, Reason},
     catalog::CRD,
-    finding::{Evidence, Fault, Finding, Subject, VersionUse},
+    finding::{Evidence, Fault, Finding, Impact, Subject, VersionUse},
     judge::{Judgement, Novelty, Verdict},
     knowledge::Role,
     references::{Holder, Origin},
@@ -77,10 +77,34 @@ pub struct Location {
     pub marked: (usize, usize),
 }
 
+/// Sorts the judgement that matters most first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Gravity {
+    verdict: Verdict,
+    may_work: bool,
+    /// As opposed to what a program needs in order to start.
+    is_reference: bool,
+}
+
+impl Gravity {
+    /// That of a judgement, which need not be put into words for it.
+    pub fn of(judgement: &Judgement<'_>) -> Self {
+        let finding = &judgement.finding;
+        Self {
+            verdict: judgement.verdict,
+            may_work: finding.impact == Impact::Advisory,
+            is_reference: finding
+                .reference()
+                .is_none_or(|reference| reference.role != Role::Requirement),
+        }
+    }
+}
+
 /// `cause`, `consequence`, `fix` and `commands` are safe to print; the rest is the user's raw text.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub verdict: Verdict,
+    pub gravity: Gravity,
     pub reason: Reason,
     pub evidence: Evidence,
     pub holder: HolderName,
@@ -116,6 +140,7 @@ impl Entry {
         let (api, remedy) = (finding.api(), finding.remedy());
         Self {
             verdict: judgement.verdict,
+            gravity: Gravity::of(judgement),
             reason: finding.reason(),
             evidence: finding.evidence,
             place: place(finding, &holder, &path),

@@ -4,6 +4,7 @@ pub mod admission;
 mod commands;
 mod entry;
 mod gap;
+pub mod operators_page;
 pub mod output;
 pub mod rules_page;
 #[cfg(test)]

@@ -5,11 +5,14 @@ use std::fmt::Write;
 use crate::api::Glob;
 use crate::knowledge::{
     Role, Rule, RuleFile,
-    images::ImageRule,
     rule::{Case, Conditions, Resolve},
 };
 
-fn codes(texts: impl IntoIterator<Item = impl std::fmt::Display>, separator: &str) -> String {
+/// Each text as code, with `separator` between them.
+pub(super) fn codes(
+    texts: impl IntoIterator<Item = impl std::fmt::Display>,
+    separator: &str,
+) -> String {
     texts
         .into_iter()
         .map(|text| format!("`{text}`"))
@@ -93,29 +96,10 @@ fn reading(rule: &Rule) -> String {
     parts.join("; ")
 }
 
-fn write_image(image: &ImageRule, page: &mut String) {
-    let _ = writeln!(
-        page,
-        "\nImage rule `{}`, for {}. Source: {}\n",
-        image.name,
-        codes(&image.repositories, " and "),
-        image.source
-    );
-    *page += "| Releases | Need |\n|---|---|\n";
-    for need in &image.needs {
-        let _ = writeln!(
-            page,
-            "| {} | {} |",
-            need.releases.text,
-            codes(need.apis.iter().map(|api| api.borrowed().item()), "<br>")
-        );
-    }
-}
-
 /// As Markdown.
 pub fn render(files: &[RuleFile]) -> String {
     let mut page =
-        "# Rules\n\n`gvkguard rules` prints this page. [Writing rules](writing-rules.md) explains its words.\n"
+        "# Rules\n\n`gvkguard rules` prints this page, and then the [operators](operators.md). [Writing rules](writing-rules.md) explains its words.\n"
             .to_owned();
     for file in files {
         let _ = writeln!(page, "\n## {}", file.ecosystem);
@@ -132,9 +116,7 @@ pub fn render(files: &[RuleFile]) -> String {
                 rule.source
             );
         }
-        for image in &file.images {
-            write_image(image, &mut page);
-        }
+
         if !file.look_alikes.is_empty() {
             let _ = writeln!(
                 page,

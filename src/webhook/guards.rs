@@ -54,10 +54,11 @@ impl Reviewer {
 
         let judge = self.judge(request, &view, Confirmation::Trusted);
         let transition = release.transition(&view.catalog);
-        let outcome: Outcome = judge
+        let mut outcome: Outcome = judge
             .ask(Question::Release(&release, &transition))
             .collect();
         if !outcome.would_deny() && !needs_dependents(judge, &transition) {
+            outcome.frame(Occasion::Release(&release), &self.config.policy);
             return outcome;
         }
         self.recheck_release(request, release, judge, patience)

@@ -3,14 +3,23 @@
 use super::review::Request;
 use crate::report::{admission::Outcome, text};
 
-/// Logs a denial, or a write that only the administrator's settings let through.
+/// Logs a denial, a write that only the administrator's settings let through, and any warning for
+/// a Helm release, which a controller may have run with nobody watching.
 pub(super) fn review(request: &Request<'_>, outcome: &Outcome) {
-    if !outcome.would_deny() {
+    let release = outcome.release.as_deref();
+    let message = if outcome.denial_count > 0 {
+        "denied"
+    } else if outcome.would_deny() {
+        "would deny"
+    } else if release.is_some() && outcome.warning_count > 0 {
+        "warned"
+    } else {
         return;
-    }
+    };
+
     let mut findings = Vec::new();
     for (verdict, reason, api) in outcome.tally.keys() {
-        if verdict.would_deny() {
+        if verdict.would_deny() || release.is_some() {
             let api = api.as_ref().map(|api| text::api(api.borrowed()));
             findings.push(format!("{} {}", reason.name(), api.unwrap_or_default()));
         }
@@ -19,15 +28,13 @@ pub(super) fn review(request: &Request<'_>, outcome: &Outcome) {
         kind = text::api(request.api()),
         namespace = text::bounded(&request.namespace),
         name = text::bounded(&request.name),
+        release = release.map(|release| release.name.as_str()),
+        chart = release.map(|release| release.chart.as_str()),
+        chart_version = release.map(|release| release.version.as_str()),
         user = text::bounded(request.user()),
         operation = request.operation.name(),
         dry_run = request.is_dry_run(),
         findings = text::list(findings.iter().map(String::as_str)),
-        "{}",
-        if outcome.denial_count > 0 {
-            "denied"
-        } else {
-            "would deny"
-        },
+        "{message}",
     );
 }

@@ -28,6 +28,7 @@ pub(super) fn of(
             for_reason.or(rule.warn_only.then_some(Severity::Warn))
         }
         Origin::Shape => doubt_about_shape(reference, catalog),
+        Origin::Image(need) => need.doubt.map(|_| Severity::Warn),
         _ => None,
     };
     match by_origin.unwrap_or_else(|| by_role(reference, why, catalog)) {

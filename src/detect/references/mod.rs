@@ -9,7 +9,7 @@ use crate::{
     catalog::Catalog,
     finding::{Evidence, FIRST_EDITION, Fault, Finding, Held, SECOND_EDITION},
     knowledge::{Role, RuleSet},
-    references::{self, Holder, IGNORE, Origin, Reference},
+    references::{self, Doubt, Holder, IGNORE, Origin, Reference},
 };
 
 /// One finding for each reference that does not resolve.
@@ -59,10 +59,11 @@ fn examine<'a>(
     let why = resolve::resolve(&reference, catalog)?;
     let impact = impact::of(&reference, &why, rules, catalog)?;
     let evidence = evidence(&reference);
-    let edition = if evidence == Evidence::Doubtful {
-        SECOND_EDITION
-    } else {
-        FIRST_EDITION
+    let edition = match reference.origin {
+        Origin::Image(need) if evidence == Evidence::Doubtful || !need.is_of_first_edition => {
+            SECOND_EDITION
+        }
+        _ => FIRST_EDITION,
     };
     let fault = Fault::Unresolved(Held { holder, reference }, why);
     Some(Finding {
@@ -76,9 +77,12 @@ fn examine<'a>(
 pub(super) fn evidence(reference: &Reference<'_>) -> Evidence {
     match reference.origin {
         Origin::Shape => Evidence::Shaped,
-        Origin::Image {
-            judged_as: Some(_), ..
-        } => Evidence::Doubtful,
+        Origin::Image(need)
+            if need.judged_as.is_some()
+                || matches!(need.doubt, Some(Doubt::Setting | Doubt::Unconfirmed)) =>
+        {
+            Evidence::Doubtful
+        }
         _ => Evidence::Confirmed,
     }
 }

@@ -29,7 +29,7 @@ pub fn suggestion<'c>(
 
 /// What an image needs is a fact, not a spelling.
 fn is_spelled(reference: &Reference<'_>) -> bool {
-    !matches!(reference.origin, Origin::Image { .. })
+    !matches!(reference.origin, Origin::Image(_))
 }
 
 /// A program asks for what it was built for, whatever the annotation says.

@@ -1,5 +1,6 @@
 # Sources name the commit of each release. The gaps between the ranges are releases that were not read.
 operator: Cilium
+installsOwnCrds: true
 upstream:
   repository: cilium/cilium
   crds: ["pkg/k8s/apis/cilium.io/client/crds/*.yaml"]
@@ -17,7 +18,6 @@ images:
       - cilium/operator-azure
       - cilium/operator-generic
     readUpTo: 1.19.4
-    installsOwnCrds: true
     optional:
       - releases: 1.11.0 to 1.11.17
         source: 27e0848cc52f operator/main.go; e86fde32d829 operator/main.go

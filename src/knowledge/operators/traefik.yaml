@@ -17,7 +17,10 @@ images:
     repositories: [library/traefik, traefik/traefik, rancher/mirrored-library-traefik]
     readUpTo: 3.7.9
     unless: [{ word: [healthcheck, version] }]
-    configFlags: [configfile]
+    # A config file takes the place of all flags and variables.
+    overriddenBy:
+      - { flag: configfile, is: ["*"] }
+      - { mount: [/etc/traefik, "/etc/traefik/traefik.*", "/traefik.*"] }
     needs:
       - releases: 2.5.6 to 2.11
         source: v2.5.6 pkg/provider/kubernetes/crd/client.go; v2.11.0 pkg/provider/kubernetes/crd/client.go

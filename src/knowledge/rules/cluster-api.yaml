@@ -86,17 +86,3 @@ rules:
     holders: [controlplane.cluster.x-k8s.io/TalosControlPlane]
     paths: [spec.controlPlaneConfig]
     role: remote
-
-images:
-  - name: talos-control-plane
-    source: siderolabs/cluster-api-control-plane-provider-talos controllers/
-    repositories:
-      - siderolabs/cluster-api-control-plane-talos-controller
-      - talos-systems/cluster-api-control-plane-talos-controller
-    needs:
-      - releases: 0.1.1 to 0.2.0
-        apis: [cluster.x-k8s.io/v1alpha3/Cluster, cluster.x-k8s.io/v1alpha3/Machine]
-      - releases: 0.3.0
-        apis: [cluster.x-k8s.io/v1alpha4/Cluster, cluster.x-k8s.io/v1alpha4/Machine]
-      - releases: 0.4.0 to 0.5.12
-        apis: [cluster.x-k8s.io/v1beta1/Cluster, cluster.x-k8s.io/v1beta1/Machine]

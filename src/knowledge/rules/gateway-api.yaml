@@ -127,35 +127,3 @@ rules:
     holders: [gateway.networking.k8s.io/BackendTLSPolicy, gateway.networking.x-k8s.io/XBackendTrafficPolicy]
     paths: ["spec.targetRefs[]", spec.targetRef, "spec.validation.caCertificateRefs[]"]
     fields: *group-and-kind
-
-images:
-  - name: envoy-gateway
-    source: envoyproxy/gateway internal/provider/kubernetes/controller.go
-    repositories: [envoyproxy/gateway]
-    needs:
-      - releases: 0.6 to 1.9
-        apis:
-          - gateway.networking.k8s.io/v1/GatewayClass
-          - gateway.networking.k8s.io/v1/Gateway
-          - gateway.networking.k8s.io/v1/HTTPRoute
-          - gateway.networking.k8s.io/v1beta1/ReferenceGrant
-      - releases: 1.8.0 to 1.8.3
-        apis:
-          - gateway.networking.k8s.io/v1/ListenerSet
-          - gateway.networking.k8s.io/v1/GRPCRoute
-          - gateway.networking.k8s.io/v1/TLSRoute
-          - gateway.networking.k8s.io/v1/BackendTLSPolicy
-
-  - name: nginx-gateway-fabric
-    source: nginx/nginx-gateway-fabric internal/controller/manager.go
-    repositories: [nginx/nginx-gateway-fabric, nginxinc/nginx-gateway-fabric]
-    needs:
-      - releases: 1.1 to 2.4
-        apis:
-          - gateway.networking.k8s.io/v1/GatewayClass
-          - gateway.networking.k8s.io/v1/Gateway
-          - gateway.networking.k8s.io/v1/HTTPRoute
-      - releases: 1.3 to 2.4
-        apis: [gateway.networking.k8s.io/v1/GRPCRoute]
-      - releases: 2.3.0
-        apis: [gateway.networking.k8s.io/v1/BackendTLSPolicy]

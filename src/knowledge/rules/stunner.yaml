@@ -37,26 +37,3 @@ rules:
     when: { spec.controllerName: ["stunner.l7mp.io/*"] }
     accepts: [stunner.l7mp.io/GatewayConfig]
     <<: *compared
-
-images:
-  - name: stunner-gateway-operator
-    source: l7mp/stunner-gateway-operator internal/controllers/
-    repositories: [l7mp/stunner-gateway-operator]
-    needs:
-      - releases: 0.16.0
-        apis:
-          - gateway.networking.k8s.io/v1beta1/Gateway
-          - gateway.networking.k8s.io/v1beta1/GatewayClass
-          - stunner.l7mp.io/v1alpha1/GatewayConfig
-          - stunner.l7mp.io/v1alpha1/Dataplane
-          - stunner.l7mp.io/v1alpha1/StaticService
-      - releases: 0.17.0 to 1.2.1
-        apis:
-          - gateway.networking.k8s.io/v1/Gateway
-          - gateway.networking.k8s.io/v1/GatewayClass
-          - stunner.l7mp.io/v1/GatewayConfig
-          - stunner.l7mp.io/v1/Dataplane
-          - stunner.l7mp.io/v1/StaticService
-          - stunner.l7mp.io/v1/UDPRoute
-      - releases: 0.17.0 to 1.1.1
-        apis: [gateway.networking.k8s.io/v1alpha2/UDPRoute]

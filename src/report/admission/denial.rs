@@ -1,10 +1,10 @@
 //! The message of a denial.
 
-use super::{Outcome, distinct};
+use super::{Outcome, by_remedy, distinct};
 use crate::report::{
     Entry,
     commands::{Command, Phase},
-    text::{self, sentences, without_immutable},
+    text::{self, without_immutable},
 };
 
 const WHAT_A_CRD_IS: &str = "A CRD (CustomResourceDefinition) adds an API to a cluster, and comes with the project that owns the API.";
@@ -14,8 +14,8 @@ impl Outcome {
     pub fn denial(&self) -> Option<String> {
         self.denials.first()?;
         let mut message = format!("{}\n", self.headline);
-        for entry in &self.denials {
-            message += &block(entry);
+        for group in by_remedy(&self.denials) {
+            message += &block(&group);
         }
         if self.denial_count > self.denials.len() {
             message += &format!(
@@ -35,18 +35,38 @@ impl Outcome {
     }
 }
 
-fn block(entry: &Entry) -> String {
-    let title = format!(
-        "{}: {}",
-        text::escape(&text::cut(&entry.place, 400)),
-        entry.api_name()
-    );
-    format!(
-        "\n{}\n  {}\n  Next: {}\n",
-        title.trim_end_matches([':', ' ']),
-        sentences([&entry.cause, &entry.consequence]),
-        entry.fix
-    )
+/// Entries that have one remedy: where they are, what is wrong, and then that remedy once.
+fn block(entries: &[&Entry]) -> String {
+    let mut block = String::from("\n");
+    for place in distinct(entries.iter().map(|entry| &entry.place)) {
+        let mut apis = distinct(
+            entries
+                .iter()
+                .filter(|entry| entry.place == *place)
+                .map(|entry| entry.api_name()),
+        );
+        apis.sort();
+        let title = format!(
+            "{}: {}",
+            text::escape(&text::cut(place, 400)),
+            apis.join(", ")
+        );
+        block += &format!("{}\n", title.trim_end_matches([':', ' ']));
+    }
+
+    let mut lines = distinct(entries.iter().map(|entry| entry.cause.clone()));
+    let mut consequences = distinct(entries.iter().map(|entry| entry.consequence.as_str()));
+    consequences.retain(|consequence| !consequence.is_empty());
+    match (lines.as_mut_slice(), consequences.join(" ")) {
+        (_, why) if why.is_empty() => {}
+        ([only], why) => *only += &format!(" {why}"),
+        (_, why) => lines.push(why),
+    }
+    lines.extend(entries.first().map(|entry| format!("Next: {}", entry.fix)));
+    for line in lines {
+        block += &format!("  {line}\n");
+    }
+    block
 }
 
 /// The commands of all entries, each once. All dry runs come before the first apply.

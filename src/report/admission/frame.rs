@@ -1,6 +1,6 @@
 //! What stands around the findings of a review: the headline, the way to go ahead, and the notes.
 
-use super::{MAX_DENIALS_SHOWN, Outcome, distinct};
+use super::{MAX_DENIALS_SHOWN, Outcome, ReleaseName, distinct};
 use crate::{
     api::Reason,
     catalog::CrdChange,
@@ -11,7 +11,7 @@ use crate::{
     references::{Holder, IGNORE},
     report::{
         Gap, GapCause, HolderName,
-        text::{clean, count, list, shell_word},
+        text::{bounded, clean, count, list, shell_word},
     },
 };
 
@@ -24,8 +24,15 @@ pub enum Occasion<'a> {
 }
 
 impl Outcome {
-    /// Words the frame of the denial, once all judgements are in.
+    /// Says what the review was about, once all judgements are in.
     pub fn frame(&mut self, occasion: Occasion<'_>, policy: &Policy) {
+        if let Occasion::Release(release) = occasion {
+            self.release = Some(Box::new(ReleaseName {
+                name: bounded(&release.name),
+                chart: bounded(&release.chart),
+                version: bounded(&release.chart_version),
+            }));
+        }
         if self.denials.is_empty() {
             return;
         }

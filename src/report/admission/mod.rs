@@ -6,7 +6,7 @@ mod warnings;
 
 use std::collections::BTreeMap;
 
-use super::Entry;
+use super::{Entry, entry::Gravity};
 use crate::{
     api::{Api, Reason},
     finding::FaultyApis,
@@ -15,9 +15,16 @@ use crate::{
 pub use frame::Occasion;
 
 const MAX_DENIALS_SHOWN: usize = 20;
-/// With the line that counts the rest, they stay under the API server's 4,096 characters in all.
-const MAX_WARNINGS: usize = 15;
+/// Many of them may fold into one line.
+const MAX_WARNINGS_KEPT: usize = 60;
 const MAX_TALLIED_APIS: usize = 32;
+
+/// How the log names a Helm release.
+pub struct ReleaseName {
+    pub name: String,
+    pub chart: String,
+    pub version: String,
+}
 
 /// What one review comes to.
 #[derive(Default)]
@@ -31,6 +38,8 @@ pub struct Outcome {
     pub notes: Vec<String>,
     /// How many findings of each sort. The API is left out once there are many.
     pub tally: BTreeMap<(Verdict, Reason, Option<Api>), u64>,
+    /// The Helm release that was judged, if one was.
+    pub release: Option<Box<ReleaseName>>,
     denied_apis: Option<FaultyApis>,
     /// What stands above and below the findings in a denial.
     headline: String,
@@ -67,10 +76,10 @@ impl Outcome {
         // The gravest come first, and push out the others.
         let place = self
             .warnings
-            .partition_point(|shown| shown.verdict <= judgement.verdict);
-        if place < MAX_WARNINGS {
+            .partition_point(|shown| shown.gravity <= Gravity::of(judgement));
+        if place < MAX_WARNINGS_KEPT {
             self.warnings.insert(place, Entry::of(judgement));
-            self.warnings.truncate(MAX_WARNINGS);
+            self.warnings.truncate(MAX_WARNINGS_KEPT);
         }
     }
 
@@ -120,4 +129,22 @@ fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
         }
     }
     distinct
+}
+
+/// Whether two entries can share their next step, and it stays clear which cause is whose.
+fn go_together(a: &Entry, b: &Entry) -> bool {
+    (&a.fix, a.verdict) == (&b.fix, b.verdict)
+        && (a.place == b.place || a.cause == b.cause || !a.commands.is_empty())
+}
+
+/// Entries with one remedy go together, where the first of them stood.
+fn by_remedy(entries: &[Entry]) -> Vec<Vec<&Entry>> {
+    let mut groups: Vec<Vec<&Entry>> = Vec::new();
+    for entry in entries {
+        match groups.iter_mut().find(|group| go_together(group[0], entry)) {
+            Some(group) => group.push(entry),
+            None => groups.push(vec![entry]),
+        }
+    }
+    groups
 }

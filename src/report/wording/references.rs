@@ -8,7 +8,7 @@ use crate::{
     },
     finding::{Unresolved, remedy::suggestion},
     knowledge::Role,
-    references::{Origin, Reference},
+    references::{Doubt, ImageNeed, Origin, Reference},
     report::text::{self, clean, list, sentences},
 };
 
@@ -204,15 +204,23 @@ pub(super) fn consequence(reference: &Reference<'_>, why: &Unresolved) -> String
         && why.is_failure()
         && !matches!(why, Unresolved::Malformed);
     match reference.origin {
-        Origin::Image {
-            image,
-            judged_as: None,
-        } => format!("The image {} needs it.", clean(image)),
-        Origin::Image {
-            judged_as: Some(release),
-            ..
-        } => format!("Release {} of this image needs it.", clean(release)),
+        Origin::Image(need) => who_needs(need),
         _ if selects_nothing => "So this selects nothing.".into(),
         _ => String::new(),
+    }
+}
+
+fn who_needs(need: ImageNeed<'_>) -> String {
+    let who = match need.judged_as {
+        Some(release) => format!("Release {} of this image", clean(release)),
+        None => format!("The image {}", clean(need.image)),
+    };
+    match need.doubt {
+        None => format!("{who} needs it."),
+        Some(Doubt::ScaledToZero) => format!("{who} needs it, once it is scaled up."),
+        Some(Doubt::Setting) => {
+            format!("{who} may need it, by a setting that the pod does not show.")
+        }
+        Some(Doubt::Unconfirmed) => format!("{who} may need it."),
     }
 }

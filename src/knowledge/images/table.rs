@@ -1,0 +1,225 @@
+//! All image rules, indexed so that an unknown image costs two lookups, however many there are.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::{Arc, LazyLock},
+};
+
+use serde::Deserialize;
+
+use super::{Image, ImageRule, Need, Release, Settings, Truth, name::index_key};
+use crate::{api::Api, document::Node, knowledge::read_files};
+
+const OPERATOR_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/operators.rs"));
+
+static BUILT_IN: LazyLock<Result<Vec<OperatorFile>, String>> =
+    LazyLock::new(|| read_files(OPERATOR_FILES));
+/// A test reads this file too, so it is never empty for want of parsing.
+static FIRST_EDITION: LazyLock<Vec<ImageRule>> = LazyLock::new(|| {
+    serde_saphyr::from_str(include_str!("first-edition.yaml")).unwrap_or_default()
+});
+
+/// One operator, with all its images.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct OperatorFile {
+    pub operator: String,
+    #[serde(default)]
+    pub installs_own_crds: bool,
+    pub upstream: Upstream,
+    pub images: Vec<Arc<ImageRule>>,
+}
+
+/// Where an operator's source is. The other keys of this map are for `scripts/operator-table`.
+#[derive(Debug, Deserialize)]
+pub struct Upstream {
+    pub repository: String,
+}
+
+impl OperatorFile {
+    /// A file for each operator.
+    pub fn built_in() -> Result<&'static [Self], String> {
+        BUILT_IN.as_deref().map_err(Clone::clone)
+    }
+}
+
+#[derive(Debug)]
+struct Entry {
+    rule: Arc<ImageRule>,
+    is_built_in: bool,
+}
+
+/// The image rules that are in force.
+#[derive(Debug, Default)]
+pub struct ImageTable {
+    by_key: HashMap<String, Vec<Entry>>,
+}
+
+impl ImageTable {
+    /// The user's `own`, and the built-in ones less the `displaced`.
+    pub(in crate::knowledge) fn new(
+        own: Vec<ImageRule>,
+        displaced: &HashSet<String>,
+    ) -> Result<Self, String> {
+        let mut table = Self::default();
+        for rule in own {
+            table.insert(&Arc::new(rule), false)?;
+        }
+        for rule in OperatorFile::built_in()?
+            .iter()
+            .flat_map(|file| &file.images)
+        {
+            if !displaced.contains(&rule.name) {
+                table.insert(rule, true)?;
+            }
+        }
+        Ok(table)
+    }
+
+    fn insert(&mut self, rule: &Arc<ImageRule>, is_built_in: bool) -> Result<(), String> {
+        rule.validate()
+            .map_err(|cause| format!("image {:?}: {cause}", rule.name))?;
+        let keys: HashSet<&str> = rule
+            .repositories
+            .iter()
+            .map(|pattern| index_key(pattern))
+            .collect();
+        for key in keys {
+            self.by_key.entry(key.into()).or_default().push(Entry {
+                rule: rule.clone(),
+                is_built_in,
+            });
+        }
+        Ok(())
+    }
+
+    /// The known programs that a container of `workload` runs. There is seldom more than one.
+    pub fn programs<'a>(&'a self, container: Node<'a>, workload: Node<'a>) -> Vec<Program<'a>> {
+        let image = Image::parse(container.text_at(&["image"]));
+        let mut programs: Vec<Program<'a>> = Vec::new();
+        for key in image.index_keys() {
+            for Entry { rule, is_built_in } in self.by_key.get(key).into_iter().flatten() {
+                let is_new = programs.iter().all(|known| known.rule.name != rule.name);
+                if is_new
+                    && rule.matches(image)
+                    && let Some(release) = rule.release(tag_of(image, rule, workload))
+                {
+                    let settings = Settings::of(container, &rule.config_flags);
+                    programs.push(Program {
+                        rule,
+                        is_built_in: *is_built_in,
+                        image,
+                        release,
+                        settings,
+                    });
+                }
+            }
+        }
+        programs
+    }
+}
+
+fn tag_of<'a>(image: Image<'a>, rule: &ImageRule, workload: Node<'a>) -> &'a str {
+    let Some(label) = rule
+        .version_label
+        .as_deref()
+        .filter(|_| image.tag.is_empty())
+    else {
+        return image.tag;
+    };
+    match workload.text_at(&["spec", "template", "metadata", "labels", label]) {
+        "" => workload.text_at(&["metadata", "labels", label]),
+        of_pod => of_pod,
+    }
+}
+
+/// A release of a known program, as one container runs it.
+pub struct Program<'a> {
+    rule: &'a ImageRule,
+    is_built_in: bool,
+    image: Image<'a>,
+    release: Release<'a>,
+    settings: Settings<'a>,
+}
+
+/// What the table says of an API, from the least that it can say to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Testimony {
+    Silent,
+    NotNeeded,
+    Needed,
+}
+
+impl<'a> Program<'a> {
+    /// The release that it is taken for, if its tag leaves a doubt.
+    pub fn judged_as(&self) -> Option<&'a str> {
+        self.release.judged_as
+    }
+
+    /// Each need of its release, and whether it holds for this container.
+    pub fn needs(&self) -> impl Iterator<Item = (&'a Need, Truth)> {
+        let needs = self
+            .rule
+            .needs
+            .iter()
+            .filter(|need| need.releases.include(self.release.numbers));
+        needs.map(|need| (need, self.rule.truth_of(need, &self.settings)))
+    }
+
+    /// Whether the first edition denied for this need too. The user's own rules always did.
+    pub fn first_edition_needed(&self, api: &Api) -> bool {
+        if !self.is_built_in {
+            return true;
+        }
+        for rule in FIRST_EDITION.iter().filter(|rule| rule.matches(self.image)) {
+            if let Some(Release {
+                numbers,
+                judged_as: None,
+            }) = rule.release(self.image.tag)
+                && rule
+                    .needs
+                    .iter()
+                    .any(|need| need.releases.include(numbers) && need.apis.contains(api))
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Whether this program is known to need the API, or to do without it.
+    pub fn testimony(&self, api: Api<&str>) -> Testimony {
+        let mut testimony = Testimony::Silent;
+        for (need, truth) in self.needs().filter(|(need, _)| need.confirmed) {
+            for needed in need
+                .apis
+                .iter()
+                .map(Api::borrowed)
+                .filter(|needed| needed.is_same_kind(api))
+            {
+                let says = match (truth, self.judged_as()) {
+                    // Another release may use another version.
+                    (Truth::Yes, Some(_)) => return Testimony::Silent,
+                    (Truth::Yes, None) if needed.version == api.version => Testimony::Needed,
+                    _ => Testimony::NotNeeded,
+                };
+                testimony = testimony.max(says);
+            }
+        }
+        if self.is_optional(api) {
+            testimony.max(Testimony::NotNeeded)
+        } else {
+            testimony
+        }
+    }
+
+    fn is_optional(&self, api: Api<&str>) -> bool {
+        let name = format!("{}/{}", api.group, api.kind);
+        self.rule
+            .optional
+            .iter()
+            .filter(|optional| optional.releases.include(self.release.numbers))
+            .flat_map(|optional| &optional.kinds)
+            .any(|pattern| pattern.matches(&name))
+    }
+}
