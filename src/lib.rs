@@ -44,6 +44,8 @@ mod cli;
 pub mod internals;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 
 #[doc(hidden)]
 pub use cli::main;

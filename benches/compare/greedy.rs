@@ -1,9 +1,6 @@
 //! The most memory that clients can make `serve` use, which sets the chart's limit.
 
-use std::process::Command;
-
 use serde_json::json;
-use tempfile::TempDir;
 
 use crate::{
     load::Server,
@@ -11,15 +8,8 @@ use crate::{
 };
 
 pub fn peak_memory() {
-    let folder = TempDir::new().unwrap();
+    let (folder, guard) = offline_guard();
     let folder = folder.path();
-    run(Command::new(project("certs/generate")).arg(folder), "").ok();
-    let mut command = Guard::command(Some(folder));
-    let guard = Guard::spawn(
-        command.args(["--snapshot", "tests/data/formats/snapshot-v1.json"]),
-        folder,
-    )
-    .ready();
     let server = Server {
         process: &guard.process,
         address: &guard.address,

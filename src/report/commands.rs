@@ -91,6 +91,7 @@ fn for_migration(migration: &Migration<'_>) -> Option<Command> {
         Way::NoCommonVersion(_) => return None,
         Way::RewriteObjects(version) => vec![
             rewrite_objects(migration.kind, plain(version)?)?,
+            move_field_owners(migration, version)?,
             shrink_list(crd, version),
         ],
         Way::MoveStorage(version) => vec![
@@ -102,6 +103,7 @@ fn for_migration(migration: &Migration<'_>) -> Option<Command> {
             // Every API server must have seen that before an object is written again.
             "sleep 10".into(),
             rewrite_objects(migration.kind, version)?,
+            move_field_owners(migration, version)?,
             shrink_list(crd, version),
         ],
     };
@@ -135,6 +137,30 @@ fn rewrite_objects(kind: &Kind, version: &str) -> Option<String> {
     Some(format!(
         "kubectl annotate {} --all --all-namespaces --overwrite gvkguard.io/stored-as={version}",
         as_stored(kind)?
+    ))
+}
+
+/// Server-side apply fails for good on an object whose `managedFields` name a version that is gone.
+/// kubectl writes a patch for each object, which keeps who owns what.
+fn move_field_owners(migration: &Migration<'_>, version: &str) -> Option<String> {
+    const TEMPLATE: &str = concat!(
+        "{{range .items}}kubectl patch RESOURCE {{.metadata.name}}",
+        r#"{{with .metadata.namespace}} -n {{.}}{{end}} --type=json -p "["#,
+        "{{range $i, $e := .metadata.managedFields}}{{if eq $e.apiVersion GOING}}",
+        "{op: replace, path: /metadata/managedFields/{{$i}}/apiVersion, value: KEPT}, ",
+        r#"{{end}}{{end}}]"; {{end}}"#,
+    );
+    let (resource, group) = (as_stored(migration.kind)?, &migration.kind.group);
+    let mut going = Vec::new();
+    for name in &migration.going {
+        going.push(format!("\"{group}/{}\"", plain(name)?));
+    }
+    let template = TEMPLATE
+        .replace("RESOURCE", &resource)
+        .replace("GOING", &going.join(" "))
+        .replace("KEPT", &format!("{group}/{version}"));
+    Some(format!(
+        "patches=$(kubectl get {resource} --all-namespaces -o go-template='{template}') &&\necho \"$patches\" | sh -e"
     ))
 }
 

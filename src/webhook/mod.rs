@@ -5,10 +5,10 @@ pub mod body;
 pub mod certificates;
 mod guards;
 mod log;
-mod metrics;
+pub mod metrics;
 mod rehearsals;
 pub mod review;
-mod reviewer;
+pub mod reviewer;
 pub mod routes;
 pub mod server;
 

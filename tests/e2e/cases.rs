@@ -161,7 +161,7 @@ fn the_shared_cases_hold() {
     run_cases(&shared("cases/new/working.yaml"), "1.34");
 }
 
-fn any_reference(rng: &mut fastrand::Rng) -> Value {
+pub fn any_reference(rng: &mut fastrand::Rng) -> Value {
     let mut reference = json!({});
     let choices: [(&str, &[&str]); 5] = [
         (

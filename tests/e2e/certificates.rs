@@ -5,7 +5,6 @@ use serde_json::Value;
 
 use crate::{
     faults::under_writes,
-    limits::offline_guard,
     support::{objects::*, *},
 };
 

@@ -84,6 +84,26 @@ fn a_server_that_hangs_or_throttles_gives_unknown_and_denials_resume() {
     assert!(guard.metric("gvkguard_rechecks_total", &["failed"]) >= 2.0);
 }
 
+/// With every read held, nothing but the watch can tell of it. False if the watch has ended meanwhile.
+fn is_delete_seen_by_watch(plane: &Plane, proxy: &Proxy, guard: &Guard) -> bool {
+    let (brief, needy) = (
+        crd("brief.example.org", "Thing", &["v1"]),
+        deployment("a", "brief.example.org/v1/Thing"),
+    );
+    plane.install(std::slice::from_ref(&brief));
+    wait_for("the CRD to count", || guard.verdict(&needy) == "silent");
+    wait_for("an open watch", || proxy.has_open_crd_watch());
+
+    proxy.hold_reads(true);
+    plane.kubectl_with("delete -f -", brief).ok();
+    wait_for("the watch to tell or to end", || {
+        guard.verdict(&needy) == "warn" || !proxy.has_open_crd_watch()
+    });
+    let is_seen = proxy.has_open_crd_watch();
+    proxy.hold_reads(false);
+    is_seen
+}
+
 #[test]
 fn a_watch_that_is_cut_or_expires_is_begun_again() {
     let plane = Plane::start_with(
@@ -118,6 +138,9 @@ fn a_watch_that_is_cut_or_expires_is_begun_again() {
             }
         },
     );
+    wait_for("a watch to bring a delete", || {
+        is_delete_seen_by_watch(&plane, &proxy, &guard)
+    });
     let kinds = guard.metric("gvkguard_catalog_kinds", &[]);
     plane.request(
         "DELETE",

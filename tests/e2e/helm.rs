@@ -1,44 +1,18 @@
 //! The Helm guard, and the public incidents that the demo replays.
 
-use std::{fs, process::Command};
+use std::fs;
 
-use crate::support::{proxy::Server, *};
-
-fn serve_charts(plane: &Plane, major: &str) -> Server {
-    let folder = plane.file("repository");
-    plane
-        .helm(
-            major,
-            &format!("package demo/stunner/0.16.0 demo/stunner/0.17.0 -d {folder}"),
-        )
-        .ok();
-    plane.helm(major, &format!("repo index {folder}")).ok();
-    let server = Server::of_folder(folder.as_ref());
-    plane
-        .helm(major, &format!("repo add charts {}", server.url))
-        .ok();
-    server
-}
+use crate::support::*;
 
 fn run_printed_commands(plane: &Plane, major: &str, denial: &str) {
-    let commands: Vec<&str> = denial
-        .lines()
-        .filter(|line| line.starts_with("  helm ") || line.starts_with("  kubectl "))
-        .collect();
-    assert!(commands.len() >= 3, "{denial}");
-    let folders =
-        [tool("helm", major), plane.kubectl_path()].map(|path| path.parent().unwrap().to_owned());
-    let mut shell = plane.client(Command::new("/bin/sh"));
-    shell
-        .current_dir(plane.folder.path())
-        .env("REPO", "charts")
-        .env("PATH", std::env::join_paths(folders).unwrap());
-    run(shell.args(["-ec", &commands.join("\n")]), "").ok();
+    let commands = commands_in(denial);
+    assert!(commands.lines().count() >= 3, "{denial}");
+    plane.paste(major, &format!("set -e\n{commands}")).ok();
 }
 
 fn an_upgrade_is_refused_before_anything_changes_and_the_printed_commands_mend_it(major: &str) {
     let (plane, guard) = Plane::guarded(&[]);
-    let _repository = serve_charts(&plane, major);
+    let _repository = plane.publish(major, "demo/stunner/0.16.0 demo/stunner/0.17.0");
     assert_eq!(
         plane
             .helm(major, "install op charts/stunner --version 0.16.0")

@@ -11,22 +11,6 @@ use tempfile::TempDir;
 
 use crate::support::{objects::*, *};
 
-pub fn offline_guard() -> (TempDir, Guard) {
-    let folder = TempDir::new().unwrap();
-    run(
-        Command::new(project("certs/generate")).arg(folder.path()),
-        "",
-    )
-    .ok();
-    let mut command = Guard::command(Some(folder.path()));
-    let guard = Guard::spawn(
-        command.args(["--snapshot", "tests/data/formats/snapshot-v1.json"]),
-        folder.path(),
-    )
-    .ready();
-    (folder, guard)
-}
-
 /// Sends the head of a request that announces `length` bytes, and then `sent`.
 pub fn begin_request(
     guard: &Guard,

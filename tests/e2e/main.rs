@@ -4,6 +4,7 @@
 // Helpers outside #[test] functions may panic too.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod advice;
 mod audit;
 mod cases;
 mod certificates;
@@ -11,6 +12,8 @@ mod check;
 mod controllers;
 mod corpus;
 mod crd_guard;
+mod doors;
+mod dry_runs;
 mod faults;
 mod files;
 mod helm;
@@ -18,6 +21,8 @@ mod install;
 mod limits;
 mod manual;
 mod monitoring;
+mod releases;
 mod scripts;
 mod support;
+mod traefik;
 mod webhook;

@@ -14,6 +14,8 @@ pub struct Migration<'a> {
     /// As the cluster has it.
     pub kind: &'a Kind,
     pub way: Way<'a>,
+    /// The versions that its CRD is to lose.
+    pub going: Vec<&'a str>,
 }
 
 /// Each that names a version leaves only that one in the list.
@@ -33,9 +35,13 @@ pub enum Way<'a> {
 impl<'a> Migration<'a> {
     /// For a list that only has leftovers.
     pub fn to_storage_version(kind: &'a Kind) -> Self {
+        let going = kind
+            .stored_versions()
+            .filter(|name| *name != kind.storage_version());
         Self {
             kind,
             way: Way::RewriteObjects(kind.storage_version()),
+            going: going.collect(),
         }
     }
 
@@ -55,7 +61,18 @@ impl<'a> Migration<'a> {
                 None => Way::NoCommonVersion(population),
             },
         };
-        Self { kind, way }
+        let mut going: Vec<&str> = kind
+            .versions
+            .iter()
+            .map(|version| version.name.as_str())
+            .collect();
+        going.retain(|name| {
+            change
+                .after
+                .as_ref()
+                .is_none_or(|after| !after.defines(name))
+        });
+        Self { kind, way, going }
     }
 }
 

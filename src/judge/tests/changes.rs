@@ -7,15 +7,18 @@ use serde_json::json;
 
 use crate::{
     catalog::{CrdChange, Detail, Kind, Transition},
-    helm::{self, Operation, Record, Release, Store},
+    helm::{self, LiveObject, Operation, Record, Release, Store},
     judge::{
-        Circumstances, Config, Judge,
+        Circumstances, Config, Excuse, Judge,
         Leniency::*,
-        Question, Stage,
+        NamespaceModes, Question, Stage,
         Verdict::{self, *},
         View,
     },
-    report::Entry,
+    report::{
+        Entry,
+        admission::{Occasion, Outcome},
+    },
     testing::{cart, catalog, catalog_with, config, crd, crd_yaml, document, holder},
 };
 
@@ -345,4 +348,272 @@ fn the_crd_guard_denies_new_breakage_with_each_of_its_exceptions() {
         };
         assert_eq!(found, expected, "{new:?} {crd_metadata} {user} {object}");
     }
+}
+
+const WATCHER: &str = "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, rules: [{apiGroups: [a.example], resources: [things], verbs: [list, watch]}]}";
+
+#[test]
+fn a_crd_that_the_release_watches_and_the_cluster_lacks_denies_where_somebody_can_mend_it() {
+    let flux = "system:serviceaccount:flux-system:helm-controller";
+    let newer = crd_yaml("a.example", "Other", "v1", "", "");
+    let with_hazard = format!("{}\n---\n{newer}", thing("v1"));
+    for (settings, user, crds, role, expected) in [
+        ("", "ann", thing("v1"), WATCHER.into(), Deny),
+        (
+            "",
+            "ann",
+            thing("v1"),
+            WATCHER.replace("list, watch", "get"),
+            Warn,
+        ),
+        (
+            "",
+            flux,
+            thing("v1"),
+            WATCHER.into(),
+            Lenient(Because(Excuse::NobodyToRunCommands)),
+        ),
+        (
+            "",
+            "ann",
+            with_hazard.clone(),
+            WATCHER.into(),
+            Lenient(Because(Excuse::NoSafeRemedy)),
+        ),
+        (
+            "strictness: strict",
+            flux,
+            with_hazard,
+            WATCHER.into(),
+            Deny,
+        ),
+        (
+            "strictness: cautious",
+            "ann",
+            thing("v1"),
+            WATCHER.into(),
+            Lenient(Cautious),
+        ),
+        (
+            "edition: 1",
+            "ann",
+            thing("v1"),
+            WATCHER.into(),
+            Lenient(Edition),
+        ),
+    ] {
+        let release = read(&record(&crds, &[&role, WORKLOAD]));
+        let entries = judge_with(
+            &config(settings),
+            admitting(user),
+            &release,
+            vec![crd("a.example", "Other", "v2", "", "")],
+        );
+        assert_eq!(
+            entries[0].verdict, expected,
+            "{settings} {user} {crds} {role}"
+        );
+    }
+}
+
+#[test]
+fn the_table_overrules_the_inference_both_ways() {
+    let table = "images: [{name: op, repositories: [a/op], needs: [{releases: 1.0.0, apis: [a.example/v1/Thing]}],
+                           optional: [{releases: 2.0.0, kinds: [a.example/Thing]}]}]";
+    let flux = admitting("system:serviceaccount:flux-system:helm-controller");
+    for (tag, crds, role, circumstances, expected) in [
+        (
+            "2.0.0",
+            thing("v1beta1 v1"),
+            WATCHER,
+            admitting("ann"),
+            Warn,
+        ),
+        ("1.0.0", thing("v1beta1 v1"), "", flux, Deny),
+        // A subchart's crds/ is not in the record.
+        ("1.0.0", String::new(), "", flux, Deny),
+    ] {
+        let workload = WORKLOAD.replace(
+            "op}",
+            &format!(
+                "op}}, spec: {{template: {{spec: {{containers: [{{image: 'a/op:{tag}'}}]}}}}}}"
+            ),
+        );
+        let release = read(&record(&crds, &[role, &workload]));
+        let entries = judge_with(
+            &config(table),
+            circumstances,
+            &release,
+            vec![crd("a.example", "Thing", "v1beta1", "", "")],
+        );
+        assert_eq!(
+            Vec::from_iter(entries.iter().map(|entry| entry.verdict)),
+            [expected],
+            "{tag}"
+        );
+    }
+}
+
+#[test]
+fn a_fault_in_a_release_is_excused_if_it_is_old_or_may_be() {
+    let broken = cart(
+        "",
+        "{ref: {apiVersion: batch/v1beta1, kind: CronJob, name: x}}",
+    );
+    for (operation, live, expected) in [
+        (Operation::Upgrade, LiveObject::Absent, Deny),
+        (
+            Operation::Upgrade,
+            LiveObject::Present(document(&cart("", "{}"))),
+            Deny,
+        ),
+        (
+            Operation::Upgrade,
+            LiveObject::Present(document(&broken)),
+            Lenient(OldFault),
+        ),
+        (
+            Operation::Upgrade,
+            LiveObject::Unreadable,
+            Lenient(Because(Excuse::MayBeOldFault)),
+        ),
+        (Operation::Install, LiveObject::Unreadable, Deny),
+        (
+            Operation::Rollback,
+            LiveObject::Absent,
+            Lenient(Because(Excuse::Rollback)),
+        ),
+    ] {
+        let mut release = read(&Record {
+            operation,
+            ..record("", &[&broken])
+        });
+        release.objects[0].live = live;
+        assert_eq!(
+            judge(&release, Vec::new())[0].verdict,
+            expected,
+            "{operation:?}"
+        );
+    }
+}
+
+#[test]
+fn a_hook_is_judged_only_if_it_runs_and_may_wait_for_its_crd() {
+    for (events, api_version, expected) in [
+        ("post-upgrade", "batch/v1beta1", vec![Deny]),
+        (
+            "post-upgrade",
+            "gone.example.org/v1",
+            vec![Lenient(Because(Excuse::IsHook))],
+        ),
+        ("test,pre-delete", "batch/v1beta1", vec![]),
+    ] {
+        let hook = cart(
+            &format!("annotations: {{helm.sh/hook: '{events}'}}"),
+            &format!("{{ref: {{apiVersion: {api_version}, kind: CronJob}}}}"),
+        );
+        assert_eq!(
+            verdicts(&record("", &[&hook])),
+            expected,
+            "{events} {api_version}"
+        );
+    }
+}
+
+#[test]
+fn the_crd_guard_follows_the_mode_of_each_holders_namespace() {
+    let [before, after] = ["v1alpha2 v1beta1", "-v1alpha2 v1beta1"]
+        .map(|versions| crd("shop.example.org", "Voucher", versions, "", ""));
+    let object = document(&cart(
+        "",
+        "{ref: {apiVersion: shop.example.org/v1alpha2, kind: Voucher, name: x}}",
+    ));
+    let labelled = |mode: &str| NamespaceModes::Known([("shop".into(), mode.into())].into());
+    for (settings, namespace_modes, expected) in [
+        ("guards: {crds: 'off'}", labelled("enforce"), vec![Deny]),
+        ("guards: {crds: 'off'}", labelled(""), vec![]),
+        ("", labelled("off"), vec![]),
+        ("", labelled("warn"), vec![Lenient(WarnMode)]),
+        ("", NamespaceModes::Unreadable, vec![Lenient(WarnMode)]),
+        ("allowOverrides: false", labelled("off"), vec![Deny]),
+    ] {
+        let view = View {
+            catalog: catalog_with(vec![before.clone()]),
+            namespace_modes,
+        };
+        let judge = Judge {
+            config: &config(settings),
+            view: &view,
+            circumstances: Circumstances::default(),
+        };
+        let transition = Transition::of_change(
+            &view.catalog,
+            CrdChange::new(before.clone(), Some(after.clone())),
+        );
+        let verdicts: Vec<Verdict> = judge
+            .ask(Question::Dependent(holder(&object), &transition, None))
+            .map(|judgement| judgement.verdict)
+            .collect();
+        assert_eq!(verdicts, expected, "{settings} {:?}", view.namespace_modes);
+    }
+}
+
+/// What Helm prints for a chart whose crds/ has these kinds, by file, on a cluster that has them at v1beta1.
+fn printed_for(files: &[&[&str]], needs: &str, settings: &str) -> String {
+    let config = config(settings);
+    let mut release = read(&record(
+        "",
+        &[&WORKLOAD.replace(
+            "name: op",
+            &format!("name: op, annotations: {{gvkguard.io/requires: '{needs}'}}"),
+        )],
+    ));
+    let mut in_cluster = Vec::new();
+    for (number, kinds) in files.iter().enumerate() {
+        for kind in *kinds {
+            release.add_chart_crd(
+                &format!("crds/{number}.yaml"),
+                crd("a.example", kind, "v1beta1 v1", "", ""),
+            );
+            in_cluster.push(crd("a.example", kind, "v1beta1", "", ""));
+        }
+    }
+    let view = View {
+        catalog: catalog_with(in_cluster),
+        ..View::default()
+    };
+    let transition = release.transition(&view.catalog);
+    let judge = Judge {
+        config: &config,
+        view: &view,
+        circumstances: admitting("ann"),
+    };
+    let mut outcome: Outcome = judge
+        .ask(Question::Release(&release, &transition))
+        .collect();
+    outcome.frame(Occasion::Release(&release), &config.policy);
+    outcome
+        .warning_lines()
+        .into_iter()
+        .chain(outcome.denial())
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+#[test]
+fn six_kinds_from_two_files_are_two_blocks() {
+    let needs = "a.example/v1/Ant a.example/v1/Bee a.example/v1/Cat a.example/v1/Dog a.example/v1/Eel a.example/v1/Fox";
+    insta::assert_snapshot!(printed_for(
+        &[&["Ant", "Cat", "Eel"], &["Bee", "Dog", "Fox"]],
+        needs,
+        ""
+    ));
+}
+
+#[test]
+fn the_gravest_of_many_warnings_comes_first_with_its_commands() {
+    let names: Vec<String> = (0..13).map(|n| format!("Kind{n}")).collect();
+    let kinds: Vec<&str> = names.iter().map(String::as_str).collect();
+    let files: Vec<&[&str]> = kinds.chunks(1).collect();
+    insta::assert_snapshot!(printed_for(&files, "a.example/v1/Kind12", "mode: warn"));
 }

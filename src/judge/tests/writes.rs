@@ -7,8 +7,9 @@ use crate::{
     api::Api,
     catalog::suggest::suggest,
     judge::{
-        Circumstances, Config, Confirmation,
+        Circumstances, Config, Confirmation, Excuse,
         Leniency::*,
+        Stage,
         Verdict::{self, *},
     },
     testing::{Write, cart, catalog, outcome},
@@ -518,4 +519,190 @@ fn any_suggestion_is_served() {
         }
     }
     assert!(suggestions > 1000);
+}
+
+fn running(image: &str, rest: &str) -> String {
+    format!(
+        "{{apiVersion: apps/v1, kind: Deployment, metadata: {{name: op}}, spec: {{{rest} template: {{spec: {{containers: [{{image: '{image}'}}]}}}}}}}}"
+    )
+}
+
+fn gravest(config: &str, object: &str) -> Option<Verdict> {
+    Write {
+        config,
+        ..by("ann")
+    }
+    .verdicts(object)
+    .into_iter()
+    .min()
+}
+
+#[test]
+fn two_references_to_one_api_are_one_api() {
+    let denial = by("ann")
+        .outcome(&cart("", &format!("[{ABSENT}, {ABSENT}]")))
+        .denial()
+        .unwrap();
+    assert!(
+        denial.starts_with("Cart shop/c refers to 1 API that"),
+        "{denial}"
+    );
+    let denial = by("ann")
+        .outcome(&cart("", &format!("[{ABSENT}, {ABSENT}, {REMOVED}]")))
+        .denial()
+        .unwrap();
+    assert!(
+        denial.starts_with("Cart shop/c refers to 2 APIs that"),
+        "{denial}"
+    );
+}
+
+#[test]
+fn a_workload_that_runs_no_pod_only_warns_for_its_image() {
+    assert_eq!(
+        gravest("", &running("kedacore/keda:2.12.0", "replicas: 1,")),
+        Some(Deny)
+    );
+    assert_eq!(
+        gravest(
+            "strictness: strict",
+            &running("kedacore/keda:2.12.0", "replicas: 0,")
+        ),
+        Some(Warn)
+    );
+    let declared = running("a/b:1", "replicas: 0,").replace(
+        "name: op",
+        "annotations: {gvkguard.io/requires: gone.example.org/v1}",
+    );
+    assert_eq!(gravest("", &declared), Some(Deny));
+}
+
+#[test]
+fn strictness_says_which_evidence_denies() {
+    let unsure = "images: [{name: op, repositories: [a/op], needs: [{releases: 1.0.0, apis: [gone.example.org/v1], confirmed: false}]}]";
+    for (object, expected) in [
+        (running("kedacore/keda:2.12.0", ""), [Deny, Deny, Deny]),
+        (cart("", ABSENT), [Lenient(Cautious), Deny, Deny]),
+        (running("kedacore/keda:99.0.0", ""), [Warn, Warn, Deny]),
+        (running("a/op:1.0.0", ""), [Warn, Warn, Warn]),
+        (
+            cart("", &format!("{{match: {ABSENT}}}")),
+            [Warn, Warn, Warn],
+        ),
+    ] {
+        let verdicts = ["cautious", "standard", "strict"]
+            .map(|level| gravest(&format!("strictness: {level}\n{unsure}"), &object).unwrap());
+        assert_eq!(verdicts, expected, "{object}");
+    }
+}
+
+#[test]
+fn the_first_edition_denies_only_what_it_always_did() {
+    let config = "edition: 1\nstrictness: strict\nimages: [{name: op, repositories: [a/op], needs: [{releases: 1.0.0, apis: [gone.example.org/v1]}]}]";
+    for (image, expected) in [
+        ("kedacore/keda:2.12.0", Deny),
+        ("a/op:1.0.0", Deny),
+        ("kedacore/keda:99.0.0", Lenient(Edition)),
+        ("fluxcd/source-controller:v1.0.0", Lenient(Edition)),
+        ("bitnami/envoy-gateway:1.1.0", Lenient(Edition)),
+    ] {
+        assert_eq!(
+            gravest(config, &running(image, "")),
+            Some(expected),
+            "{image}"
+        );
+    }
+    assert_eq!(gravest(config, &cart("", ABSENT)), Some(Deny));
+}
+
+#[test]
+fn the_config_replaces_an_operator_of_the_table() {
+    let newer = "images: [{name: keda, repositories: [kedacore/keda], needs: [{releases: 99.0.0, apis: [gone.example.org/v1]}]}]";
+    assert_eq!(
+        gravest(newer, &running("kedacore/keda:99.0.0", "")),
+        Some(Deny)
+    );
+    assert_eq!(gravest(newer, &running("kedacore/keda:2.12.0", "")), None);
+    assert_eq!(
+        gravest(
+            "disabledRules: [keda]",
+            &running("kedacore/keda:2.12.0", "")
+        ),
+        None
+    );
+}
+
+#[test]
+fn what_helm_writes_after_its_record_only_warns() {
+    let of_release = cart("annotations: {meta.helm.sh/release-name: shop}", REMOVED);
+    let hook = cart("annotations: {helm.sh/hook: post-install}", REMOVED);
+    let (applying, job) = (
+        Lenient(Because(Excuse::HelmIsApplying)),
+        Lenient(Because(Excuse::HelmJob)),
+    );
+    for (config, user, field_manager, object, expected) in [
+        ("", "ann", "helm", &of_release, applying),
+        ("", "ann", "helm-controller", &hook, applying),
+        ("", "ann", "kubectl-edit", &of_release, Deny),
+        ("", "ann", "helm", &cart("", REMOVED), Deny),
+        ("guards: {helm: 'off'}", "ann", "helm", &of_release, Deny),
+        (
+            "guards: {helm: 'off'}",
+            "system:serviceaccount:kube-system:helm-traefik",
+            "helm",
+            &of_release,
+            job,
+        ),
+        (
+            "",
+            "system:serviceaccount:apps:helm-shop",
+            "",
+            &of_release,
+            job,
+        ),
+        (
+            "",
+            "system:serviceaccount:apps:helm-deployer",
+            "",
+            &of_release,
+            Deny,
+        ),
+    ] {
+        let mut write = Write { config, ..by(user) };
+        write.circumstances.field_manager = field_manager;
+        assert_eq!(
+            write.verdicts(object),
+            [expected],
+            "{config} {user} {field_manager} {object}"
+        );
+    }
+}
+
+#[test]
+fn a_gitops_dry_run_only_warns_where_a_crd_could_mend_it() {
+    let ahead = cart(
+        "",
+        "{ref: {apiVersion: shop.example.org/v2, kind: Cart, name: x}}",
+    );
+    let argo = "system:serviceaccount:argocd:argocd-application-controller";
+    for (user, stage, object, expected) in [
+        (argo, Stage::DryRun, &ahead, Lenient(Exempt)),
+        (argo, Stage::Write, &ahead, Deny),
+        (argo, Stage::DryRun, &cart("", REMOVED), Deny),
+        ("ann", Stage::DryRun, &ahead, Deny),
+        (
+            "system:serviceaccount:openshift-adp:velero",
+            Stage::Write,
+            &cart("", ABSENT),
+            Lenient(Exempt),
+        ),
+    ] {
+        let mut write = by(user);
+        write.circumstances.stage = stage;
+        assert_eq!(
+            write.verdicts(object),
+            [expected],
+            "{user} {stage:?} {object}"
+        );
+    }
 }

@@ -5,12 +5,13 @@ use rustls::{
     pki_types::{CertificateDer, pem::PemObject},
 };
 use serde_json::{Value, json};
+use tempfile::TempDir;
 use ureq::{Agent, http::Request};
 
 use super::{
     Answer, Daemon, Plane, agent, gvkguard,
     objects::{cart, reference, with},
-    wait_for,
+    project, run, wait_for,
 };
 
 /// A running `gvkguard serve`.
@@ -152,6 +153,20 @@ impl Guard {
             (true, true) => "silent",
         }
     }
+}
+
+/// `serve --snapshot`, with the folder of its certificate.
+pub fn offline_guard() -> (TempDir, Guard) {
+    let folder = TempDir::new().unwrap();
+    run(
+        Command::new(project("certs/generate")).arg(folder.path()),
+        "",
+    )
+    .ok();
+    let mut command = Guard::command(Some(folder.path()));
+    command.args(["--snapshot", "tests/data/formats/snapshot-v1.json"]);
+    let guard = Guard::spawn(&mut command, folder.path()).ready();
+    (folder, guard)
 }
 
 /// A finished handshake, trusting the ca.crt in `folder`.

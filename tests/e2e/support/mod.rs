@@ -1,5 +1,6 @@
 //! Starts real programs, and stops them when their handle is dropped.
 
+mod charts;
 mod guard;
 pub mod objects;
 mod plane;
@@ -11,7 +12,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub use guard::{Guard, largest_reviews, review_of, tls_to};
+pub use charts::commands_in;
+pub use guard::{Guard, largest_reviews, offline_guard, review_of, tls_to};
 pub use plane::{Answer, Plane, agent};
 pub use process::{Daemon, Run, gvkguard, run, tool};
 use serde_json::Value;

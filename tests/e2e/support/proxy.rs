@@ -34,6 +34,10 @@ struct Shared {
     client: kube::Client,
     fault: watch::Sender<Fault>,
     requests: Mutex<Vec<String>>,
+    /// While true, only watches get through.
+    holds_reads: watch::Sender<bool>,
+    /// Each watch on the CRDs that began without a fault has a clone, for as long as it is open.
+    crd_watches: Arc<()>,
 }
 
 pub struct Proxy {
@@ -89,6 +93,8 @@ impl Proxy {
                 client: config.try_into().unwrap(),
                 fault: watch::Sender::new(Fault::None),
                 requests: Mutex::default(),
+                holds_reads: watch::Sender::new(false),
+                crd_watches: Arc::default(),
             });
             made = Some(shared.clone());
             Router::new().fallback(move |request| forward(shared.clone(), request))
@@ -103,6 +109,15 @@ impl Proxy {
     /// Also cuts every open watch.
     pub fn set(&self, fault: Fault) {
         self.shared.fault.send_replace(fault);
+    }
+
+    /// Holds every request that is no watch, or lets them go on. Open watches stay open.
+    pub fn hold_reads(&self, holds: bool) {
+        self.shared.holds_reads.send_replace(holds);
+    }
+
+    pub fn has_open_crd_watch(&self) -> bool {
+        Arc::strong_count(&self.shared.crd_watches) > 1
     }
 
     /// How many requests had all these texts in their `STATUS METHOD PATH ACCEPT`.
@@ -147,6 +162,13 @@ async fn forward(shared: Arc<Shared>, request: Request) -> Response {
         }
         _ => {}
     }
+    if !is_watch {
+        let _ = shared
+            .holds_reads
+            .subscribe()
+            .wait_for(|holds| !holds)
+            .await;
+    }
     head.headers.remove("host");
     head.headers.remove("authorization");
     let body = body.collect().await.unwrap().to_bytes();
@@ -167,7 +189,11 @@ async fn forward(shared: Arc<Shared>, request: Request) -> Response {
             continue;
         }
         note(response.status());
+        let is_sound_crd_watch =
+            is_watch && fault == Fault::None && uri.contains("customresourcedefinitions");
+        let open = is_sound_crd_watch.then(|| shared.crd_watches.clone());
         let cut = async move {
+            let _open = open;
             drop(if is_watch {
                 changes.changed().await
             } else {

@@ -1,0 +1,254 @@
+//! For any object, catalog and config, every door gives the same verdict.
+
+use std::{collections::BTreeSet, time::Duration};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use fastrand::Rng;
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+use crate::{
+    cli::check::{HelmCommand, Target, examine},
+    cluster::live::Live,
+    helm::Operation,
+    judge::{Circumstances, Judge, Mode, NamespaceModes, Question, Verdict, View},
+    sources::{Source, bundle::Bundle},
+    testing::{catalog_with, config, crd, document, holder},
+    webhook::{
+        metrics::Metrics,
+        reviewer::{Patience, Reviewer},
+    },
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Answer {
+    Deny,
+    Warn,
+    Silent,
+}
+
+fn answer_to(verdicts: impl IntoIterator<Item = Verdict>) -> Answer {
+    match verdicts.into_iter().min() {
+        Some(Verdict::Deny) => Answer::Deny,
+        Some(_) => Answer::Warn,
+        None => Answer::Silent,
+    }
+}
+
+#[derive(Debug)]
+struct World {
+    config: String,
+    voucher_versions: &'static str,
+    namespace_label: &'static str,
+    object: Value,
+}
+
+fn pick(rng: &mut Rng, choices: &[&'static str]) -> &'static str {
+    choices[rng.usize(..choices.len())]
+}
+
+fn any_config(rng: &mut Rng) -> String {
+    let modes = ["enforce", "enforce", "enforce", "warn", "'off'"];
+    let exemption = pick(
+        rng,
+        &[
+            "users: [nobody]",
+            "users: [nobody]",
+            "namespaces: [shop]",
+            "helmReleases: [web]",
+            "holders: [apps/Deployment]",
+            "reasons: [removed]",
+            "apis: [shop.example.org/Voucher]",
+        ],
+    );
+    format!(
+        "guards: {{references: {}, helm: {}}}\nstrictness: {}\nedition: {}\nallowOverrides: {}\nexemptions: [{{{exemption}}}]",
+        pick(rng, &modes),
+        pick(rng, &modes),
+        pick(rng, &["cautious", "standard", "standard", "strict"]),
+        rng.u32(1..=2),
+        rng.u8(..4) > 0,
+    )
+}
+
+fn any_object(rng: &mut Rng) -> Value {
+    let apis = [
+        ("shop.example.org/v1", "Voucher"),
+        ("shop.example.org/v2", "Voucher"),
+        ("gone.example.org/v1", "Thing"),
+        ("batch/v1beta1", "CronJob"),
+        ("apps/v1", "Deployment"),
+        ("apps/v1", "deployment"),
+    ];
+    let (api_version, kind) = apis[rng.usize(..apis.len())];
+    let reference = json!({"apiVersion": api_version, "kind": kind, "name": "x"});
+    let image = pick(
+        rng,
+        &[
+            "a/b:1",
+            "kedacore/keda:2.12.0",
+            "kedacore/keda:latest",
+            "fluxcd/source-controller:v1.0.0",
+        ],
+    );
+    let mut object = match rng.u8(..4) {
+        0 => {
+            json!({"apiVersion": "autoscaling/v2", "kind": "HorizontalPodAutoscaler", "spec": {"scaleTargetRef": reference}})
+        }
+        1 => {
+            json!({"apiVersion": "apps/v1", "kind": "Deployment", "spec": {"replicas": rng.u8(..3), "template": {"spec": {"containers": [{"image": image}]}}}})
+        }
+        _ => {
+            json!({"apiVersion": "shop.example.org/v1", "kind": "Cart", "spec": {pick(rng, &["ref", "ref", "match"]): reference}})
+        }
+    };
+    object["metadata"] = json!({"name": "a", "namespace": "shop", "annotations": {
+        "meta.helm.sh/release-name": "web",
+        "gvkguard.io/requires": pick(rng, &["", "", "shop.example.org/v2/Voucher", "apps/v1"]),
+        "gvkguard.io/ignore": pick(rng, &["", "", "", "*", "shop.example.org/v2", "nonsense"]),
+    }});
+    object
+}
+
+impl World {
+    fn any(rng: &mut Rng) -> Self {
+        Self {
+            config: any_config(rng),
+            voucher_versions: pick(rng, &["v1", "v2", "v1! v2", "-v1 v2", "v1beta1"]),
+            namespace_label: pick(rng, &["", "", "", "enforce", "warn", "off"]),
+            object: any_object(rng),
+        }
+    }
+
+    fn view(&self) -> View {
+        let crds = vec![
+            crd("shop.example.org", "Cart", "v1", "", ""),
+            crd("shop.example.org", "Voucher", self.voucher_versions, "", ""),
+        ];
+        let labels = [("shop".into(), self.namespace_label.into())];
+        View {
+            catalog: catalog_with(crds),
+            namespace_modes: NamespaceModes::Known(labels.into()),
+        }
+    }
+
+    async fn webhook(&self, object: &Value, field_manager: &str) -> Answer {
+        let (group, version) =
+            crate::api::split_api_version(object["apiVersion"].as_str().unwrap());
+        let review = json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {
+            "uid": "1", "kind": {"group": group, "version": version, "kind": object["kind"]}, "namespace": "shop", "operation": "CREATE",
+            "userInfo": {"username": "ann"}, "options": {"fieldManager": field_manager}, "object": object,
+        }});
+        let reviewer = Reviewer::new(
+            config(&self.config),
+            Live::fixed(self.view()),
+            Metrics::new().unwrap(),
+        );
+        let patience = Patience {
+            arrived: Instant::now(),
+            timeout: Duration::from_secs(30),
+        };
+        let answer = reviewer
+            .review(review.to_string().as_bytes(), patience)
+            .await
+            .unwrap();
+        let answer: Value = serde_json::from_slice(&answer).unwrap();
+        match (
+            answer["response"]["allowed"] == true,
+            answer["response"]["warnings"].is_null(),
+        ) {
+            (false, _) => Answer::Deny,
+            (true, false) => Answer::Warn,
+            (true, true) => Answer::Silent,
+        }
+    }
+
+    /// The answers to the record, and to the object that Helm then writes.
+    async fn helm_install(&self) -> (Answer, Answer) {
+        let release = json!({"name": "web", "chart": {"metadata": {"name": "c", "version": "1"}}, "manifest": self.object.to_string()});
+        let record = json!({"apiVersion": "v1", "kind": "Secret", "type": "helm.sh/release.v1", "metadata": {"labels": {"status": "pending-install"}},
+                            "data": {"release": BASE64_STANDARD.encode(BASE64_STANDARD.encode(release.to_string()))}});
+        (
+            self.webhook(&record, "helm").await,
+            self.webhook(&self.object, "helm").await,
+        )
+    }
+
+    fn check(&self, helm: Option<HelmCommand<'_>>) -> Answer {
+        let (config, sources) = (
+            config(&self.config),
+            [Source::new("a".into(), self.object.to_string(), false)],
+        );
+        let bundle = Bundle::survey(&sources);
+        let report = examine(
+            &bundle,
+            &[Target::new(self.view(), "shop", &bundle, helm, &config)],
+            &config,
+        );
+        answer_to(report.entries.iter().map(|entry| entry.verdict))
+    }
+
+    /// None unless the guard enforces, since the audit ignores modes.
+    fn audit(&self) -> Option<Answer> {
+        let (config, view, object) = (
+            config(&self.config),
+            self.view(),
+            document(&self.object.to_string()),
+        );
+        if config.policy.guards.references != Some(Mode::Enforce)
+            || !self.namespace_label.is_empty()
+        {
+            return None;
+        }
+        let judge = Judge {
+            config: &config,
+            view: &view,
+            circumstances: Circumstances::default(),
+        };
+        Some(answer_to(
+            judge
+                .ask(Question::Standing(holder(&object), None))
+                .map(|judgement| judgement.verdict),
+        ))
+    }
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn every_door_gives_the_same_verdict() {
+    let mut rng = Rng::with_seed(4);
+    let (mut of_writes, mut of_releases, mut of_audits) =
+        (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    for _ in 0..150 {
+        let world = World::any(&mut rng);
+        let write = world.webhook(&world.object, "kubectl").await;
+        assert_eq!(world.check(None), write, "{world:#?}");
+        if let Some(audit) = world.audit() {
+            assert_eq!(audit, write, "{world:#?}");
+            of_audits.insert(audit);
+        }
+
+        let (record, halfway) = world.helm_install().await;
+        let install = HelmCommand {
+            operation: Operation::Install,
+            major_version: 3,
+            release: Some("web"),
+        };
+        assert_eq!(
+            world.check(Some(install)),
+            record.min(halfway),
+            "{world:#?}"
+        );
+        assert!(
+            record.min(halfway) <= write,
+            "Helm got past a denial: {world:#?}"
+        );
+        let is_record_read = !world.config.contains("helm: 'off'");
+        assert!(halfway != Answer::Deny || !is_record_read, "{world:#?}");
+        of_writes.insert(write);
+        of_releases.insert(record);
+    }
+    assert_eq!(
+        [of_writes.len(), of_releases.len(), of_audits.len()],
+        [3; 3]
+    );
+}

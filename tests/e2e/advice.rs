@@ -1,0 +1,351 @@
+//! Every command that a message prints is run here, and the objects are read back afterwards.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{objects::*, *};
+
+fn till(name: &str, version: &str) -> Value {
+    json!({"apiVersion": format!("{SHOP}/{version}"), "kind": "Till", "metadata": {"name": name}, "spec": {"total": name}})
+}
+
+fn tills(versions: &[&str]) -> Value {
+    crd(SHOP, "Till", versions)
+}
+
+/// A CRD that has been stored at each of its versions in turn, with an object of each if `with_objects`.
+fn install_history(plane: &Plane, versions: &[&str], with_objects: bool) {
+    plane
+        .kubectl("delete crd tills.shop.example.org --ignore-not-found")
+        .ok();
+    for (count, version) in versions.iter().enumerate() {
+        plane.install(&[tills(&versions[..=count])]);
+        if with_objects {
+            wait_for("the version to be written", || {
+                plane.apply(&till(version, version)).code < 300
+            });
+        }
+    }
+}
+
+#[track_caller]
+fn assert_all_readable(plane: &Plane, version: &str, names: &[&str]) {
+    // What is in the API server's cache proves nothing of what is stored.
+    plane.command("restart");
+    let mut totals = Value::Null;
+    wait_for("the kind to be served", || {
+        let answer = plane.request("GET", &format!("/apis/{SHOP}/{version}/tills"), "");
+        assert_ne!(answer.code, 500, "{}", answer.body);
+        totals = answer.json()["items"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|till| till["spec"]["total"].clone())
+            .collect();
+        answer.code == 200
+    });
+    assert_eq!(totals, json!(names));
+    for name in names {
+        plane.install(&[with(till(name, version), "spec|more", 1)]);
+    }
+}
+
+/// The words and the commands for the first finding.
+fn advice(run: Run) -> (String, String) {
+    let fix = run.findings(&["/fix"]).remove(0);
+    let (words, commands) = fix.split_once('\n').unwrap_or((&fix, ""));
+    (words.into(), commands.into())
+}
+
+fn advice_of_check(plane: &Plane, new: &Value) -> (String, String) {
+    assert_eq!(
+        plane
+            .request(
+                "PUT",
+                &format!("{}?dryRun=All", path(new)),
+                &replacing(plane, new).to_string()
+            )
+            .code,
+        422
+    );
+    let of_check = advice(plane.gvkguard("check -o json", new).exits(1));
+    assert_eq!(
+        advice(plane.gvkguard("audit -o json --after -", new).exits(1)),
+        of_check
+    );
+    of_check
+}
+
+fn replacing(plane: &Plane, new: &Value) -> Value {
+    let old = plane.request("GET", &path(new), "").json();
+    with(
+        new.clone(),
+        "metadata|resourceVersion",
+        old["metadata"]["resourceVersion"].clone(),
+    )
+}
+
+#[test]
+fn a_stored_version_is_dropped_without_losing_an_object() {
+    let (plane, _guard) = Plane::guarded(&[]);
+    for (new, word, read_at) in [
+        (
+            tills(&["v1alpha1", "v1beta1"]),
+            "First make v1alpha1 the storage version",
+            "v1beta1",
+        ),
+        (tills(&["v1"]), "Write every Till again", "v1"),
+    ] {
+        install_history(&plane, &["v1alpha1", "v1"], true);
+        let (words, commands) = advice_of_check(&plane, &new);
+        assert_has(&words, &[word]);
+        plane.paste("3", &commands).ok();
+        if commands.contains(".yaml") {
+            let copy = fs::read_dir(plane.file("pasted"))
+                .unwrap()
+                .next()
+                .unwrap()
+                .unwrap()
+                .path();
+            assert_eq!(
+                fs::read_to_string(copy).unwrap().matches("total:").count(),
+                2
+            );
+        }
+        plane.install(&[new]);
+        assert_all_readable(&plane, read_at, &["v1", "v1alpha1"]);
+    }
+
+    install_history(&plane, &["v1alpha1", "v1"], true);
+    let (_, commands) = advice(plane.gvkguard("audit -o json", "").exits(0));
+    plane.paste("3", &commands).ok();
+    plane.gvkguard("audit --strict", "").ok();
+    plane.install(&[tills(&["v1"])]);
+    assert_all_readable(&plane, "v1", &["v1", "v1alpha1"]);
+}
+
+#[test]
+fn the_short_way_out_is_only_for_a_kind_without_objects() {
+    let (plane, _guard) = Plane::guarded(&[]);
+    for new in [tills(&["v1"]), tills(&["v2"])] {
+        install_history(&plane, &["v1alpha1", "v1"], false);
+        let (words, commands) = advice_of_check(&plane, &new);
+        assert_has(&words, &["There is no Till object"]);
+
+        // Pasted too late, the commands do nothing.
+        plane.install(&[till("late", "v1")]);
+        plane.paste("3", &commands).exits(1);
+        plane.kubectl("delete tills.shop.example.org late").ok();
+        plane.paste("3", &commands).ok();
+        plane.install(&[new]);
+    }
+
+    install_history(&plane, &["v1"], true);
+    let (words, commands) = advice_of_check(&plane, &tills(&["v2"]));
+    assert_has(
+        &words,
+        &["No served version is in both CRDs", "Do not delete"],
+    );
+    assert_eq!(commands, "");
+
+    // A snapshot does not tell whether there are objects.
+    let snapshot = plane.write("snapshot.json", plane.gvkguard("snapshot", "").ok());
+    let (words, commands) = advice(
+        plane
+            .gvkguard(
+                &format!("check -o json --snapshot {snapshot}"),
+                tills(&["v2"]),
+            )
+            .exits(1),
+    );
+    assert_has(&words, &["If there is no Till object"]);
+    plane.paste("3", &commands).exits(1);
+    plane.kubectl("get tills.shop.example.org v1").ok();
+
+    for (field, value) in [("spec|scope", "Cluster"), ("spec|names|kind", "Drawer")] {
+        let (words, _) = advice_of_check(&plane, &with(tills(&["v1"]), field, value));
+        assert_has(&words, &[&field.replace('|', ".")]);
+    }
+}
+
+#[test]
+fn a_helm_denial_migrates_what_the_charts_crd_would_strand() {
+    let (plane, _guard) = Plane::guarded(&[]);
+    let needy = deployment("op", "shop.example.org/v2/Till");
+    for (major, versions, with_objects, is_in_templates) in [
+        ("3", &["v2"][..], false, false),
+        ("4", &["v1", "v2"], true, false),
+        ("3", &["v1", "v2"], true, true),
+    ] {
+        install_history(&plane, &["v1alpha1", "v1"], with_objects);
+        plane
+            .helm(
+                major,
+                &format!("install web {}", plane.chart("1.0.0", &[], &[])),
+            )
+            .ok();
+        let chart = match is_in_templates {
+            true => plane.chart("2.0.0", &[], &[tills(versions), needy.clone()]),
+            false => plane.chart("2.0.0", &[tills(versions)], std::slice::from_ref(&needy)),
+        };
+        let _repository = plane.publish(major, &chart);
+        let upgrade = format!("upgrade web {chart} --take-ownership");
+
+        let denial = plane.helm(major, &upgrade).denied();
+        assert_eq!(plane.revisions("web"), ["deployed"]);
+        assert_eq!(
+            denial.contains("There is no Till object"),
+            !with_objects,
+            "{denial}"
+        );
+        assert!(!denial.contains("Do not delete"), "{denial}");
+        plane.paste(major, commands_in(&denial)).ok();
+        plane.helm(major, &upgrade).ok();
+        if with_objects {
+            assert_all_readable(&plane, "v2", &["v1", "v1alpha1"]);
+        }
+        plane.helm(major, "uninstall web").ok();
+    }
+}
+
+#[test]
+fn the_commands_in_a_helm_warning_mend_it_and_the_warning_is_logged() {
+    let (plane, guard) = Plane::guarded(&[]);
+    for major in ["3", "4"] {
+        install_history(&plane, &["v1"], true);
+        plane
+            .helm(
+                major,
+                &format!("install web {}", plane.chart("1.0.0", &[], &[])),
+            )
+            .ok();
+        let chart = plane.chart("2.0.0", &[tills(&["v1*", "v2"])], &[]);
+        let _repository = plane.publish(major, &chart);
+
+        let warnings = plane
+            .helm(major, &format!("upgrade web {chart}"))
+            .exits(0)
+            .stderr
+            .replace("\\\"", "\"");
+        assert_has(&warnings, &["Helm never upgrades a chart's crds/ folder."]);
+        // Helm quotes each warning, as a log line.
+        let commands: Vec<&str> = warnings
+            .lines()
+            .filter_map(|line| Some(line.split_once("run: ")?.1.trim_end_matches('"')))
+            .collect();
+        assert_eq!(commands.len(), 3, "{warnings}");
+        plane.paste(major, &commands.join(" &&\n")).ok();
+        assert_eq!(
+            plane
+                .helm(major, &format!("upgrade web {chart}"))
+                .exits(0)
+                .stderr,
+            ""
+        );
+        plane.kubectl("get tills.v2.shop.example.org v1").ok();
+        plane.helm(major, "uninstall web").ok();
+    }
+    assert_has(
+        &guard.process.log(),
+        &[
+            r#""message":"warned""#,
+            r#""release":"web","chart":"app","chart_version":"2.0.0""#,
+        ],
+    );
+}
+
+fn quoted_commands(text: &str) -> Vec<&str> {
+    let is_command = |piece: &&str| {
+        ["kubectl ", "helm ", "gvkguard "]
+            .iter()
+            .any(|program| piece.starts_with(program))
+    };
+    text.lines()
+        .filter(|line| !line.trim_start().starts_with("//"))
+        .flat_map(|line| line.split('`').skip(1).step_by(2))
+        .filter(is_command)
+        .collect()
+}
+
+#[test]
+fn each_command_inside_a_sentence_runs() {
+    let (plane, _guard) = Plane::guarded(&[]);
+    let clash = with(crd(SHOP, "Drawer", &["v1"]), "spec|names|singular", "cart");
+    plane.install(&[
+        cart_crd(),
+        tills(&["v1*", "v2"]),
+        dead_api_service("metrics.example.org"),
+    ]);
+    plane.apply(&clash);
+    let needy = deployment(
+        "op",
+        "shop.example.org/v1/Drawer metrics.example.org/v1 v1/Nonsense",
+    );
+    wait_for("the CRD to be refused", || {
+        plane.dry_run(&needy).said().contains("describe crd")
+    });
+
+    let chart = plane.chart(
+        "1.0.0",
+        &[crd(SHOP, "Shelf", &["v1"])],
+        &[deployment("op", "shop.example.org/v1/Shelf")],
+    );
+    let _repository = plane.publish("3", &chart);
+    let said = [
+        plane.dry_run(&needy).said(),
+        plane.gvkguard("check", tills(&["v1"])).ok(),
+        plane
+            .helm("3", &format!("install web {chart} --skip-crds"))
+            .denied(),
+    ]
+    .join("\n");
+    plane
+        .kubectl("delete apiservice v1.metrics.example.org")
+        .ok();
+    let printed = quoted_commands(&said);
+    for command in &printed {
+        wait_for(command, || plane.paste("3", command).status == 0);
+    }
+
+    // A message with a new command needs a case above. These two are named, not meant to be run.
+    let mentions = ["helm upgrade", "gvkguard rules"];
+    for file in walkdir::WalkDir::new(project("src/report"))
+        .into_iter()
+        .map(Result::unwrap)
+    {
+        if file.path().extension().is_some_and(|end| end == "rs")
+            && !file.path().ends_with("sarif.rs")
+        {
+            for command in quoted_commands(&fs::read_to_string(file.path()).unwrap()) {
+                let start = command.split('{').next().unwrap();
+                assert!(
+                    mentions.contains(&command) || printed.iter().any(|run| run.starts_with(start)),
+                    "{command} is never run"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn an_autoscaler_is_never_sent_to_a_version_without_metrics() {
+    for (kubernetes, version, advice) in [
+        ("1.22", "v2beta2", "Plan to move"),
+        ("1.22", "v2", "autoscaling/v2beta2`"),
+        ("1.25", "v2beta2", "autoscaling/v2`"),
+        ("1.26", "v2beta2", "autoscaling/v2`"),
+    ] {
+        let object = with(
+            plain("HorizontalPodAutoscaler", "a"),
+            "apiVersion",
+            format!("autoscaling/{version}"),
+        );
+        let fixes = crate::check::check(
+            &format!("-o json --kube-version {kubernetes}"),
+            object.to_string(),
+        )
+        .findings(&["/fix"]);
+        assert_has(&fixes[0], &[advice]);
+    }
+}
