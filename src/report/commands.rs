@@ -54,15 +54,21 @@ fn plain(name: &str) -> Option<&str> {
 fn for_chart_file(plan: &ChartFile<'_>) -> Option<Vec<Command>> {
     let release = plan.release;
     let chart = quote(&release.chart)?;
-    let version = match release.chart_version.as_str() {
-        "" => "\"$VERSION\"".into(),
-        version => quote(version)?,
+    // Helm will not unpack over an earlier pull, whose older CRDs would then be applied.
+    let (version, folder) = match release.chart_version.as_str() {
+        "" => ("\"$VERSION\"".into(), "\"chart-$VERSION\"".into()),
+        version => (quote(version)?, quote(&format!("chart-{version}"))?),
     };
-    let path = quote(&format!("./{}/{}", release.chart, plan.file.path))?;
+    let path = format!(
+        "{folder}/{}",
+        quote(&format!("{}/{}", release.chart, plan.file.path))?
+    );
 
+    let pull =
+        format!("helm pull \"$REPO\"/{chart} --version {version} --untar --untardir {folder}");
     let mut commands = vec![Command {
         phase: Phase::Fetch,
-        text: format!("helm pull \"$REPO\"/{chart} --version {version} --untar"),
+        text: pull,
     }];
     for migration in &plan.migrations {
         commands.push(for_migration(migration)?);

@@ -28,6 +28,10 @@ pub(super) fn of(
             for_reason.or(rule.warn_only.then_some(Severity::Warn))
         }
         Origin::Shape => doubt_about_shape(reference, catalog),
+        // A project deprecates its own versions while it still uses them, and no user can help that.
+        Origin::Image(_) if matches!(why, Unresolved::Deprecated(kind) if kind.crd.is_some()) => {
+            Some(Severity::Silent)
+        }
         Origin::Image(need) => need.doubt.map(|_| Severity::Warn),
         _ => None,
     };

@@ -617,3 +617,13 @@ fn the_gravest_of_many_warnings_comes_first_with_its_commands() {
     let files: Vec<&[&str]> = kinds.chunks(1).collect();
     insta::assert_snapshot!(printed_for(&files, "a.example/v1/Kind12", "mode: warn"));
 }
+
+#[test]
+fn a_chart_with_a_file_for_each_kind_gets_one_block() {
+    let needs = "a.example/v1/Ant a.example/v1/Bee a.example/v1/Cat a.example/v1/Dog";
+    insta::assert_snapshot!(printed_for(
+        &[&["Ant"], &["Bee"], &["Cat"], &["Dog"]],
+        needs,
+        ""
+    ));
+}

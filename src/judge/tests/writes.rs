@@ -706,3 +706,9 @@ fn a_gitops_dry_run_only_warns_where_a_crd_could_mend_it() {
         );
     }
 }
+
+#[test]
+fn an_image_gets_no_warning_for_using_a_version_that_its_crd_deprecates() {
+    let table = "images: [{name: op, repositories: [a/op], needs: [{releases: 1.0.0, apis: [shop.example.org/v1alpha2/Voucher]}]}]";
+    assert_eq!(gravest(table, &running("a/op:1.0.0", "")), None);
+}

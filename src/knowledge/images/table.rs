@@ -206,11 +206,28 @@ impl<'a> Program<'a> {
                 testimony = testimony.max(says);
             }
         }
-        if self.is_optional(api) {
-            testimony.max(Testimony::NotNeeded)
-        } else {
-            testimony
+        if self.is_optional(api) || self.is_for_other_releases(api) {
+            return testimony.max(Testimony::NotNeeded);
         }
+        testimony
+    }
+
+    /// A chart may bring a CRD before its image does, or keep one after.
+    fn is_for_other_releases(&self, api: Api<&str>) -> bool {
+        let mut naming = self
+            .rule
+            .needs
+            .iter()
+            .filter(|need| {
+                need.apis
+                    .iter()
+                    .any(|needed| needed.borrowed().is_same_kind(api))
+            })
+            .peekable();
+        let is_read = self.judged_as().is_none() && self.needs().next().is_some();
+        is_read
+            && naming.peek().is_some()
+            && naming.all(|need| !need.releases.include(self.release.numbers))
     }
 
     fn is_optional(&self, api: Api<&str>) -> bool {

@@ -194,8 +194,9 @@ fn a_config_file_that_overrides_the_flags_leaves_each_condition_open() {
 #[test]
 fn the_table_testifies_only_to_what_was_read() {
     let table = table(
-        "{name: x, repositories: [a/op], optional: [{releases: 1.0.0, kinds: ['b.example/*']}], needs: [
-           {releases: 1.0.0, apis: [a.example/v1/Sure]},
+        "{name: x, repositories: [a/op], optional: [{releases: 1.0.0 to 1.1.0, kinds: ['b.example/*']}], needs: [
+           {releases: 1.0.0 to 1.1.0, apis: [a.example/v1/Sure]},
+           {releases: 1.1.0, apis: [a.example/v1/Later]},
            {releases: 1.0.0, apis: [a.example/v1/Off], when: [{flag: extra}]},
            {releases: 1.0.0, apis: [a.example/v1/Guessed], confirmed: false}]}",
     );
@@ -204,6 +205,8 @@ fn the_table_testifies_only_to_what_was_read() {
         ("1.0.0", "a.example/v2/Sure", Testimony::NotNeeded),
         ("1.0.0", "a.example/v1/Off", Testimony::NotNeeded),
         ("1.0.0", "b.example/v1/Any", Testimony::NotNeeded),
+        ("1.0.0", "a.example/v1/Later", Testimony::NotNeeded),
+        ("0.9.0", "a.example/v1/Later", Testimony::Silent),
         ("1.0.0", "a.example/v1/Guessed", Testimony::Silent),
         ("1.0.0", "a.example/v1/Unheard", Testimony::Silent),
         ("2.0.0", "a.example/v2/Sure", Testimony::Silent),

@@ -1,6 +1,6 @@
 //! The message of a denial.
 
-use super::{Outcome, by_remedy, distinct};
+use super::{Outcome, by_remedy, distinct, is_for_chart_file};
 use crate::report::{
     Entry,
     commands::{Command, Phase},
@@ -9,13 +9,31 @@ use crate::report::{
 
 const WHAT_A_CRD_IS: &str = "A CRD (CustomResourceDefinition) adds an API to a cluster, and comes with the project that owns the API.";
 
+/// A chart with a file for each CRD would repeat one sentence for each.
+const MAX_BLOCKS_FOR_FILES: usize = 3;
+
 impl Outcome {
     /// None if the write is allowed.
     pub fn denial(&self) -> Option<String> {
         self.denials.first()?;
         let mut message = format!("{}\n", self.headline);
-        for group in by_remedy(&self.denials) {
-            message += &block(&group);
+        let mut groups = by_remedy(&self.denials);
+        let files = groups
+            .iter()
+            .filter(|group| is_for_chart_file(group))
+            .count();
+        if files > MAX_BLOCKS_FOR_FILES {
+            let entries: Vec<&Entry> = groups
+                .extract_if(.., |group| is_for_chart_file(group))
+                .flatten()
+                .collect();
+            let fix = format!(
+                "Apply these {files} files of the chart's crds/ yourself: Helm leaves them as they are."
+            );
+            message += &block(&entries, &fix);
+        }
+        for group in groups {
+            message += &block(&group, &group[0].fix);
         }
         if self.denial_count > self.denials.len() {
             message += &format!(
@@ -36,7 +54,7 @@ impl Outcome {
 }
 
 /// Entries that have one remedy: where they are, what is wrong, and then that remedy once.
-fn block(entries: &[&Entry]) -> String {
+fn block(entries: &[&Entry], fix: &str) -> String {
     let mut block = String::from("\n");
     for place in distinct(entries.iter().map(|entry| &entry.place)) {
         let mut apis = distinct(
@@ -57,12 +75,15 @@ fn block(entries: &[&Entry]) -> String {
     let mut lines = distinct(entries.iter().map(|entry| entry.cause.clone()));
     let mut consequences = distinct(entries.iter().map(|entry| entry.consequence.as_str()));
     consequences.retain(|consequence| !consequence.is_empty());
-    match (lines.as_mut_slice(), consequences.join(" ")) {
-        (_, why) if why.is_empty() => {}
-        ([only], why) => *only += &format!(" {why}"),
-        (_, why) => lines.push(why),
+    match (lines.as_mut_slice(), consequences.as_slice()) {
+        ([cause], [consequence]) if entries.len() == 1 => *cause += &format!(" {consequence}"),
+        _ => lines.extend(
+            consequences
+                .iter()
+                .map(|consequence| in_the_plural(consequence)),
+        ),
     }
-    lines.extend(entries.first().map(|entry| format!("Next: {}", entry.fix)));
+    lines.push(format!("Next: {fix}"));
     for line in lines {
         block += &format!("  {line}\n");
     }
@@ -84,7 +105,10 @@ fn commands(entries: &[Entry]) -> String {
         Some(first) if first.phase == Phase::Fetch => "\nSet REPO to where the chart comes from (a name from `helm repo list`, or an oci:// address), and run:\n".to_owned(),
         Some(_) => "\nRun:\n".to_owned(),
     };
-    for line in commands.iter().flat_map(|command| command.text.lines()) {
+    for line in with_files_together(&commands)
+        .iter()
+        .flat_map(|command| command.lines())
+    {
         text += &format!("  {line}\n");
     }
     text += "Then run your helm command again.";
@@ -96,4 +120,27 @@ fn commands(entries: &[Entry]) -> String {
         text += " Do not delete a CRD: that deletes all its objects.";
     }
     text + "\n"
+}
+
+/// One dry run and one apply take all files.
+fn with_files_together(commands: &[&Command]) -> Vec<String> {
+    let mut texts = Vec::new();
+    for of_phase in commands.chunk_by(|a, b| a.phase == b.phase && a.phase >= Phase::Rehearse) {
+        let mut text = of_phase[0].text.clone();
+        for (_, file) in of_phase[1..]
+            .iter()
+            .filter_map(|command| command.text.split_once(" -f "))
+        {
+            text += &format!(" -f {file}");
+        }
+        texts.push(text);
+    }
+    texts
+}
+
+/// Users' text in a consequence is an image's name, which has no space.
+fn in_the_plural(consequence: &str) -> String {
+    consequence
+        .replace(" it.", " them.")
+        .replace(" it,", " them,")
 }

@@ -6,7 +6,7 @@ mod warnings;
 
 use std::collections::BTreeMap;
 
-use super::{Entry, entry::Gravity};
+use super::{Entry, commands::Phase, entry::Gravity};
 use crate::{
     api::{Api, Reason},
     finding::FaultyApis,
@@ -147,4 +147,13 @@ fn by_remedy(entries: &[Entry]) -> Vec<Vec<&Entry>> {
         }
     }
     groups
+}
+
+/// Whether the remedy of a group is to apply a file of the chart, and nothing else.
+fn is_for_chart_file(group: &[&Entry]) -> bool {
+    let commands = &group[0].commands;
+    !commands.is_empty()
+        && commands
+            .iter()
+            .all(|command| command.phase != Phase::Migrate)
 }

@@ -3,7 +3,7 @@
 //! The gravest come first. Those with one remedy fold into a line, and a line that is too long loses
 //! the middle of its cause, never its next step.
 
-use super::{Outcome, by_remedy, denial::in_order};
+use super::{Outcome, by_remedy, denial::in_order, is_for_chart_file};
 use crate::report::{
     Entry,
     commands::Phase,
@@ -94,15 +94,6 @@ fn printable(line: &str) -> String {
 
 fn length(text: &str) -> usize {
     text.chars().count()
-}
-
-/// Whether the remedy is to apply a file of the chart, and nothing else.
-fn is_for_chart_file(group: &[&Entry]) -> bool {
-    let commands = &group[0].commands;
-    !commands.is_empty()
-        && commands
-            .iter()
-            .all(|command| command.phase != Phase::Migrate)
 }
 
 fn finding(group: &[&Entry]) -> String {

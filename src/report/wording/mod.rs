@@ -7,7 +7,7 @@ mod remedy;
 
 use super::text::{self, sentences};
 use crate::{
-    finding::{Fault, Finding, Impact, VersionUse, remedy::Remedy},
+    finding::{Evidence, Fault, Finding, Impact, VersionUse, remedy::Remedy},
     judge::{Excuse, Leniency},
 };
 
@@ -27,10 +27,11 @@ pub fn cause(finding: &Finding<'_>) -> String {
 pub fn consequence(finding: &Finding<'_>) -> String {
     match &finding.fault {
         Fault::Unresolved(held, why) => references::consequence(&held.reference, why),
-        Fault::MissingVersion(missing)
-            if missing.in_cluster.is_none() && finding.impact == Impact::Breaks =>
-        {
-            "The release watches that kind, and is likely to crash without it.".into()
+        Fault::MissingVersion(_) if finding.impact == Impact::Advisory => {
+            "The release may work without it.".into()
+        }
+        Fault::MissingVersion(_) if finding.evidence == Evidence::Inferred => {
+            "The release's role uses it, so its program may crash without it.".into()
         }
         _ => String::new(),
     }

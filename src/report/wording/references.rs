@@ -124,6 +124,10 @@ fn absence(
         _ if api.group == ANY_GROUP => "No group on this cluster has such a kind.".into(),
         _ if api.group.is_empty() => "The core group has no such kind.".into(),
         _ if !catalog.serves_group(api.group) => "This cluster has no such API group.".into(),
+        // The other kinds would only help with a slip, and an image makes none.
+        _ if matches!(reference.origin, Origin::Image(_)) => {
+            "That group has no such kind here.".into()
+        }
         _ => {
             let served = catalog
                 .kinds_in(api.group)

@@ -37,7 +37,7 @@ pub(super) fn words(remedy: &Remedy<'_>) -> String {
         Remedy::UpgradeKubernetes => "Use a Kubernetes release that has it, and switch it on if it is alpha or beta.".into(),
         Remedy::InstallGroup(group) => format!("Install the CRDs of {} first.", clean(group)),
         Remedy::InstallGroupOrCheckSpelling(group) => format!("Install the CRDs of {} first, or check the spelling.", clean(group)),
-        Remedy::InstallKind(group) => format!("Install the CRD for it, which may need a newer release of {}.", clean(group)),
+        Remedy::InstallKind(group) => format!("Install the CRD for it, which may take a newer release of the project behind {}.", clean(group)),
         Remedy::InstallVersion(version) => format!("Install a release of that group's CRDs that serves {}.", clean(version)),
         Remedy::UpgradeCrd(kind, version) => upgrade_crd(kind, &clean(version)),
         Remedy::NewerWorkloadOrOlderCrd(kind, version) => format!("Run a newer release of this workload, or install a release of that CRD that serves {} too. {}", clean(version), do_not_delete(kind)),
