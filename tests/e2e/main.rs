@@ -18,6 +18,7 @@ mod faults;
 mod files;
 mod helm;
 mod install;
+mod kubeconfigs;
 mod limits;
 mod manual;
 mod monitoring;
