@@ -1,0 +1,92 @@
+//! `-o sarif`: SARIF 2.1.0, for code scanning.
+
+mod places;
+mod rules;
+
+use std::{collections::BTreeSet, env, fmt::Write, path::Path};
+
+use ring::digest::{SHA256, digest};
+use serde_json::{Value, json};
+
+use self::places::Place;
+use super::Report;
+use crate::report::{Entry, Gap};
+
+/// Tells a result from the others across runs, whatever its wording.
+fn fingerprint(entry: &Entry) -> String {
+    let holder = &entry.holder;
+    let parts = json!([
+        entry.cluster,
+        holder.kind,
+        holder.namespace,
+        holder.name,
+        entry.path,
+        entry.reason,
+        entry.api_name(),
+    ]);
+    let mut text = String::new();
+    for byte in &digest(&SHA256, parts.to_string().as_bytes()).as_ref()[..8] {
+        let _ = write!(text, "{byte:02x}");
+    }
+    text + ":1"
+}
+
+fn result(entry: &Entry, root: &Path) -> Value {
+    let place = match &entry.location {
+        Some(location) => Place::in_file(location, root),
+        None => Place::of_holder(&entry.holder),
+    };
+    let mut result = json!({
+        "ruleId": entry.reason,
+        "level": entry.severity(),
+        "message": {"text": entry.full_text()},
+        "locations": [{
+            "physicalLocation": place.physical(),
+            "logicalLocations": [{"fullyQualifiedName": entry.holder.to_string(), "kind": "resource"}],
+        }],
+    });
+    // GitHub's upload action hashes the line itself where it can open the file.
+    if !place.is_in_checkout {
+        result["partialFingerprints"] = json!({"primaryLocationLineHash": fingerprint(entry)});
+    }
+    result
+}
+
+fn notification(gap: &Gap, root: &Path) -> Value {
+    let locations: Value = gap
+        .location
+        .iter()
+        .map(|at| json!({"physicalLocation": Place::in_file(at, root).physical()}))
+        .collect();
+    json!({"level": "error", "message": {"text": gap.message()}, "locations": locations})
+}
+
+/// One run, with all results.
+pub(super) fn log(report: &Report) -> Value {
+    let root = env::current_dir().unwrap_or_default();
+    let reasons: BTreeSet<_> = report.entries.iter().map(|entry| entry.reason).collect();
+    let notes = report
+        .notes
+        .iter()
+        .map(|note| json!({"level": "note", "message": {"text": note}}));
+    let gaps = report.gaps.iter().map(|gap| notification(gap, &root));
+    // GitHub drops the results of a failed run. Without results, a run with gaps must not close the open alerts.
+    let is_successful = report.gaps.is_empty() || !report.entries.is_empty();
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {
+                "name": "gvkguard",
+                "version": env!("CARGO_PKG_VERSION"),
+                "rules": reasons.into_iter().map(rules::rule).collect::<Value>(),
+            }},
+            "columnKind": "unicodeCodePoints",
+            "invocations": [{
+                "executionSuccessful": is_successful,
+                "toolExecutionNotifications": gaps.chain(notes).collect::<Value>(),
+            }],
+            "results": report.entries.iter().map(|entry| result(entry, &root)).collect::<Value>(),
+        }],
+    })
+}

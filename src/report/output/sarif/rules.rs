@@ -1,0 +1,82 @@
+//! What a viewer shows about each reason. `docs/reasons/` says the same at length.
+
+use serde_json::{Value, json};
+
+use crate::api::Reason;
+
+/// A SARIF rule, with the three texts that GitHub requires.
+pub(super) fn rule(reason: Reason) -> Value {
+    let (short, full, help) = match reason {
+        Reason::Removed => (
+            "Kubernetes no longer has this built-in API.",
+            "The object names a built-in API that this release of Kubernetes has removed.",
+            "Write the successor that the message names, and check the other fields, which may have changed with the version. If a program needs the old API, run a newer release of it.",
+        ),
+        Reason::GroupNotServed => (
+            "Nothing serves this API group.",
+            "The group's CRDs are not installed yet, or the group is misspelled.",
+            "Install the CRDs first, or correct the group. A group has no version in it, and the core group's name is the empty string.",
+        ),
+        Reason::KindNotServed => (
+            "The group is served, but has no such kind.",
+            "The kind is misspelled, is in another group, or has no CRD in the cluster.",
+            "Look for a typo, a plural, lower case or a missing group. Otherwise install the kind's CRD, which may come with a newer release of its project.",
+        ),
+        Reason::VersionNotServed => (
+            "The kind is served, at other versions.",
+            "The cluster has this kind, but does not serve the version that the object names or needs.",
+            "Write a served version. If a program needs this one, upgrade the CRD, which `helm upgrade` does not do for a chart's crds/ folder. Never delete the CRD: that deletes all its objects.",
+        ),
+        Reason::NotEstablished => (
+            "The CRD exists, but the API server refuses to serve it.",
+            "The CRD's names clash with another CRD's, or its conversion webhook has a placeholder for a CA.",
+            "Run `kubectl describe crd` to see which it is, and mend the CRD.",
+        ),
+        Reason::NoScaleSubresource => (
+            "An autoscaler names a kind that cannot be scaled.",
+            "The kind is served, but has no scale subresource for the autoscaler to use.",
+            "Name a kind that can be scaled. A custom kind needs `subresources.scale` in its CRD.",
+        ),
+        Reason::ContractMismatch => (
+            "A Cluster API provider does not fit the cluster's contract.",
+            "Cluster API takes a provider's version from a label on its CRD. That label is missing, or names a version that is not served.",
+            "Upgrade the provider. Adding the label by hand does not make it compatible.",
+        ),
+        Reason::Deprecated => (
+            "The API is served, but will go.",
+            "The CRD marks this version as deprecated, or a later Kubernetes removes it.",
+            "Move to a newer version before the upgrade that takes this one away.",
+        ),
+        Reason::Unknown => (
+            "gvkguard could not tell whether the API is served.",
+            "The APIService behind this API does not answer, or the API server could not be asked.",
+            "Run `kubectl get apiservices`, mend what is not available, and try again.",
+        ),
+        Reason::Malformed => (
+            "The text does not name an API, or not one that the controller takes.",
+            "An annotation or a selector cannot be read as an API, or names a kind that its controller is known to refuse.",
+            "Correct the text as the message says. An entry of `gvkguard.io/requires` looks like `gateway.networking.k8s.io/v1/Gateway`.",
+        ),
+        Reason::CrdOutdated => (
+            "A CRD and its copy in the cluster are out of step.",
+            "A chart's CRD has a version that the cluster lacks, a CRD would take a served version away, or `status.storedVersions` lists an old version.",
+            "Apply the newer CRD before the release that needs it. Before a stored version goes, write every object again and remove the version from `status.storedVersions`.",
+        ),
+        Reason::StillReferenced => (
+            "A change to a CRD would break its holders.",
+            "Objects still refer to this API, and would break if it were no longer served.",
+            "Move or remove the holders first. `gvkguard who-uses` lists them all.",
+        ),
+        Reason::ConversionFailing => (
+            "A served version cannot be read.",
+            "The CRD's conversion webhook is down, gone or not trusted, so objects can be read only in their stored version. That also stalls garbage collection and the deletion of namespaces.",
+            "Bring the conversion webhook back, or correct the Service and the CA under the CRD's `spec.conversion`.",
+        ),
+    };
+    json!({
+        "id": reason,
+        "shortDescription": {"text": short},
+        "fullDescription": {"text": full},
+        "help": {"text": help},
+    })
+}
