@@ -73,7 +73,7 @@ rules:
     verbs: [get, list, watch, patch]
 ---
 # Source: gvkguard/templates/rbac.yaml
-# Label a ClusterRole of your own like the next one, and gvkguard may read those kinds too.
+# Label a ClusterRole of your own as below, and gvkguard may read those kinds too.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -94,7 +94,6 @@ metadata:
   labels:
     app.kubernetes.io/name: gvkguard
     app.kubernetes.io/version: "0.1.0"
-    gvkguard.io/aggregate-to-holders: "true"
 rules:
   - apiGroups: [""]
     resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"]

@@ -27,7 +27,11 @@ rules:
     verbs: [get, list, watch, patch]
   {{- end }}
 ---
-# Label a ClusterRole of your own like the next one, and gvkguard may read those kinds too.
+# Label a ClusterRole of your own as below, and gvkguard may read those kinds too.
+{{- /*
+No role of this chart may have that label. Deleting such a role makes kube-controller-manager apply this one anew,
+which brings it back if the uninstall has just deleted it.
+*/}}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 {{ include "gvkguard.metadata" (list . "gvkguard-holders" false) }}
@@ -39,7 +43,6 @@ aggregationRule:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 {{ include "gvkguard.metadata" (list . "gvkguard-holders-with-rules" false) }}
-    gvkguard.io/aggregate-to-holders: "true"
 rules:
   {{- range $group, $resources := merge (dict) $holders.builtIn $holders.custom }}
   - apiGroups: [{{ $group | quote }}]
@@ -51,7 +54,6 @@ rules:
     resources: {{ toJson .resources }}
     verbs: [get, list]
   {{- end }}
-{{- /* The last is bound as well, so that its rights hold from the start, before any controller has aggregated them. */}}
 {{- range list "gvkguard" "gvkguard-holders" "gvkguard-holders-with-rules" }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
