@@ -361,6 +361,7 @@ spec:
             - --metrics-listen=0.0.0.0:8080
             - --audit-interval=10m
             - --log-level=info
+            - --kube-system-mode=warn
             - "--unguarded-namespace=gvkguard-system"
           ports:
             - name: https
@@ -406,6 +407,9 @@ metadata:
   labels:
     app.kubernetes.io/name: gvkguard
     app.kubernetes.io/version: "0.1.0"
+  annotations:
+    # Without this AKS edits each namespaceSelector, and Helm 4's next upgrade conflicts with the edit.
+    admissions.enforcer/disabled: "true"
 webhooks:
   - name: objects.gvkguard.io
     admissionReviewVersions: [v1]
@@ -447,7 +451,7 @@ webhooks:
       matchExpressions:
         - key: kubernetes.io/metadata.name
           operator: NotIn
-          values: ["kube-system","gvkguard-system"]
+          values: ["gvkguard-system"]
     timeoutSeconds: 5
     rules:
       - apiGroups: [""]

@@ -19,7 +19,7 @@ auditInterval: 10m
 logLevel: info
 
 # Managed control planes can reach the kubelet's port without a firewall rule.
-# With hostNetwork the kubelet has it, so pick another.
+# On EKS Fargate, and with hostNetwork, the kubelet has it: set 9443. See docs/platforms.md.
 port: 10250
 metricsPort: 8080
 hostNetwork: false
@@ -36,12 +36,28 @@ certificates:
   caBundle: ""
 
 webhook:
-  # Besides kube-system and gvkguard's own.
+  # No webhook sees these, nor gvkguard's own namespace. That holds for kube-system too, whatever kubeSystem says.
   excludedNamespaces: []
+  kubeSystem:
+    # Helm releases in kube-system are judged. Set this to judge the objects written there as well.
+    objects: false
+    # The strictest mode there: enforce, warn or "off". Unless it is "off", the namespace's gvkguard.io/mode label overrules it.
+    mode: warn
   # Before Kubernetes 1.28 only listed groups are guarded: those with built-in rules, and these.
   extraGroups: []
   # Where the API server calls, if gvkguard runs outside the cluster.
   url: ""
+
+# Closes gvkguard's pods to all but these callers. If you leave the API server out, writes go unchecked:
+# run the command from `helm get notes` after each change.
+networkPolicy:
+  enabled: false
+  # The addresses that the API server calls from, such as 172.16.0.0/28.
+  apiServerCIDRs: []
+  # The pods that it calls through, such as Konnectivity's agents, as entries of a NetworkPolicy's `from`.
+  apiServerPeers: []
+  # Who may read the metrics, as entries of a NetworkPolicy's `from`. With none, nobody may.
+  scrapers: []
 
 rbac:
   # More kinds for the audit and the CRD guard to read, such as {apiGroups: [example.org], resources: ["*"]}.

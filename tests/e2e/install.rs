@@ -73,6 +73,7 @@ fn the_chart_renders_each_option_and_refuses_mistakes() {
                 "ServiceMonitor",
                 "GvkguardFailingOpen",
                 "inject-ca-from: guard/gvkguard",
+                "admissions.enforcer/disabled: \"true\"",
                 "--listen=0.0.0.0:9443",
                 "--tls-cert",
                 "a.example",
@@ -93,6 +94,11 @@ fn the_chart_renders_each_option_and_refuses_mistakes() {
             ("--set replica=1", "replica"),
             ("--set config.mode=loud", "mode"),
             ("--set hostNetwork=true", "10250"),
+            ("--set webhook.kubeSystem.mode=loud", "mode"),
+            (
+                "--set networkPolicy.apiServerCIDRs={192.0.2.1}",
+                "apiServerCIDRs",
+            ),
             ("--set certificates.mode=secret", "certificates."),
         ] {
             assert_has(&template(major, flags).exits(1).stderr, &[cause]);

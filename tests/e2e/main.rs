@@ -23,6 +23,7 @@ mod limits;
 mod manual;
 mod monitoring;
 mod releases;
+mod platforms;
 mod sarif;
 mod scripts;
 mod support;

@@ -52,9 +52,28 @@ clientConfig:
   {{- if eq .Values.certificates.mode "secret" }}
   caBundle: {{ required "certificates.caBundle is needed with mode secret" .Values.certificates.caBundle | b64enc }}
   {{- end }}
+{{- end }}
+
+{{/* webhook.kubeSystem as JSON. The defaults are here too, since `helm upgrade --reuse-values` leaves new values out. */}}
+{{- define "gvkguard.kubeSystem" -}}
+{{- $values := .Values.webhook.kubeSystem | default dict -}}
+{{ dict "objects" ($values.objects | default false) "mode" ($values.mode | default "warn") | toJson }}
+{{- end }}
+
+{{/* The namespaces that no webhook sees, as JSON. gvkguard's own is one, so that it cannot refuse its own repair. */}}
+{{- define "gvkguard.unguarded" -}}
+{{- $names := concat (list .Release.Namespace) (.Values.webhook.excludedNamespaces | default list) -}}
+{{- if eq (include "gvkguard.kubeSystem" . | fromJson).mode "off" }}{{ $names = append $names "kube-system" }}{{ end -}}
+{{ $names | uniq | toJson }}
+{{- end }}
+
+{{/* Takes the root, and whether the webhook is to see kube-system where that is guarded at all. */}}
+{{- define "gvkguard.namespaceSelector" -}}
+{{- $names := include "gvkguard.unguarded" (index . 0) | fromJsonArray -}}
+{{- if not (index . 1) }}{{ $names = prepend $names "kube-system" }}{{ end -}}
 namespaceSelector:
   matchExpressions:
     - key: kubernetes.io/metadata.name
       operator: NotIn
-      values: {{ concat (list "kube-system" .Release.Namespace) .Values.webhook.excludedNamespaces | uniq | toJson }}
+      values: {{ $names | uniq | toJson }}
 {{- end }}

@@ -2,13 +2,16 @@
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 {{ include "gvkguard.metadata" (list . "gvkguard" false) }}
-  {{- if eq .Values.certificates.mode "cert-manager" }}
   annotations:
+    # Without this AKS edits each namespaceSelector, and Helm 4's next upgrade conflicts with the edit.
+    admissions.enforcer/disabled: "true"
+  {{- if eq .Values.certificates.mode "cert-manager" }}
     cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/gvkguard
   {{- end }}
 webhooks:
   - name: objects.gvkguard.io
     {{- include "gvkguard.webhook" . | nindent 4 }}
+    {{- include "gvkguard.namespaceSelector" (list . (include "gvkguard.kubeSystem" . | fromJson).objects) | nindent 4 }}
     timeoutSeconds: 5
     {{- if semverCompare ">=1.28.0-0" .Capabilities.KubeVersion.Version }}
     {{- $builtIn := list }}
@@ -41,6 +44,7 @@ webhooks:
     {{- end }}
   - name: helm.gvkguard.io
     {{- include "gvkguard.webhook" . | nindent 4 }}
+    {{- include "gvkguard.namespaceSelector" (list . true) | nindent 4 }}
     timeoutSeconds: 5
     rules:
       - apiGroups: [""]
@@ -56,6 +60,7 @@ webhooks:
           values: [pending-install, pending-upgrade, pending-rollback]
   - name: crds.gvkguard.io
     {{- include "gvkguard.webhook" . | nindent 4 }}
+    {{- include "gvkguard.namespaceSelector" (list . false) | nindent 4 }}
     timeoutSeconds: 10
     rules:
       - apiGroups: [apiextensions.k8s.io]

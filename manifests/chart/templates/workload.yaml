@@ -92,7 +92,8 @@ spec:
             - --metrics-listen={{ .Values.listenAddress }}:{{ .Values.metricsPort }}
             - --audit-interval={{ .Values.auditInterval }}
             - --log-level={{ .Values.logLevel }}
-            {{- range concat (list .Release.Namespace) .Values.webhook.excludedNamespaces | uniq }}
+            - --kube-system-mode={{ (include "gvkguard.kubeSystem" . | fromJson).mode }}
+            {{- range include "gvkguard.unguarded" . | fromJsonArray }}
             - {{ printf "--unguarded-namespace=%s" . | quote }}
             {{- end }}
             {{- if $tlsSecret }}

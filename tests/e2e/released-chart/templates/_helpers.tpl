@@ -1,0 +1,60 @@
+{{- define "gvkguard.selector" -}}
+app.kubernetes.io/name: gvkguard
+{{- end }}
+
+{{- define "gvkguard.labels" -}}
+{{ include "gvkguard.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+{{- end }}
+
+{{/* Takes the root, a name and whether the object is namespaced. Names are fixed: a cluster needs one gvkguard. */}}
+{{- define "gvkguard.metadata" -}}
+{{- $root := index . 0 -}}
+metadata:
+  name: {{ index . 1 }}
+  {{- if index . 2 }}
+  namespace: {{ $root.Release.Namespace | quote }}
+  {{- end }}
+  labels:
+    {{- include "gvkguard.labels" $root | nindent 4 }}
+{{- end }}
+
+{{- define "gvkguard.config" -}}
+version: 1
+{{- with omit (.Values.config | default dict) "version" }}
+{{ toYaml . }}
+{{- end }}
+{{- end }}
+
+{{- define "gvkguard.tlsSecret" -}}
+{{- if eq .Values.certificates.mode "cert-manager" -}}
+gvkguard-tls
+{{- else if eq .Values.certificates.mode "secret" -}}
+{{ required "certificates.secretName is needed with mode secret" .Values.certificates.secretName }}
+{{- end }}
+{{- end }}
+
+{{/* What all three webhooks share. */}}
+{{- define "gvkguard.webhook" -}}
+admissionReviewVersions: [v1]
+failurePolicy: Ignore
+sideEffects: None
+clientConfig:
+  {{- if .Values.webhook.url }}
+  url: {{ .Values.webhook.url | quote }}
+  {{- else }}
+  service:
+    name: gvkguard
+    namespace: {{ .Release.Namespace | quote }}
+    path: /validate
+    port: 443
+  {{- end }}
+  {{- if eq .Values.certificates.mode "secret" }}
+  caBundle: {{ required "certificates.caBundle is needed with mode secret" .Values.certificates.caBundle | b64enc }}
+  {{- end }}
+namespaceSelector:
+  matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values: {{ concat (list "kube-system" .Release.Namespace) .Values.webhook.excludedNamespaces | uniq | toJson }}
+{{- end }}

@@ -1,0 +1,70 @@
+{{- $holders := .Files.Get "files/holders.yaml" | fromYaml -}}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+{{ include "gvkguard.metadata" (list . "gvkguard" false) }}
+  {{- if eq .Values.certificates.mode "cert-manager" }}
+  annotations:
+    cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/gvkguard
+  {{- end }}
+webhooks:
+  - name: objects.gvkguard.io
+    {{- include "gvkguard.webhook" . | nindent 4 }}
+    timeoutSeconds: 5
+    {{- if semverCompare ">=1.28.0-0" .Capabilities.KubeVersion.Version }}
+    {{- $builtIn := list }}
+    {{- range $group, $resources := $holders.builtIn }}
+    {{- range $resources }}{{ $builtIn = append $builtIn (printf "%s/%s" $group .) }}{{ end }}
+    {{- end }}
+    rules:
+      - apiGroups: ["*"]
+        apiVersions: ["*"]
+        resources: ["*"]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      - name: custom-resources-and-built-in-holders
+        expression: >-
+          (request.resource.group.contains(".") && !(request.resource.group in {{ toJson $holders.builtInGroups }}))
+          || request.resource.group + "/" + request.resource.resource in {{ toJson $builtIn }}
+    {{- else }}
+    # This server has no matchConditions, and a bare "*" would send every Secret and Lease.
+    rules:
+      {{- range $group, $resources := $holders.builtIn }}
+      - apiGroups: [{{ $group | quote }}]
+        apiVersions: ["*"]
+        resources: {{ toJson $resources }}
+        operations: [CREATE, UPDATE]
+      {{- end }}
+      - apiGroups: {{ concat (keys $holders.custom) .Values.webhook.extraGroups | uniq | sortAlpha | toJson }}
+        apiVersions: ["*"]
+        resources: ["*"]
+        operations: [CREATE, UPDATE]
+    {{- end }}
+  - name: helm.gvkguard.io
+    {{- include "gvkguard.webhook" . | nindent 4 }}
+    timeoutSeconds: 5
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [secrets, configmaps]
+        operations: [CREATE]
+    objectSelector:
+      matchLabels:
+        owner: helm
+      matchExpressions:
+        - key: status
+          operator: In
+          values: [pending-install, pending-upgrade, pending-rollback]
+  - name: crds.gvkguard.io
+    {{- include "gvkguard.webhook" . | nindent 4 }}
+    timeoutSeconds: 10
+    rules:
+      - apiGroups: [apiextensions.k8s.io]
+        apiVersions: [v1]
+        resources: [customresourcedefinitions]
+        operations: [CREATE, UPDATE, DELETE]
+    {{- if semverCompare ">=1.28.0-0" .Capabilities.KubeVersion.Version }}
+    # A new CRD only matters in a dry run, which never stores it.
+    matchConditions:
+      - name: changes-and-dry-runs
+        expression: request.operation != "CREATE" || request.dryRun
+    {{- end }}
