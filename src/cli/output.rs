@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::{
     cluster::holders::Progress,
-    report::output::{Format, Report},
+    report::output::{Format, Report, Surroundings},
 };
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -48,13 +48,11 @@ impl OutputOptions {
     pub fn print(&self, report: &Report) -> anyhow::Result<u8> {
         let is_unwanted = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
             || env::var_os("TERM").is_some_and(|term| term == "dumb");
-        to_stdout(|out| {
-            report.write(
-                self.output.into(),
-                io::stdout().is_terminal() && !is_unwanted,
-                out,
-            )
-        })?;
+        let surroundings = Surroundings {
+            is_coloured: io::stdout().is_terminal() && !is_unwanted,
+            folder: env::current_dir().unwrap_or_default(),
+        };
+        to_stdout(|out| report.write(self.output.into(), &surroundings, out))?;
         Ok(report.exit_status())
     }
 }

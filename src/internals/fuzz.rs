@@ -234,7 +234,7 @@ pub fn manifests(bytes: &[u8]) {
         Format::Junit,
     ] {
         let mut out = Vec::new();
-        report.write(format, false, &mut out).unwrap();
+        report.write(format, &Default::default(), &mut out).unwrap();
         assert!(
             !out.iter().any(|byte| *byte < b' ' && *byte != b'\n'),
             "{format:?}"

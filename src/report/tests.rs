@@ -166,7 +166,7 @@ fn every_format_shows_findings_and_gaps() {
         Format::Junit,
     ] {
         let mut out = Vec::new();
-        report.write(format, false, &mut out).unwrap();
+        report.write(format, &Default::default(), &mut out).unwrap();
         let text = String::from_utf8(out)
             .unwrap()
             .replace(concat!('"', env!("CARGO_PKG_VERSION"), '"'), "\"VERSION\"");

@@ -10,6 +10,7 @@ mod usage;
 use std::{
     collections::BTreeMap,
     io::{self, Write},
+    path::PathBuf,
 };
 
 use super::{Entry, Gap, text};
@@ -23,6 +24,14 @@ pub enum Format {
     Sarif,
     Github,
     Junit,
+}
+
+/// Where a report is printed.
+#[derive(Default)]
+pub struct Surroundings {
+    pub is_coloured: bool,
+    /// The working directory.
+    pub folder: PathBuf,
 }
 
 /// How many files a run came across.
@@ -111,13 +120,18 @@ impl Report {
         summary
     }
 
-    /// Colour is for text alone.
-    pub fn write(&self, format: Format, coloured: bool, out: &mut dyn Write) -> io::Result<()> {
+    /// Prints all of it.
+    pub fn write(
+        &self,
+        format: Format,
+        surroundings: &Surroundings,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         match format {
             Format::Text if self.instances.is_some() => usage::write(self, out),
-            Format::Text => terminal::write(self, coloured, out),
+            Format::Text => terminal::write(self, surroundings.is_coloured, out),
             Format::Json => write_json(&json::Output::of(self), out),
-            Format::Sarif => write_json(&sarif::log(self), out),
+            Format::Sarif => write_json(&sarif::log(self, &surroundings.folder), out),
             Format::Github => github::write(self, out),
             Format::Junit => junit::write(self, out),
         }

@@ -3,7 +3,7 @@
 mod places;
 mod rules;
 
-use std::{collections::BTreeSet, env, fmt::Write, path::Path};
+use std::{collections::BTreeSet, fmt::Write, path::Path};
 
 use ring::digest::{SHA256, digest};
 use serde_json::{Value, json};
@@ -61,15 +61,14 @@ fn notification(gap: &Gap, root: &Path) -> Value {
     json!({"level": "error", "message": {"text": gap.message()}, "locations": locations})
 }
 
-/// One run, with all results.
-pub(super) fn log(report: &Report) -> Value {
-    let root = env::current_dir().unwrap_or_default();
+/// One run, with all results. Files are named from `root`.
+pub(super) fn log(report: &Report, root: &Path) -> Value {
     let reasons: BTreeSet<_> = report.entries.iter().map(|entry| entry.reason).collect();
     let notes = report
         .notes
         .iter()
         .map(|note| json!({"level": "note", "message": {"text": note}}));
-    let gaps = report.gaps.iter().map(|gap| notification(gap, &root));
+    let gaps = report.gaps.iter().map(|gap| notification(gap, root));
     // GitHub drops the results of a failed run. Without results, a run with gaps must not close the open alerts.
     let is_successful = report.gaps.is_empty() || !report.entries.is_empty();
     json!({
@@ -86,7 +85,7 @@ pub(super) fn log(report: &Report) -> Value {
                 "executionSuccessful": is_successful,
                 "toolExecutionNotifications": gaps.chain(notes).collect::<Value>(),
             }],
-            "results": report.entries.iter().map(|entry| result(entry, &root)).collect::<Value>(),
+            "results": report.entries.iter().map(|entry| result(entry, root)).collect::<Value>(),
         }],
     })
 }
