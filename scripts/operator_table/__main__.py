@@ -7,7 +7,7 @@ from pathlib import Path
 from .draft import draft, extend
 from .entry import Entry, EntryError
 from .history import History
-from .verify import faults_of
+from .verify import faults_of, notes_of
 
 COMMANDS = {
     "draft": "list the releases that need reading, and guess the needs of a new entry",
@@ -42,7 +42,8 @@ def run(command: str, file: Path, clone: str) -> bool:
         extend(entry, history)
     else:
         faults = faults_of(entry, history)
-        print(*(f"{file.name}: {fault}" for fault in faults or ["fine"]), sep="\n")
+        notes = [f"note: {note}" for note in notes_of(entry, history)]
+        print(*(f"{file.name}: {line}" for line in notes + (faults or ["fine"])), sep="\n")
         return not faults
     return True
 

@@ -16,7 +16,7 @@ def described_crds(history: History, release: Release) -> dict[str, str]:
 
 def changes(history: History, before: Release | None, release: Release) -> list[str]:
     lines = []
-    for read in (described_crds, History.set_up):
+    for read in (described_crds, History.set_up, History.absent):
         old, new = read(history, before) if before else {}, read(history, release)
         gone = [(old[line], "-", line) for line in old.keys() - new.keys()]
         come = [(new[line], "+", line) for line in new.keys() - old.keys()]

@@ -39,6 +39,16 @@ def includes(item: dict[str, Any], release: Numbers) -> bool:
     return first <= release <= last
 
 
+def items_at(image: dict[str, Any], key: str, release: Numbers) -> list[dict[str, Any]]:
+    """Those of an image's `needs` or `optional` that hold for a release."""
+    return [item for item in image.get(key, []) if includes(item, release)]
+
+
+def kind_of(api: str) -> str:
+    """`group/Kind`, of `group/version/Kind`."""
+    return f"{api.split('/')[0]}/{api.split('/')[-1]}"
+
+
 @dataclass
 class Entry:
     path: Path

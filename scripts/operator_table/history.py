@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import sys
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
@@ -57,21 +58,32 @@ def without_schemas(text: str) -> str:
     return "\n".join(kept)
 
 
-def crds_in(text: str) -> list[Crd]:
+def crd_of(document: str) -> Crd | None:
+    """None for a patch, which names no kind."""
+    spec = yaml.safe_load(document).get("spec") or {}
+    if "kind" not in spec.get("names", {}):
+        return None
+    versions = spec.get("versions") or [{"name": spec["version"], "served": True, "storage": True}]
+    served = tuple(sorted({version["name"] for version in versions if version["served"]}))
+    storage = next(version["name"] for version in versions if version["storage"])
+    return Crd(spec["group"], spec["names"]["kind"], served, storage)
+
+
+def crds_in(text: str, place: str) -> list[Crd]:
     crds = []
-    for part in re.split(r"^---.*$", without_schemas(text), flags=re.M):
-        if "CustomResourceDefinition" not in part:
+    for document in re.split(r"^---.*$", without_schemas(text), flags=re.M):
+        if not re.search(r"""^ {0,2}"?kind"?: *["']?CustomResourceDefinition\b""", document, flags=re.M):
             continue
         try:
-            spec = yaml.safe_load(part)["spec"]
-            versions = spec.get("versions") or [{"name": spec["version"], "served": True, "storage": True}]
-            served = tuple(sorted({version["name"] for version in versions if version["served"]}))
-            storage = next(version["name"] for version in versions if version["storage"])
-            crds.append(Crd(spec["group"], spec["names"]["kind"], served, storage))
+            if crd := crd_of(document):
+                crds.append(crd)
         except (yaml.YAMLError, KeyError, TypeError, AttributeError, StopIteration):
-            # A patch, or another object that only mentions CRDs.
-            continue
+            warn(f"{place} has a CRD that does not parse, and is left out")
     return crds
+
+
+def warn(message: str) -> None:
+    print(f"warning: {message}", file=sys.stderr)
 
 
 class History:
@@ -79,6 +91,8 @@ class History:
         self.upstream = entry.upstream
         self.repository = repository
         self.set_up_pattern = re.compile(self.upstream.get("setUpLines", SET_UP_LINES))
+        self.places: dict[str, str] = {}
+        self.absent_blobs: set[str] = set()
         self.crds_of_blob = cache(self.read_crds)
         self.set_up_of_blob = cache(self.read_set_up)
 
@@ -93,7 +107,9 @@ class History:
         """In order of their numbers, from the first one that was current in 2022. No prereleases."""
         pattern = re.compile(self.upstream.get("tags", r"v?(\d+)\.(\d+)\.(\d+)"))
         found = {}
-        for line in self.git("for-each-ref", "--format=%(refname:strip=2) %(creatordate:short)", "refs/tags").splitlines():
+        for line in self.git(
+            "for-each-ref", "--format=%(refname:strip=2) %(creatordate:short)", "refs/tags"
+        ).splitlines():
             tag, _, day = line.partition(" ")
             if parts := pattern.fullmatch(tag):
                 release = (int(parts[1]), int(parts[2]), int(parts[3] or 0))
@@ -113,13 +129,23 @@ class History:
             about, _, path = line.partition("\t")
             if " blob " in about and any(fnmatchcase(path, pattern) for pattern in patterns):
                 blobs[path] = about.split()[2]
+                self.places.setdefault(blobs[path], f"{self.upstream['repository']} {release.tag} {path}")
         return blobs
 
+    def text(self, blob: str) -> str:
+        """Empty if the clone lacks it, as one without its largest files does."""
+        try:
+            return self.git("cat-file", "blob", blob)
+        except EntryError:
+            warn(f"{self.places[blob]} is absent from the clone")
+            self.absent_blobs.add(blob)
+            return ""
+
     def read_crds(self, blob: str) -> list[Crd]:
-        return crds_in(self.git("cat-file", "blob", blob))
+        return crds_in(self.text(blob), self.places[blob])
 
     def read_set_up(self, blob: str) -> set[str]:
-        lines = (" ".join(line.split()) for line in self.git("cat-file", "blob", blob).splitlines())
+        lines = (" ".join(line.split()) for line in self.text(blob).splitlines())
         return {line for line in lines if self.set_up_pattern.search(line) and not line.startswith("//")}
 
     def crds(self, release: Release) -> set[Crd]:
@@ -131,3 +157,14 @@ class History:
         files = self.files(release, self.upstream.get("setUp", []))
         programs = {path: blob for path, blob in files.items() if not path.endswith("_test.go")}
         return {line: path for path, blob in programs.items() for line in self.set_up_of_blob(blob)}
+
+    def absent(self, release: Release) -> dict[str, str]:
+        """The files that `crds` and `set_up` could not read. Where one changes, the release needs reading."""
+        if not self.absent_blobs:
+            return {}
+        files = self.files(release, self.upstream.get("crds", []) + self.upstream.get("setUp", []))
+        return {f"absent blob {blob[:12]}": path for path, blob in files.items() if blob in self.absent_blobs}
+
+    def own_groups(self, releases: list[Release]) -> set[str]:
+        groups = {crd.group for release in releases for crd in self.crds(release)}
+        return groups - set(self.upstream.get("foreignGroups", []))

@@ -3,7 +3,7 @@
 from fnmatch import fnmatchcase
 from typing import Any
 
-from .entry import Entry, bounds, includes, spelled
+from .entry import Entry, bounds, includes, items_at, kind_of, spelled
 from .history import History, Release
 
 
@@ -38,8 +38,7 @@ def faults_at(image: dict[str, Any], release: Release, history: History, own_gro
 
 def faults_of(entry: Entry, history: History) -> list[str]:
     releases = history.releases()
-    own_groups = {crd.group for release in releases for crd in history.crds(release)}
-    own_groups -= set(entry.upstream.get("foreignGroups", []))
+    own_groups = history.own_groups(releases)
     faults = []
     for image in entry.images:
         for item in image.get("needs", []) + image.get("optional", []):
@@ -54,3 +53,22 @@ def faults_of(entry: Entry, history: History) -> list[str]:
                 tags_by_fault.setdefault(fault, []).append(spelled(release.numbers))
         faults += [f"{image['name']} {fault}: {tags[0]} to {tags[-1]}" for fault, tags in tags_by_fault.items()]
     return faults
+
+
+def notes_of(entry: Entry, history: History) -> list[str]:
+    """The project's own kinds of which no image says anything, in the releases that were read."""
+    last_read = entry.read_up_to()
+    releases = [release for release in history.releases() if last_read is None or release.numbers <= last_read]
+    own_groups = history.own_groups(releases)
+    tags_by_kind: dict[str, list[str]] = {}
+    for release in releases:
+        known = []
+        for image in entry.images:
+            known += [kind_of(api) for need in items_at(image, "needs", release.numbers) for api in need["apis"]]
+            known += [kind for item in items_at(image, "optional", release.numbers) for kind in item["kinds"]]
+        for kind in {f"{crd.group}/{crd.kind}" for crd in history.crds(release) if crd.group in own_groups}:
+            if not any(fnmatchcase(kind, pattern) for pattern in known):
+                tags_by_kind.setdefault(kind, []).append(spelled(release.numbers))
+    return [
+        f"{kind} is neither needed nor optional: {tags[0]} to {tags[-1]}" for kind, tags in sorted(tags_by_kind.items())
+    ]
