@@ -1,63 +1,8 @@
-"""The command line."""
+"""Runs the command line."""
 
-import argparse
 import sys
-from pathlib import Path
 
-from .draft import draft, extend
-from .entry import Entry, EntryError
-from .history import History
-from .verify import faults_of, notes_of
+from .cli import main
 
-COMMANDS = {
-    "draft": "list the releases that need reading, and guess the needs of a new entry",
-    "extend": "move an entry past new releases that change neither CRDs nor set-up code",
-    "verify": "check an entry's sources, and its needs against the project's own CRDs",
-}
-
-
-def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="scripts/operator-table")
-    commands = parser.add_subparsers(dest="command", required=True)
-    for name, purpose in COMMANDS.items():
-        command = commands.add_parser(name, help=purpose, description=purpose)
-        command.add_argument("files", nargs="+", type=Path, metavar="FILE", help="an operator's file")
-        command.add_argument(
-            "--clone",
-            required=True,
-            metavar="PATH",
-            help="the project's git repository; {owner} and {name} stand for those of upstream.repository",
-        )
-    return parser.parse_args()
-
-
-def run(command: str, file: Path, clone: str) -> bool:
-    """Whether all is well."""
-    entry = Entry.read(file)
-    owner, _, name = entry.upstream["repository"].partition("/")
-    history = History(entry, Path(clone.replace("{owner}", owner).replace("{name}", name)))
-    if command == "draft":
-        draft(entry, history)
-    elif command == "extend":
-        extend(entry, history)
-    else:
-        faults = faults_of(entry, history)
-        notes = [f"note: {note}" for note in notes_of(entry, history)]
-        print(*(f"{file.name}: {line}" for line in notes + (faults or ["fine"])), sep="\n")
-        return not faults
-    return True
-
-
-def main() -> int:
-    arguments = parse_arguments()
-    status = 0
-    for file in arguments.files:
-        try:
-            status = max(status, 0 if run(arguments.command, file, arguments.clone) else 1)
-        except EntryError as error:
-            print(f"error: {file}: {error}", file=sys.stderr)
-            status = 2
-    return status
-
-
-sys.exit(main())
+if __name__ == "__main__":
+    sys.exit(main())

@@ -15,6 +15,11 @@ class EntryError(Exception):
     """A fault in an operator's file, or in the repository that it names."""
 
 
+def parse_yaml(text: str) -> Any:
+    """With libyaml where PyYAML has it, which is ten times as fast."""
+    return yaml.load(text, yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader)
+
+
 def numbers(text: str, missing_patch: int = 0) -> Numbers:
     found = re.fullmatch(r"v?(\d+)\.(\d+)(?:\.(\d+))?", text)
     if not found:
@@ -58,7 +63,7 @@ class Entry:
     @classmethod
     def read(cls, path: Path) -> "Entry":
         try:
-            data = yaml.safe_load(path.read_text())
+            data = parse_yaml(path.read_text())
         except (OSError, yaml.YAMLError) as error:
             raise EntryError(f"cannot read it: {error}") from error
         if not isinstance(data, dict) or "repository" not in data.get("upstream", {}):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import yaml
 
-from .entry import Entry, EntryError, Numbers
+from .entry import Entry, EntryError, Numbers, parse_yaml
 
 FIRST_DAY = "2022-01-01"
 # The lines by which a controller comes to need an API, or makes it optional.
@@ -43,7 +43,9 @@ def without_schemas(text: str) -> str:
     """Schemas are nearly all of a CRD, and slow to parse. Helm's actions go too."""
     kept: list[str] = []
     skip_below = None
-    for line in re.sub(r"\{\{-? ?/\*.*?\*/ ?-?\}\}", "", text, flags=re.S).splitlines():
+    # Only a schema nests this deep, and a pattern drops lines much faster than the loop.
+    text = re.sub(r"\n {16}.*", "", re.sub(r"\{\{-? ?/\*.*?\*/ ?-?\}\}", "", text, flags=re.DOTALL))
+    for line in text.splitlines():
         content = line.lstrip(" -")
         indent = len(line) - len(content)
         if line.startswith("---"):
@@ -60,7 +62,7 @@ def without_schemas(text: str) -> str:
 
 def crd_of(document: str) -> Crd | None:
     """None for a patch, which names no kind."""
-    spec = yaml.safe_load(document).get("spec") or {}
+    spec = parse_yaml(document).get("spec") or {}
     if "kind" not in spec.get("names", {}):
         return None
     versions = spec.get("versions") or [{"name": spec["version"], "served": True, "storage": True}]
@@ -71,8 +73,8 @@ def crd_of(document: str) -> Crd | None:
 
 def crds_in(text: str, place: str) -> list[Crd]:
     crds = []
-    for document in re.split(r"^---.*$", without_schemas(text), flags=re.M):
-        if not re.search(r"""^ {0,2}"?kind"?: *["']?CustomResourceDefinition\b""", document, flags=re.M):
+    for document in re.split(r"^---.*$", without_schemas(text), flags=re.MULTILINE):
+        if not re.search(r"""^ {0,2}"?kind"?: *["']?CustomResourceDefinition\b""", document, flags=re.MULTILINE):
             continue
         try:
             if crd := crd_of(document):
