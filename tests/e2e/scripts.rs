@@ -111,3 +111,101 @@ fn without_conda_a_tool_is_downloaded_and_its_checksum_is_checked() {
         &["could not get helm", "install micromamba"],
     );
 }
+
+/// A project with three releases. The second changes nothing, and the third brings the kind Gadget.
+const WIDGET_PROJECT: &str = r#"
+    crd() {
+        printf 'kind: CustomResourceDefinition\nspec:\n  group: example.org\n  names: {kind: %s}\n' $1 > crds/$1.yaml
+        echo '  versions: [{name: v1, served: true, storage: true}]' >> crds/$1.yaml
+    }
+    release() {
+        git add . && git -c user.name=Test -c user.email=test@example.org commit -q --allow-empty -m $1 && git tag $1
+    }
+    export GIT_CONFIG_GLOBAL=/dev/null
+    git init -q . && mkdir crds
+    printf 'apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: widgets}\n' > install.yaml
+    echo 'spec: {template: {spec: {containers: [{name: manager, image: controller}]}}}' >> install.yaml
+    crd Widget && release v1.0.0
+    release v1.1.0
+    crd Gadget && release v1.2.0"#;
+
+const WIDGET_UPSTREAM: &str = "operator: Widgets
+upstream:
+  repository: example/widgets
+  crds: [crds/*.yaml]
+  manifests: [install.yaml]
+  placeholders: [controller]
+";
+
+const WIDGET_IMAGES: &str = "images:
+  - name: widgets
+    repositories: [example/widgets]
+    readUpTo: 1.0.0
+    needs:
+      - releases: 1.0.0
+        source: v1.0.0 crds/Widget.yaml
+        apis: [example.org/v1/Widget]
+";
+
+#[test]
+fn an_operator_is_drafted_extended_verified_and_measured() {
+    let folder = TempDir::new().unwrap();
+    let mut setup = Command::new("sh");
+    setup.args(["-ec", WIDGET_PROJECT]);
+    run(setup.current_dir(folder.path()), "").ok();
+    let file = folder.path().join("widgets.yaml");
+    let table = |arguments: &[&str], entry: &str| {
+        fs::write(&file, entry).unwrap();
+        let mut command = Command::new(project("scripts/operator-table"));
+        command.args(arguments).arg(&file);
+        run(command.arg("--clone").arg(folder.path()), "")
+    };
+    let measure = ["measure", "--gvkguard", env!("CARGO_BIN_EXE_gvkguard")];
+
+    assert_has(
+        &table(&["draft"], WIDGET_UPSTREAM).ok(),
+        &[
+            "3 releases are new to this entry, and 2 of them need reading",
+            "releases: 1.0.0 to 1.2.0",
+            "- example.org/v1/Gadget",
+        ],
+    );
+
+    assert_has(
+        &table(&["extend"], &format!("{WIDGET_UPSTREAM}{WIDGET_IMAGES}")).ok(),
+        &["Read v1.2.0", "+ CRD: example.org/Gadget", "reaches 1.1.0"],
+    );
+    let extended = fs::read_to_string(&file).unwrap();
+    assert_has(&extended, &["readUpTo: 1.1.0", "releases: 1.0.0 to 1.1.0"]);
+
+    let entry = extended.replace("1.1.0", "1.2.0");
+    assert_has(
+        &table(&["verify"], &entry).ok(),
+        &[
+            "note: example.org/Gadget is neither needed nor optional",
+            "widgets.yaml: fine",
+        ],
+    );
+    assert_has(
+        &table(&measure, &entry).ok(),
+        &[
+            "needs hold for widgets/manager",
+            "Needs denied: 1 of 1.",
+            "Own installs denied: 0 of 1.",
+        ],
+    );
+
+    let too_early = entry.replace("v1/Widget", "v1/Gadget");
+    assert_has(
+        &table(&["verify"], &too_early).exits(1).stdout,
+        &["needs example.org/v1/Gadget, which its own CRDs do not serve: 1.0.0 to 1.1.0"],
+    );
+    assert_has(
+        &table(&measure, &too_early).exits(1).stdout,
+        &[
+            "v1.0.0: WRONG: its own install is denied",
+            "widgets/manager needs example.org/v1/Gadget",
+            "Own installs denied: 1 of 1.",
+        ],
+    );
+}
