@@ -94,6 +94,9 @@ def copy_kustomization(tree: Tree, folder: str) -> None:
     kustomization = read_map(file)
     for key in kustomization.keys() & {"resources", "bases", "components"}:
         kustomization[key] = [name for name in kustomization[key] or [] if not REMOTE.match(name)]
+    # Kustomize 5 no longer takes a bare file name here.
+    patches = kustomization.get("patches") or []
+    kustomization["patches"] = [{"path": patch} if isinstance(patch, str) else patch for patch in patches]
     # One that is empty would be refused.
     file.write_text(yaml.safe_dump({"buildMetadata": ["originAnnotations"]} | kustomization))
 
