@@ -4,11 +4,12 @@ upstream:
   tags: 'gha-runner-scale-set-(\d+)\.(\d+)\.(\d+)'
   crds: ["charts/gha-runner-scale-set-controller/crds/*.yaml"]
   setUp: [main.go, "controllers/actions.github.com/*_controller.go", controllers/actions.github.com/indexer.go]
-  manifests: [charts/gha-runner-scale-set-controller]
+  manifests: [charts/gha-runner-scale-set-controller, charts/actions-runner-controller-2]
 images:
   # The listeners run from this image too, without the flag.
   - name: gha-runner-scale-set-controller
-    repositories: [actions/gha-runner-scale-set-controller]
+    # Release 0.2.0 had the second name.
+    repositories: [actions/gha-runner-scale-set-controller, actions/actions-runner-controller-2]
     readUpTo: 0.14.2
     needs:
       - releases: 0.2.0 to 0.14.2
