@@ -4,6 +4,9 @@ upstream:
   crds: ["client/config/crd/*.yaml"]
   setUp: [cmd/snapshot-controller/main.go, cmd/csi-snapshotter/main.go, "pkg/*_controller_base.go"]
   manifests: ["deploy/kubernetes/*/setup-*.yaml"]
+  placeholders:
+    snapshot-controller: ["*/k8s-staging-sig-storage/snapshot-controller:*"]
+    csi-snapshotter: ["*/k8s-staging-sig-storage/csi-snapshotter:*"]
 images:
   - name: snapshot-controller
     repositories: [sig-storage/snapshot-controller, rancher/mirrored-sig-storage-snapshot-controller]

@@ -8,7 +8,8 @@ upstream:
   setUp: [internal/provider/kubernetes/controller.go]
   setUpLines: 'source\.Kind[({]|CRDExists(, err)? :?=|checkCRD\(|add\w+Indexers\(|gateway-api/apis'
   manifests: [charts/gateway-helm, internal/provider/kubernetes/config/default]
-  placeholders: ["envoyproxy/gateway-dev:*", "${GatewayImage}*"]
+  values: ["global.images.envoyGateway.image=docker.io/envoyproxy/gateway:latest"]
+  placeholders: ["envoyproxy/gateway-dev:*", "${ImageRepository}:*"]
 images:
   - name: envoy-gateway
     repositories: [envoyproxy/gateway, bitnami/envoy-gateway, bitnamilegacy/envoy-gateway]

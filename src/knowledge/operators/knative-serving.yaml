@@ -7,7 +7,8 @@ upstream:
     - "vendor/knative.dev/networking/config/*.yaml"
     - "vendor/knative.dev/caching/config/*.yaml"
   setUp: ["cmd/*/main.go", "pkg/reconciler/*controller.go"]
-  manifests: ["config/core/deployments/*.yaml"]
+  # The folders core and hpa-autoscaling.
+  manifests: ["config/[ch]*/*.yaml"]
   placeholders:
     knative-serving-controller: ["ko://knative.dev/serving/cmd/controller"]
     knative-serving-activator: ["ko://knative.dev/serving/cmd/activator"]

@@ -3,7 +3,8 @@ upstream:
   repository: Kong/kubernetes-ingress-controller
   crds: ["config/crd/*.yaml"]
   setUp: [internal/manager/controllerdef.go, internal/manager/setup.go, internal/manager/run.go]
-  manifests: [deploy/single/all-in-one-dbless.yaml, test/e2e/manifests/all-in-one-dbless.yaml]
+  # From 3.0 on, the file in deploy/ holds only a notice.
+  manifests: [test/e2e/manifests/all-in-one-dbless.yaml, deploy/single/all-in-one-dbless.yaml]
 images:
   - name: kong-ingress-controller
     repositories: [kong/kubernetes-ingress-controller, bitnami/kong-ingress-controller]

@@ -4,7 +4,7 @@ upstream:
   crds: ["config/crd/bases/*.yaml"]
   setUp: [main.go, "controllers/*.go"]
   manifests: [charts/logging-operator, config/manager/manager.yaml]
-  placeholders: ["controller:latest"]
+  placeholders: ["controller:latest", "controller:local"]
 images:
   - name: logging-operator
     repositories:

@@ -9,8 +9,8 @@ upstream:
     - "controller/*.go"
     - "internal/controller/*.go"
     - "api/v1alpha1/*_indexes.go"
-  manifests: [deploy/charts/mariadb-operator]
-  placeholders: ["*/mariadb-operator:*"]
+  manifests: [deploy/charts/mariadb-operator, config/default]
+  placeholders: ["*/mariadb-operator:*", "controller:latest"]
 images:
   # The operator has no subcommand. The webhook, and the helpers in the database pods, have one.
   - name: mariadb-operator

@@ -2,7 +2,7 @@ operator: Vertical Pod Autoscaler
 upstream:
   repository: kubernetes/autoscaler
   tags: 'vertical-pod-autoscaler-(\d+)\.(\d+)\.(\d+)'
-  crds: [vertical-pod-autoscaler/deploy/vpa-v1-crd-gen.yaml]
+  crds: ["vertical-pod-autoscaler/deploy/vpa-v1-crd*.yaml"]
   setUp:
     - vertical-pod-autoscaler/pkg/*/main.go
     - vertical-pod-autoscaler/pkg/utils/vpa/api.go

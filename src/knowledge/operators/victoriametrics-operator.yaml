@@ -1,7 +1,7 @@
 operator: VictoriaMetrics Operator
 upstream:
   repository: VictoriaMetrics/operator
-  crds: ["config/crd/bases/*.yaml", config/crd/overlay/crd.specless.yaml]
+  crds: ["config/crd/bases/*.yaml", config/crd/overlay/crd.yaml, config/crd/overlay/crd.specless.yaml]
   setUp: [internal/manager/manager.go, "controllers/*_controller.go", "internal/controller/*_controller.go"]
   manifests: [config/manager/manager.yaml]
   placeholders: [manager, "manager:*"]
