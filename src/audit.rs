@@ -1,7 +1,7 @@
 //! The audit: every standing fault in a live cluster. `gvkguard audit` and `serve` both run it.
 
 use crate::{
-    catalog::{Catalog, Kind},
+    catalog::{Catalog, Kind, ServiceName},
     cluster::holders::{Listing, Unread},
     detect::crds::FailedConversion,
     judge::{Judge, Novelty, Question},
@@ -24,9 +24,20 @@ pub async fn audit(listing: Listing<'_>, judge: Judge<'_>, planned: Option<&Cata
     let mut kinds = listing.kinds();
     kinds.retain(|kind| kind.crd.is_some());
     let failures = failed_reads(listing, &kinds, unread, &mut report.gaps).await;
+    let missing = missing_services(listing, &kinds, &mut report.gaps).await;
     for kind in kinds {
         let failures = failed_conversions(kind, &failures);
-        for judgement in judge.ask(Question::StandingCrd(kind, &failures)) {
+        let mut questions = vec![Question::StandingCrd(kind, &failures)];
+        if kind
+            .conversion_service()
+            .is_some_and(|service| missing.contains(&service))
+        {
+            questions.push(Question::MissingService(kind));
+        }
+        for judgement in questions
+            .into_iter()
+            .flat_map(|question| judge.ask(question))
+        {
             report.entries.push(Entry {
                 novelty: planned.map(|_| Novelty::Standing),
                 ..Entry::of(&judgement)
@@ -75,4 +86,25 @@ fn failed_conversions(kind: &Kind, failures: &[(&str, Unread<'_>)]) -> Vec<Faile
         }
     }
     of_kind
+}
+
+/// The Services that these kinds' conversion webhooks name, and that are known not to exist.
+async fn missing_services<'a>(
+    listing: Listing<'_>,
+    kinds: &[&'a Kind],
+    gaps: &mut Vec<Gap>,
+) -> Vec<&'a ServiceName> {
+    let named = kinds
+        .iter()
+        .filter_map(|kind| kind.conversion_service())
+        .collect();
+    let mut missing = Vec::new();
+    for (service, exists) in listing.cluster.find_services(named).await {
+        match exists {
+            Ok(true) => {}
+            Ok(false) => missing.push(service),
+            Err(error) => gaps.push(Gap::unread_service(service, &error)),
+        }
+    }
+    missing
 }

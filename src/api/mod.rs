@@ -2,6 +2,7 @@
 
 mod glob;
 mod reason;
+pub mod release;
 pub mod version;
 
 use std::{fmt, str::FromStr};

@@ -19,6 +19,12 @@ pub enum Reason {
     CrdOutdated,
     StillReferenced,
     ConversionFailing,
+    ConversionServiceMissing,
+    UnknownField,
+    SchemaOutdated,
+    FieldInUse,
+    CrdDowngrade,
+    CrdDeleted,
 }
 
 impl Reason {
@@ -38,6 +44,12 @@ impl Reason {
             Self::CrdOutdated => "crd-outdated",
             Self::StillReferenced => "still-referenced",
             Self::ConversionFailing => "conversion-failing",
+            Self::ConversionServiceMissing => "conversion-service-missing",
+            Self::UnknownField => "unknown-field",
+            Self::SchemaOutdated => "schema-outdated",
+            Self::FieldInUse => "field-in-use",
+            Self::CrdDowngrade => "crd-downgrade",
+            Self::CrdDeleted => "crd-deleted",
         }
     }
 }

@@ -1,11 +1,15 @@
 //! What a CustomResourceDefinition says about its kind.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
-use super::{Defaults, Kind, Version};
+use super::{Defaults, Fields, Kind, Version};
 use crate::{
-    api::{Api, version},
-    document::Node,
+    api::{
+        Api,
+        release::{Numbers, release_numbers},
+        version,
+    },
+    document::{Node, Type},
 };
 
 /// The API of CRDs themselves.
@@ -42,6 +46,27 @@ pub struct Crd {
     pub bundle_version: Option<String>,
     pub conversion_webhook: bool,
     pub terminating: bool,
+    /// The labels and annotations that give the project's release, each with its numbers.
+    pub release_marks: Vec<(String, Numbers)>,
+    pub helm_owner: Option<HelmOwner>,
+    /// Where its conversion webhook is, unless that has a URL.
+    pub conversion_service: Option<ServiceName>,
+}
+
+/// The Helm release whose manifest has a CRD.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HelmOwner {
+    pub release: String,
+    pub namespace: String,
+    /// Whether Helm leaves the CRD in place when it leaves the manifest.
+    pub is_kept: bool,
+}
+
+/// A Service.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ServiceName {
+    pub namespace: String,
+    pub name: String,
 }
 
 /// Who keeps a CRD up to date.
@@ -58,11 +83,23 @@ pub enum Manager {
 pub enum Detail {
     /// Enough to judge what the API server hands out.
     Versions,
-    /// Enough to judge files, whose defaults nobody has filled in yet.
-    Defaults,
+    /// Also defaults and fields, for objects that no API server has seen and for changes of a schema.
+    Schemas,
 }
 
 impl Kind {
+    /// The mark by which this CRD is of a later release than `other`, if there is one.
+    pub fn later_release_mark(&self, other: &Kind) -> Option<&str> {
+        let (own, others) = (self.crd.as_ref()?, other.crd.as_ref()?);
+        let (mark, _) = own.release_marks.iter().find(|(mark, release)| {
+            others
+                .release_marks
+                .iter()
+                .any(|(same, earlier)| same == mark && earlier < release)
+        })?;
+        Some(mark)
+    }
+
     /// None if the object does not name a group and a kind.
     pub fn from_crd(root: Node<'_>, detail: Detail) -> Option<Self> {
         let spec = root.get("spec")?;
@@ -72,7 +109,7 @@ impl Kind {
             plural: name_at(spec, &["names", "plural"])?,
             namespaced: spec.text_at(&["scope"]) != "Cluster",
             unlistable: false,
-            versions: versions(spec, detail),
+            versions: versions(spec, detail, prunes(root)),
             crd: Some(Crd {
                 storage_version: storage_version(spec).unwrap_or_default().into(),
                 stored_versions: root
@@ -85,6 +122,9 @@ impl Kind {
                 bundle_version: bundle_version(root).map(String::from),
                 conversion_webhook: spec.text_at(&["conversion", "strategy"]) == "Webhook",
                 terminating: root.at(&["metadata", "deletionTimestamp"]).is_some(),
+                release_marks: release_marks(root),
+                helm_owner: helm_owner(root),
+                conversion_service: conversion_service(spec),
             }),
         })
     }
@@ -95,21 +135,21 @@ fn name_at(node: Node<'_>, keys: &[&str]) -> Option<String> {
     (!name.is_empty()).then(|| name.into())
 }
 
-fn versions(spec: Node<'_>, detail: Detail) -> Vec<Version> {
+fn versions(spec: Node<'_>, detail: Detail, prunes: bool) -> Vec<Version> {
     let mut versions = Vec::new();
     for node in spec.children_at(&["versions"]) {
-        let defaults = match detail {
-            Detail::Versions => None,
-            Detail::Defaults => node
-                .at(&["schema", "openAPIV3Schema"])
-                .and_then(Defaults::from_schema),
-        };
+        let schema = node
+            .at(&["schema", "openAPIV3Schema"])
+            .filter(|_| detail == Detail::Schemas);
         versions.push(Version {
             name: node.text_at(&["name"]).into(),
             served: node.is_true_at(&["served"]),
             scale: node.at(&["subresources", "scale"]).is_some(),
             deprecated: node.is_true_at(&["deprecated"]),
-            defaults,
+            defaults: schema.and_then(Defaults::from_schema),
+            fields: schema
+                .filter(|_| prunes)
+                .map(|schema| Arc::new(Fields::of(&schema))),
         });
     }
 
@@ -128,6 +168,52 @@ fn versions(spec: Node<'_>, detail: Detail) -> Vec<Version> {
     }
     versions.sort_by(|a, b| version::compare(&a.name, &b.name));
     versions
+}
+
+/// A CRD from before apiextensions.k8s.io/v1 keeps all fields, unless it says otherwise.
+fn prunes(root: Node<'_>) -> bool {
+    match root.at(&["spec", "preserveUnknownFields"]) {
+        Some(setting) => setting.kind() == Type::False,
+        None => !root.text_at(&["apiVersion"]).ends_with("/v1beta1"),
+    }
+}
+
+fn release_marks(root: Node<'_>) -> Vec<(String, Numbers)> {
+    let mut marks = Vec::new();
+    for mark in root
+        .children_at(&["metadata", "labels"])
+        .chain(root.children_at(&["metadata", "annotations"]))
+    {
+        // The version of the tool that wrote the file goes up and down by itself.
+        let is_of_project = !mark.key().starts_with("controller-gen.")
+            && ["/version", "/bundle-version"]
+                .iter()
+                .any(|end| mark.key().ends_with(end));
+        let release = mark
+            .as_str()
+            .and_then(|text| text.split(['-', '+', '_']).next());
+        if is_of_project && let Some(numbers) = release.and_then(|text| release_numbers(text, 0)) {
+            marks.push((mark.key().into(), numbers));
+        }
+    }
+    marks
+}
+
+fn helm_owner(root: Node<'_>) -> Option<HelmOwner> {
+    let annotations = root.at(&["metadata", "annotations"])?;
+    Some(HelmOwner {
+        release: name_at(annotations, &["meta.helm.sh/release-name"])?,
+        namespace: name_at(annotations, &["meta.helm.sh/release-namespace"])?,
+        is_kept: annotations.text_at(&["helm.sh/resource-policy"]) == "keep",
+    })
+}
+
+fn conversion_service(spec: Node<'_>) -> Option<ServiceName> {
+    let service = spec.at(&["conversion", "webhook", "clientConfig", "service"])?;
+    Some(ServiceName {
+        namespace: name_at(service, &["namespace"])?,
+        name: name_at(service, &["name"])?,
+    })
 }
 
 fn storage_version(spec: Node<'_>) -> Option<&str> {

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, ops::Range};
 
 use serde_json::Value as Json;
 
-use crate::document::{Builder, Document, MAX_NODES_IN_OBJECT, Node, Type, Value};
+use crate::document::{Builder, Document, MAX_NODES_IN_OBJECT, Node, Step, Type, Value};
 
 /// Keeps a snapshot within the nesting that serde_json reads back. Real schemas stay below 20.
 const MAX_DEPTH: usize = 40;
@@ -46,6 +46,38 @@ impl Defaults {
             defaults.each = Self::read(each, depth + 1).map(Box::new);
         }
         (defaults != Self::default()).then_some(defaults)
+    }
+
+    /// Whether a value of an object is just what the API server would have filled in.
+    pub fn is_default(&self, node: Node<'_>, object: Node<'_>) -> bool {
+        let mut defaults = self;
+        for step in node.steps_from(object) {
+            let property = match step {
+                Step::Key(key) => defaults.properties.get(key),
+                Step::Index(_) => None,
+            };
+            match property.or(defaults.each.as_deref()) {
+                Some(below) => defaults = below,
+                None => return false,
+            }
+        }
+        defaults.fills_in(node)
+    }
+
+    fn fills_in(&self, node: Node<'_>) -> bool {
+        match &self.default {
+            // Defaults apply inside a default too.
+            Some(Json::Object(entries)) if node.kind() == Type::Map => {
+                node.children().all(|child| match entries.get(child.key()) {
+                    Some(value) => to_json(child, 0).as_ref() == Some(value),
+                    None => self
+                        .properties
+                        .get(child.key())
+                        .is_some_and(|below| below.fills_in(child)),
+                })
+            }
+            default => default.is_some() && *default == to_json(node, 0),
+        }
     }
 
     /// The object as the API server would store it. None if that would be too large to be one.
@@ -114,6 +146,12 @@ impl Defaults {
                 builder.close(span.end);
             }
             Json::String(text) => builder.add(Value::Text(text), span.clone()).ok()?,
+            Json::Number(number) => {
+                let float = Value::Float(number.as_f64().unwrap_or_default());
+                builder
+                    .add(number.as_i64().map_or(float, Value::Integer), span.clone())
+                    .ok()?;
+            }
             other => builder
                 .add(Value::Bool(*other == true), span.clone())
                 .ok()?,
@@ -122,7 +160,6 @@ impl Defaults {
     }
 }
 
-/// Numbers are left out, since they cannot make or change a reference.
 fn to_json(node: Node<'_>, depth: usize) -> Option<Json> {
     if depth > MAX_DEPTH {
         return None;
@@ -131,7 +168,9 @@ fn to_json(node: Node<'_>, depth: usize) -> Option<Json> {
         .children()
         .filter_map(|child| Some((child.key(), to_json(child, depth + 1)?)));
     match node.value() {
-        Value::Null | Value::Integer(_) | Value::Float(_) => None,
+        Value::Null => None,
+        Value::Integer(number) => Some(number.into()),
+        Value::Float(number) => Some(number.into()),
         Value::Bool(value) => Some(value.into()),
         Value::Text(text) => Some(text.into()),
         Value::List => Some(children.map(|(_, value)| value).collect()),

@@ -2,6 +2,7 @@
 
 mod crd;
 mod defaults;
+pub mod fields;
 pub mod history;
 pub mod suggest;
 mod transition;
@@ -15,9 +16,10 @@ use crate::{
     api::{ANY_GROUP, Api, split_api_version, version},
     document::{Document, Node},
 };
-pub use crd::{CRD, Crd, Detail, Manager};
+pub use crd::{CRD, Crd, Detail, HelmOwner, Manager, ServiceName};
 pub use defaults::Defaults;
-pub use transition::{CrdChange, Population, Transition};
+use fields::Fields;
+pub use transition::{Census, CrdChange, Population, Transition};
 
 /// One version of a kind.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,6 +30,8 @@ pub struct Version {
     pub deprecated: bool,
     /// Only kept for judging files: the API server has already applied them to all that it hands out.
     pub defaults: Option<Box<Defaults>>,
+    /// None where the schema was not read, or nothing is pruned.
+    pub fields: Option<Arc<Fields>>,
 }
 
 /// A kind of object, with all its versions.
@@ -82,12 +86,57 @@ impl Kind {
         self.crd.as_ref().is_some_and(|crd| crd.conversion_webhook)
     }
 
+    /// The Service of that webhook, if it has one.
+    pub fn conversion_service(&self) -> Option<&ServiceName> {
+        self.crd
+            .as_ref()?
+            .conversion_service
+            .as_ref()
+            .filter(|_| self.has_conversion_webhook())
+    }
+
     /// The name of the Helm release that its CRD belongs to, or else empty.
     pub fn helm_release(&self) -> &str {
-        match self.crd.as_ref().and_then(|crd| crd.manager.as_ref()) {
-            Some(Manager::HelmRelease(name)) => name,
+        match &self.crd {
+            Some(Crd {
+                helm_owner: Some(owner),
+                ..
+            }) => &owner.release,
+            Some(Crd {
+                manager: Some(Manager::HelmRelease(name)),
+                ..
+            }) => name,
             _ => "",
         }
+    }
+
+    /// The fields of a version, served or not, if they are known.
+    pub fn fields(&self, version: &str) -> Option<&Fields> {
+        self.versions
+            .iter()
+            .find(|known| known.name == version)?
+            .fields
+            .as_deref()
+    }
+
+    /// The fields that an object of another version must fit when it is next written. None if a
+    /// webhook converts it, which may move them.
+    pub fn fields_for_storing(&self, version: &str) -> Option<&Fields> {
+        if self.has_conversion_webhook() || version == self.storage_version() {
+            return None;
+        }
+        self.fields(self.storage_version())
+    }
+
+    /// The paths that this CRD keeps and `other` would drop, in any version that both have.
+    pub fn fields_lacking_in(&self, other: &Kind) -> Vec<String> {
+        let mut paths = BTreeSet::new();
+        for version in &self.versions {
+            if let Some((own, others)) = version.fields.as_ref().zip(other.fields(&version.name)) {
+                paths.extend(own.lacking_in(others));
+            }
+        }
+        paths.into_iter().collect()
     }
 
     /// The versions in which objects may have been written.

@@ -42,6 +42,14 @@ fn typo_distance(written: &str, real: &str) -> Option<usize> {
     (distance <= allowed).then_some(distance)
 }
 
+/// The name among `names` that `written` is most likely a slip for.
+pub fn nearest<'n>(written: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
+    names
+        .filter_map(|name| Some((typo_distance(written, name)?, name)))
+        .min()
+        .map(|(_, name)| name)
+}
+
 fn sorted_initials(name: &str) -> Vec<u8> {
     let mut initials: Vec<u8> = name.bytes().filter(u8::is_ascii_uppercase).collect();
     initials.sort_unstable();

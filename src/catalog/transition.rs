@@ -15,6 +15,14 @@ pub enum Population {
     Unknown,
 }
 
+/// How many objects of a kind were looked at.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Census {
+    pub objects: usize,
+    /// False if there may be more.
+    pub is_whole: bool,
+}
+
 /// An update or a delete of one CRD.
 #[derive(Clone, Debug)]
 pub struct CrdChange {
@@ -27,6 +35,8 @@ pub struct CrdChange {
     /// The value of the CRD's annotation `gvkguard.io/ignore`.
     pub ignored: String,
     pub population: Population,
+    /// Of the kind's own objects.
+    pub census: Census,
 }
 
 impl CrdChange {
@@ -39,6 +49,7 @@ impl CrdChange {
             has_owner: false,
             ignored: String::new(),
             population: Population::Unknown,
+            census: Census::default(),
         }
     }
 
@@ -67,6 +78,29 @@ impl CrdChange {
                 .as_ref()
                 .is_some_and(|after| !after.defines(name))
         })
+    }
+
+    /// The paths that the update takes out of the schema. Empty where the schemas were not read.
+    pub fn dropped_fields(&self) -> Vec<String> {
+        let Some(after) = &self.after else {
+            return Vec::new();
+        };
+        let mut paths = self.before.fields_lacking_in(after);
+        if let Some(stored) = self.before.fields(self.before.storage_version())
+            && let Some(next) = after.fields_for_storing(self.before.storage_version())
+        {
+            paths.extend(stored.lacking_in(next));
+        }
+        paths.sort();
+        paths.dedup();
+        paths
+    }
+
+    /// The newest version that is served now, if the update takes it away and brings no newer one.
+    pub fn lost_newest_version(&self) -> Option<&str> {
+        let newest = version::highest(self.before.served_names())?;
+        let is_lost = self.after.as_ref()?.serving(newest).is_none();
+        (is_lost && !self.brings_newer_version()).then_some(newest)
     }
 
     /// Whether the update serves a version that is ahead of all that were served.
@@ -125,6 +159,15 @@ impl<'a> Transition<'a> {
     /// What the cluster will serve.
     pub fn after(&self) -> &Catalog {
         self.after.as_ref().unwrap_or(self.before)
+    }
+
+    /// Notes how many objects of a kind that changes were looked at.
+    pub fn note_census(&mut self, kind: &Kind, census: Census) {
+        for change in &mut self.changes {
+            if change.before.resource() == kind.resource() {
+                change.census = census;
+            }
+        }
     }
 
     /// The change that most likely took an API away.

@@ -7,6 +7,7 @@ use super::{
     output::{OutputOptions, progress},
 };
 use crate::{
+    api::Reason,
     audit::audit,
     catalog::{Catalog, CrdChange, Detail, Kind, history},
     clock::today,
@@ -49,7 +50,12 @@ impl Audit {
             "--after found no CRD in the given files"
         );
         let cluster = connection.require().await?;
-        let (view, _) = Mirror::read_once(&cluster, Detail::Versions).await?;
+        let detail = if new_crds.is_empty() {
+            Detail::Versions
+        } else {
+            Detail::Schemas
+        };
+        let (view, _) = Mirror::read_once(&cluster, detail).await?;
         let planned = self.planned(&view.catalog, &new_crds);
         let circumstances = Circumstances {
             today: today(),
@@ -74,14 +80,33 @@ impl Audit {
                 .entries
                 .iter()
                 .filter(|entry| entry.denies() && entry.novelty == Some(Novelty::New));
-            report.notes.push(format!(
-                "This change would newly break {}.",
-                text::count(newly_broken.count(), "reference")
-            ));
+            let (values, references): (Vec<&Entry>, Vec<&Entry>) =
+                newly_broken.partition(|entry| entry.reason == Reason::FieldInUse);
+            let at_least = if report.gaps.is_empty() {
+                ""
+            } else {
+                "at least "
+            };
+            let mut note = format!(
+                "This change would newly break {at_least}{}.",
+                text::count(references.len(), "reference")
+            );
+            if !values.is_empty() {
+                note += &format!(
+                    " It would lose {at_least}{} of stored objects.",
+                    text::count(values.len(), "value")
+                );
+            }
+            report.notes.push(note);
         }
-        report
-            .entries
-            .extend(judge_changes(&new_crds, judge, &cluster).await);
+        let is_whole_cluster = self.namespace.is_none();
+        for crd in &new_crds {
+            let is_listed =
+                is_whole_cluster && report.gaps.iter().all(|gap| gap.what != crd.resource());
+            report
+                .entries
+                .extend(judge_change(crd, is_listed, judge, &cluster).await);
+        }
         report.group_by_api();
         report.strict = self.strict;
         self.output.print(&report)
@@ -98,20 +123,42 @@ impl Audit {
     }
 }
 
-/// What is wrong with applying those CRDs, whoever uses them.
-async fn judge_changes(new_crds: &[Arc<Kind>], judge: Judge<'_>, cluster: &Cluster) -> Vec<Entry> {
-    let mut entries = Vec::new();
-    for crd in new_crds {
-        let Some(mut change) = CrdChange::by_applying(crd, &judge.view.catalog) else {
-            continue;
-        };
-        change.population = cluster.population_for(&change).await;
-        for judgement in judge.ask(Question::CrdChange(&change)) {
-            entries.push(Entry {
-                novelty: Some(Novelty::New),
-                ..Entry::of(&judgement)
-            });
-        }
+/// What is wrong with applying a CRD, whoever uses it. `is_listed` if all its objects were judged.
+async fn judge_change(
+    crd: &Arc<Kind>,
+    is_listed: bool,
+    judge: Judge<'_>,
+    cluster: &Cluster,
+) -> Vec<Entry> {
+    let catalog = &judge.view.catalog;
+    let mut change = CrdChange::by_applying(crd, catalog);
+    if let Some(change) = &mut change {
+        change.population = cluster.population_for(change).await;
+        change.census.is_whole = is_listed;
     }
-    entries
+    let mut questions = Vec::from_iter(change.as_ref().map(Question::CrdChange));
+
+    // The audit has told of a Service that the cluster's own CRD names.
+    let standing = catalog
+        .resource(&crd.resource())
+        .and_then(|kind| kind.conversion_service());
+    let new_service = crd
+        .conversion_service()
+        .filter(|service| Some(*service) != standing);
+    if let [(_, Ok(false))] = cluster
+        .find_services(new_service.into_iter().collect())
+        .await[..]
+    {
+        questions.push(Question::MissingService(crd));
+    }
+
+    let judgements = questions
+        .into_iter()
+        .flat_map(|question| judge.ask(question));
+    judgements
+        .map(|judgement| Entry {
+            novelty: Some(Novelty::New),
+            ..Entry::of(&judgement)
+        })
+        .collect()
 }

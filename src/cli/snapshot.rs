@@ -13,7 +13,7 @@ use crate::{
 /// Prints what the cluster serves.
 pub async fn run(connection: &Connection) -> anyhow::Result<()> {
     let cluster = connection.require().await?;
-    let (view, forbidden) = Mirror::read_once(&cluster, Detail::Defaults).await?;
+    let (view, forbidden) = Mirror::read_once(&cluster, Detail::Schemas).await?;
     for error in forbidden {
         let _ = writeln!(
             std::io::stderr(),
@@ -22,6 +22,7 @@ pub async fn run(connection: &Connection) -> anyhow::Result<()> {
         );
     }
     let snapshot = Snapshot {
+        has_fields: true,
         context: cluster.name,
         inventory: view.catalog.inventory().clone(),
         namespace_modes: view.namespace_modes.into_labels(),

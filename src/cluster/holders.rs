@@ -37,6 +37,8 @@ impl Progress for () {
 /// Which kinds are listed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reach {
+    /// Only those in [`Listing::first`].
+    First,
     /// Those that the webhook judges.
     Holders,
     /// The metadata of all others too, for their owners.
@@ -52,6 +54,8 @@ pub struct Listing<'a> {
     /// Empty for all namespaces, and for objects outside any.
     pub namespace: &'a str,
     pub reach: Reach,
+    /// The kinds that matter most.
+    pub first: &'a [&'a Kind],
     pub deadline: Option<Instant>,
     pub progress: &'a dyn Progress,
 }
@@ -82,6 +86,7 @@ impl<'a> Listing<'a> {
             rules,
             namespace: "",
             reach: Reach::Holders,
+            first: &[],
             deadline: None,
             progress: &(),
         }
@@ -108,8 +113,19 @@ impl<'a> Listing<'a> {
         })
     }
 
+    fn is_first(self, kind: &Kind) -> bool {
+        self.first
+            .iter()
+            .any(|first| first.at("").is_same_kind(kind.at("")))
+    }
+
     fn wants(self, kind: &Kind) -> bool {
-        (self.reach == Reach::EveryKind || self.rules.is_holder(kind.at("")))
+        let is_reached = match self.reach {
+            Reach::First => self.is_first(kind),
+            Reach::Holders => self.rules.is_holder(kind.at("")),
+            Reach::EveryKind => true,
+        };
+        is_reached
             && (kind.namespaced || self.namespace.is_empty())
             && !kind.unlistable
             && !NEVER_LISTED.contains(&kind.resource().as_str())
@@ -121,6 +137,7 @@ impl<'a> Listing<'a> {
         let mut kinds: Vec<&Kind> = all.filter(|kind| self.wants(kind)).collect();
         kinds.sort_by_key(|kind| {
             (
+                !self.is_first(kind),
                 !is_workload(kind.at("")),
                 !self.rules.has_rules_for(kind.at("")),
             )
@@ -145,7 +162,10 @@ impl<'a> Listing<'a> {
 
     /// All that this listing has not seen, sorted.
     pub fn gaps(self, unread: &[Unread<'_>]) -> Vec<Gap> {
-        let mut gaps = Gap::in_catalog(self.catalog);
+        let mut gaps = Vec::new();
+        if self.reach != Reach::First {
+            gaps = Gap::in_catalog(self.catalog);
+        }
         gaps.extend(unread.iter().map(Unread::gap));
         gaps.sort();
         gaps.dedup();

@@ -1,6 +1,7 @@
 //! Keeps a view current for `serve`, and shares fresh reads among the reviews that wait for one.
 
 use std::{
+    collections::BTreeSet,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
@@ -19,10 +20,11 @@ use super::{
     Cluster, Collection, Selection,
     discovery::NOT_FOR_CRDS,
     mirror::{self, Mirror},
+    schemas::Schemas,
     watch::Backoff,
 };
 use crate::{
-    catalog::Detail,
+    catalog::{Detail, Kind},
     judge::{MODE_LABEL, View},
 };
 
@@ -47,6 +49,7 @@ pub struct Live {
     /// None for a snapshot.
     mirror: Option<Mirror>,
     pub view: ArcSwapOption<View>,
+    schemas: Schemas,
     read_wanted: Notify,
     reads_begun: AtomicU64,
     reads: watch::Sender<Reads>,
@@ -78,6 +81,15 @@ impl Live {
     /// None for a snapshot.
     pub fn cluster(&self) -> Option<&Cluster> {
         self.mirror.as_ref().map(|mirror| &mirror.cluster)
+    }
+
+    /// The named CRDs with their schemas, as far as they can be read in time. A snapshot's view has
+    /// them already.
+    pub async fn schemas(&self, names: &BTreeSet<String>, deadline: Instant) -> Vec<Arc<Kind>> {
+        match &self.mirror {
+            Some(mirror) => self.schemas.read(names, mirror, deadline).await,
+            None => Vec::new(),
+        }
     }
 
     /// For the metrics.

@@ -91,7 +91,8 @@ pub struct Mirror {
     discovery: tokio::sync::Mutex<Discovery>,
 }
 
-fn name_and_version(object: Node<'_>) -> (&str, u64) {
+/// An object without a resource version counts as the newest.
+pub(super) fn name_and_version(object: Node<'_>) -> (&str, u64) {
     let version = object
         .text_at(&["metadata", "resourceVersion"])
         .parse()
@@ -130,6 +131,11 @@ impl Mirror {
 
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The resource version of a CRD, as far as we know.
+    pub(super) fn version_of_crd(&self, name: &str) -> Option<u64> {
+        Some(self.state().crds.get(name)?.0)
     }
 
     /// Where a watch on the CRDs must start. Empty until they have been read.

@@ -9,6 +9,7 @@ pub mod live;
 pub mod mirror;
 pub mod probes;
 pub mod releases;
+mod schemas;
 mod watch;
 
 pub use client::{ApiError, Cluster, Collection};

@@ -1,13 +1,17 @@
-//! Reads a single object of a kind, to learn whether it has any and whether they can be converted.
+//! Reads single objects: to learn whether a kind has any, whether they can be converted, and whether
+//! the Service of a conversion webhook exists.
+
+use std::collections::BTreeSet;
 
 use futures::{StreamExt, stream};
+use k8s_openapi::api::core::v1::Service;
 
 use super::{
     ApiError, Cluster, Collection,
     holders::{CONCURRENT_READS, Unread},
     list::ListOptions,
 };
-use crate::catalog::{CrdChange, Kind, Population};
+use crate::catalog::{CrdChange, Kind, Population, ServiceName};
 
 impl Cluster {
     /// Whether there is an object in the namespace, or with an empty one anywhere.
@@ -30,19 +34,42 @@ impl Cluster {
         Ok(found)
     }
 
-    /// Whether the kind has objects. It is only looked up where it decides how to migrate.
-    pub async fn population_for(&self, change: &CrdChange) -> Population {
-        let (Some(version), Some(_)) = (
-            change.before.version_to_list(),
-            change.dropped_stored_versions().next(),
-        ) else {
+    /// Whether the kind has objects.
+    pub async fn population_of(&self, kind: &Kind) -> Population {
+        let Some(version) = kind.version_to_list() else {
             return Population::Unknown;
         };
-        match self.has_object(&change.before, version, "").await {
+        match self.has_object(kind, version, "").await {
             Ok(true) => Population::Inhabited,
             Ok(false) => Population::Empty,
             Err(_) => Population::Unknown,
         }
+    }
+
+    /// The same, but only looked up if the change could cost an object or a field of one.
+    pub async fn population_for(&self, change: &CrdChange) -> Population {
+        if change.dropped_stored_versions().next().is_none() && change.dropped_fields().is_empty() {
+            return Population::Unknown;
+        }
+        self.population_of(&change.before).await
+    }
+
+    /// Whether each Service exists.
+    pub async fn find_services<'a>(
+        &self,
+        services: BTreeSet<&'a ServiceName>,
+    ) -> Vec<(&'a ServiceName, Result<bool, ApiError>)> {
+        let mut found = Vec::new();
+        for service in services {
+            let object = self
+                .get_object(
+                    &Collection::built_in::<Service>(&service.namespace),
+                    &service.name,
+                )
+                .await;
+            found.push((service, object.map(|object| object.is_some())));
+        }
+        found
     }
 
     /// Tries each version of each kind that takes a conversion webhook, and returns those that

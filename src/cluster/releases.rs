@@ -1,6 +1,6 @@
 //! Reads what only the cluster can tell of a Helm release: what of it stands there already.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::collections::BTreeSet;
 
 use futures::future::join_all;
 use tokio::time::Instant;
@@ -8,18 +8,15 @@ use tokio::time::Instant;
 use super::{
     ApiError, Cluster, Collection,
     holders::{CONCURRENT_READS, until},
-    mirror::crds,
 };
 use crate::{
-    catalog::{Catalog, Detail, Inventory, Kind},
+    catalog::Catalog,
     document::Document,
     helm::{LiveObject, Release, ReleaseObject, images_of},
 };
 
 /// Each stays in memory until the release is judged. Any further ones count as unreadable.
 const MAX_LIVE_OBJECTS: usize = 64;
-/// Each CRD can be a megabyte.
-const MAX_SCHEMAS: usize = 24;
 
 /// The cluster that a release is about to go to.
 #[derive(Clone, Copy)]
@@ -31,34 +28,6 @@ pub struct Destination<'a> {
 }
 
 impl Destination<'_> {
-    /// The custom kinds of the release's objects, with their defaults, as far as they can be read.
-    pub async fn schemas_for(self, release: &Release) -> Catalog {
-        let mut names = BTreeSet::new();
-        for object in &release.objects {
-            let api = object.holder().api;
-            let kinds = self.catalog.kinds(api.group, api.kind).iter();
-            names.extend(
-                kinds
-                    .filter(|kind| kind.crd.is_some())
-                    .map(|kind| kind.resource()),
-            );
-        }
-        names.retain(|name| !release.has_in_manifest(name));
-
-        let mut kinds = Vec::new();
-        for name in names.iter().take(MAX_SCHEMAS) {
-            if let Ok(Some(crd)) =
-                until(self.deadline, self.cluster.get_object(&crds(), name)).await
-            {
-                kinds.extend(Kind::from_crd(crd.root(), Detail::Defaults).map(Arc::new));
-            }
-        }
-        Catalog::new(Inventory {
-            kinds,
-            ..Inventory::default()
-        })
-    }
-
     /// Fills in what could excuse a denial, or change its advice. `suspects` are the places in
     /// `release.objects` of those that have a fault. Fails if it stays unknown what already runs.
     pub async fn survey(
@@ -146,6 +115,11 @@ impl Destination<'_> {
             release
                 .populations
                 .insert(change.before.resource(), population);
+        }
+        for kind in release.crds_to_delete(self.catalog) {
+            let reading = async { Ok(self.cluster.population_of(kind).await) };
+            let population = until(self.deadline, reading).await.unwrap_or_default();
+            release.populations.insert(kind.resource(), population);
         }
     }
 }

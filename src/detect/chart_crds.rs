@@ -1,11 +1,15 @@
-//! Finds the versions that a chart's `crds/` has and the cluster lacks.
+//! Finds what a Helm command would leave wrong with a chart's CRDs: versions and fields that its
+//! `crds/` has and the cluster lacks, and CRDs that it would delete.
 
 use std::cell::LazyCell;
 
 use crate::{
     api::Api,
-    catalog::{Catalog, Kind},
-    finding::{Evidence, FIRST_EDITION, Fault, Finding, Impact, MissingVersion, SECOND_EDITION},
+    catalog::{Catalog, Kind, Population},
+    finding::{
+        CrdFault, Evidence, FIRST_EDITION, Fault, Finding, Impact, MissingVersion, NewFields,
+        SECOND_EDITION,
+    },
     helm::{Release, Store},
     knowledge::{
         RuleSet,
@@ -123,4 +127,56 @@ fn weigh<'a>(
         edition,
         ..Finding::new(Fault::MissingVersion(missing), impact, catalog)
     }
+}
+
+/// One finding for all the fields that the chart's `crds/` has and the cluster's CRDs lack.
+pub fn new_fields<'a>(release: &'a Release, catalog: &'a Catalog) -> Option<Finding<'a>> {
+    let mut found: Option<NewFields<'a>> = None;
+    for file in &release.crd_files {
+        for in_chart in &file.crds {
+            let name = in_chart.resource();
+            let Some(in_cluster) = catalog.resource(&name) else {
+                continue;
+            };
+            let paths = in_chart.fields_lacking_in(in_cluster);
+            if paths.is_empty() || release.has_in_manifest(&name) {
+                continue;
+            }
+            let new = found.get_or_insert_with(|| NewFields {
+                release,
+                first: (file, in_chart),
+                files: Vec::new(),
+                paths: Vec::new(),
+            });
+            new.paths
+                .extend(paths.iter().map(|path| format!("{} {path}", in_chart.name)));
+            if new.files.last().is_none_or(|last| last.path != file.path) {
+                new.files.push(file);
+            }
+        }
+    }
+    Some(Finding::of_second_edition(
+        Fault::NewFields(found?),
+        Evidence::Doubtful,
+        Impact::Breaks,
+        catalog,
+    ))
+}
+
+/// The CRDs that Helm would delete, but for those that are known to have no objects.
+pub fn deletions<'a>(release: &'a Release, catalog: &'a Catalog) -> Vec<Finding<'a>> {
+    let mut findings = Vec::new();
+    for kind in release.crds_to_delete(catalog) {
+        let population = release.population(kind);
+        if population != Population::Empty {
+            let fault = Fault::Crd(kind, "", CrdFault::LeavesRelease(population));
+            findings.push(Finding::of_second_edition(
+                fault,
+                Evidence::Confirmed,
+                Impact::Breaks,
+                catalog,
+            ));
+        }
+    }
+    findings
 }

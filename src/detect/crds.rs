@@ -1,8 +1,8 @@
 //! Finds the faults of CRDs themselves: as they stand, and in a change to one.
 
 use crate::{
-    catalog::{Catalog, CrdChange, Kind},
-    finding::{CrdFault, Fault, Finding, Impact, SECOND_EDITION},
+    catalog::{Catalog, CrdChange, Kind, Population},
+    finding::{CrdFault, Evidence, Fault, Finding, Impact},
 };
 
 /// A version of a kind whose conversion webhook failed.
@@ -25,10 +25,12 @@ pub fn refusals<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Vec<Finding<
     let mut findings = Vec::new();
     for (version, fault) in faults {
         let fault = Fault::Crd(&change.before, version, fault);
-        findings.push(Finding {
-            edition: SECOND_EDITION,
-            ..Finding::new(fault, Impact::Refused, catalog)
-        });
+        findings.push(Finding::of_second_edition(
+            fault,
+            Evidence::Confirmed,
+            Impact::Refused,
+            catalog,
+        ));
     }
     findings
 }
@@ -58,11 +60,84 @@ pub fn losses<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Vec<Finding<'a
             .dropped_stored_versions()
             .all(|refused| refused != version)
         {
-            let fault = Fault::Crd(&change.before, version, CrdFault::DropsServedVersion);
+            let fault = Fault::Crd(
+                &change.before,
+                version,
+                CrdFault::DropsServedVersion(change),
+            );
             findings.push(Finding::new(fault, Impact::Advisory, catalog));
         }
     }
     findings
+}
+
+/// A change that takes the newest version away. [`losses`] tells of that too, among others.
+pub fn lost_newest_version<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Option<Finding<'a>> {
+    let fault = Fault::Crd(
+        &change.before,
+        change.lost_newest_version()?,
+        CrdFault::DropsNewestVersion,
+    );
+    Some(Finding::of_second_edition(
+        fault,
+        Evidence::Doubtful,
+        Impact::Breaks,
+        catalog,
+    ))
+}
+
+/// What else a change may cost, whoever refers to the kind.
+pub fn risks<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Vec<Finding<'a>> {
+    let mut risks = Vec::new();
+    match &change.after {
+        None if change.census.objects > 0 => {
+            risks.push((CrdFault::DeletesObjects(change.census), Impact::Breaks))
+        }
+        None => {}
+        Some(after) => {
+            if let Some(mark) = change.before.later_release_mark(after) {
+                risks.push((CrdFault::LowersRelease(mark), Impact::Breaks));
+            }
+            let may_be_used = !change.census.is_whole && change.population != Population::Empty;
+            if may_be_used && !change.dropped_fields().is_empty() {
+                risks.push((CrdFault::DropsFields(change), Impact::Advisory));
+            }
+        }
+    }
+    risks
+        .into_iter()
+        .map(|(fault, impact)| {
+            Finding::of_second_edition(
+                Fault::Crd(&change.before, "", fault),
+                Evidence::Doubtful,
+                impact,
+                catalog,
+            )
+        })
+        .collect()
+}
+
+/// For a CRD whose conversion webhook has a Service that is known not to exist.
+pub fn missing_service<'a>(kind: &'a Kind, catalog: &'a Catalog) -> Option<Finding<'a>> {
+    let service = kind.conversion_service()?;
+    // With one version there is nothing to convert.
+    let impact = if kind.versions.len() > 1 {
+        Impact::Breaks
+    } else {
+        Impact::Advisory
+    };
+    // A new CRD is often applied a step before its operator.
+    let evidence = if catalog.resource(&kind.resource()).is_some() {
+        Evidence::Confirmed
+    } else {
+        Evidence::Doubtful
+    };
+    Some(Finding::of_second_edition(
+        Fault::Crd(kind, "", CrdFault::ConversionServiceMissing(service)),
+        evidence,
+        impact,
+        catalog,
+    ))
 }
 
 /// What is wrong with a CRD in a cluster.

@@ -3,5 +3,6 @@
 pub mod chart_crds;
 pub mod crds;
 pub mod dependents;
+pub mod fields;
 pub mod references;
 pub mod usage;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::Subject;
 use crate::{
     api::{Api, Reason},
-    catalog::{CrdChange, Kind},
+    catalog::{Census, CrdChange, Kind, Population, ServiceName, fields::UnknownField},
+    document::Node,
     helm::{CrdFile, Release},
     references::{Holder, Reference},
 };
@@ -27,6 +28,22 @@ pub enum Fault<'a> {
     /// A CRD has this fault at this version, or would after a change.
     Crd(&'a Kind, &'a str, CrdFault<'a>),
     MissingVersion(MissingVersion<'a>),
+    /// An object has a field that its CRD does not know.
+    UnknownField(Holder<'a>, UnknownField<'a>),
+    /// A stored object has this field, and a change to its CRD takes it away.
+    FieldInUse(Holder<'a>, Node<'a>),
+    /// CRDs in a chart's `crds/` have fields that the cluster's lack.
+    NewFields(NewFields<'a>),
+}
+
+/// All of one release's, since most upgrades bring some.
+pub struct NewFields<'a> {
+    pub release: &'a Release,
+    /// The first CRD that has any.
+    pub first: (&'a CrdFile, &'a Kind),
+    pub files: Vec<&'a CrdFile>,
+    /// Each with its kind's name in front.
+    pub paths: Vec<String>,
 }
 
 /// Why a reference does not resolve.
@@ -74,13 +91,24 @@ pub enum CrdFault<'a> {
     /// The change leaves out a version in `status.storedVersions`.
     DropsStoredVersion(&'a CrdChange),
     /// The change stops serving a version.
-    DropsServedVersion,
+    DropsServedVersion(&'a CrdChange),
     /// The change touches this field, which is fixed once a CRD is established.
     ChangesFixedField(&'static str),
     /// `status.storedVersions` lists a version that is no longer the storage version.
     StaleStoredVersion,
     /// Reading it gave this error.
     ConversionFailing(&'a str),
+    ConversionServiceMissing(&'a ServiceName),
+    /// The change takes fields away, and not all objects were looked at.
+    DropsFields(&'a CrdChange),
+    /// The change takes the newest version away.
+    DropsNewestVersion,
+    /// The change lowers the release that this label or annotation gives.
+    LowersRelease(&'a str),
+    /// It is deleted, with these objects.
+    DeletesObjects(Census),
+    /// It has left a release's manifest, so Helm will delete it.
+    LeavesRelease(Population),
 }
 
 /// A version that a chart's `crds/` has and the cluster lacks.
@@ -99,8 +127,11 @@ impl<'a> Fault<'a> {
         match self {
             Self::Unresolved(_, why) => why.reason(),
             Self::StillReferenced(..) | Self::InUse(..) => Reason::StillReferenced,
-            Self::Crd(.., CrdFault::ConversionFailing(_)) => Reason::ConversionFailing,
-            Self::Crd(..) | Self::MissingVersion(_) => Reason::CrdOutdated,
+            Self::Crd(.., fault) => fault.reason(),
+            Self::MissingVersion(_) => Reason::CrdOutdated,
+            Self::UnknownField(..) => Reason::UnknownField,
+            Self::FieldInUse(..) => Reason::FieldInUse,
+            Self::NewFields(_) => Reason::SchemaOutdated,
         }
     }
 
@@ -112,6 +143,9 @@ impl<'a> Fault<'a> {
             }
             Self::Crd(kind, _, fault) => Subject::Crd(kind, fault.field()),
             Self::MissingVersion(missing) => Subject::ChartCrd(missing.file, missing.in_chart),
+            Self::UnknownField(holder, unknown) => Subject::Field(*holder, unknown.node),
+            Self::FieldInUse(holder, node) => Subject::Field(*holder, *node),
+            Self::NewFields(new) => Subject::ChartCrd(new.first.0, new.first.1),
         }
     }
 
@@ -123,17 +157,37 @@ impl<'a> Fault<'a> {
             }
             Self::Crd(kind, version, _) => kind.at(version),
             Self::MissingVersion(missing) => missing.in_chart.at(missing.version),
+            Self::UnknownField(holder, _) | Self::FieldInUse(holder, _) => holder.api,
+            Self::NewFields(new) => new.first.1.at(""),
         }
     }
 }
 
 impl CrdFault<'_> {
+    fn reason(self) -> Reason {
+        match self {
+            Self::DropsStoredVersion(_)
+            | Self::DropsServedVersion(_)
+            | Self::ChangesFixedField(_)
+            | Self::StaleStoredVersion => Reason::CrdOutdated,
+            Self::ConversionFailing(_) => Reason::ConversionFailing,
+            Self::ConversionServiceMissing(_) => Reason::ConversionServiceMissing,
+            Self::DropsFields(_) => Reason::FieldInUse,
+            Self::DropsNewestVersion | Self::LowersRelease(_) => Reason::CrdDowngrade,
+            Self::DeletesObjects(_) | Self::LeavesRelease(_) => Reason::CrdDeleted,
+        }
+    }
+
     fn field(self) -> &'static str {
         match self {
-            Self::DropsStoredVersion(_) | Self::DropsServedVersion => "spec.versions",
+            Self::DropsStoredVersion(_)
+            | Self::DropsServedVersion(_)
+            | Self::DropsFields(_)
+            | Self::DropsNewestVersion => "spec.versions",
             Self::ChangesFixedField(field) => field,
             Self::StaleStoredVersion => "status.storedVersions",
-            Self::ConversionFailing(_) => "spec.conversion",
+            Self::ConversionFailing(_) | Self::ConversionServiceMissing(_) => "spec.conversion",
+            Self::LowersRelease(_) | Self::DeletesObjects(_) | Self::LeavesRelease(_) => "metadata",
         }
     }
 }

@@ -11,17 +11,19 @@ use std::{
 use crate::{
     api::{Api, Reason},
     catalog::{Catalog, Kind},
+    document::Node,
     helm::{CrdFile, Release, ReleaseObject},
     references::{Holder, Reference},
 };
-pub use fault::{CrdFault, Fault, Held, MissingVersion, Unresolved, VersionUse};
+pub use fault::{CrdFault, Fault, Held, MissingVersion, NewFields, Unresolved, VersionUse};
 
 /// The set of checks that could deny in one release. A newer check only warns for a config that
 /// names an older edition.
 pub type Edition = u32;
 /// The checks of the first release.
 pub const FIRST_EDITION: Edition = 1;
-/// Operators' needs by table and by inference, and CRDs that the API server would refuse.
+/// Operators' needs by table and by inference, fields, and changes to CRDs that lose data or that
+/// the API server would refuse.
 pub const SECOND_EDITION: Edition = 2;
 /// The default.
 pub const NEWEST_EDITION: Edition = SECOND_EDITION;
@@ -76,6 +78,8 @@ pub enum Impact {
 #[derive(Clone, Copy)]
 pub enum Subject<'f, 'a> {
     Reference(Holder<'a>, &'f Reference<'a>),
+    /// Any other value of an object.
+    Field(Holder<'a>, Node<'a>),
     /// A CRD, and a field of it.
     Crd(&'a Kind, &'static str),
     /// A CRD in a chart's `crds/`.
@@ -115,6 +119,20 @@ impl<'a> Finding<'a> {
         }
     }
 
+    /// From a check of the second edition.
+    pub fn of_second_edition(
+        fault: Fault<'a>,
+        evidence: Evidence,
+        impact: Impact,
+        catalog: &'a Catalog,
+    ) -> Self {
+        Self {
+            evidence,
+            edition: SECOND_EDITION,
+            ..Self::new(fault, impact, catalog)
+        }
+    }
+
     /// Its public name.
     pub fn reason(&self) -> Reason {
         self.fault.reason()
@@ -134,7 +152,7 @@ impl<'a> Finding<'a> {
     pub fn reference(&self) -> Option<&Reference<'a>> {
         match self.subject() {
             Subject::Reference(_, reference) => Some(reference),
-            Subject::Crd(..) | Subject::ChartCrd(..) => None,
+            Subject::Field(..) | Subject::Crd(..) | Subject::ChartCrd(..) => None,
         }
     }
 

@@ -79,6 +79,10 @@ struct Stored<'a> {
     #[serde(default)]
     manifest: String,
     hooks: Option<Vec<Hook>>,
+    #[serde(default)]
+    namespace: String,
+    #[serde(default)]
+    apply_method: String,
 }
 
 #[derive(Deserialize)]
@@ -141,9 +145,13 @@ pub fn read(record: &Record, rules: &RuleSet) -> Result<Release, RecordError> {
         chart,
         manifest,
         hooks,
+        namespace,
+        apply_method,
     } = serde_json::from_slice(&json).map_err(|_| RecordError::Json)?;
 
     let mut release = Release::new(name, record.operation);
+    release.namespace = namespace;
+    release.refuses_unknown_fields = apply_method == "ssa";
     release.store = record.store;
     // A label cannot hold the `+` of a version's build part.
     release.has_allow_label =
@@ -225,7 +233,7 @@ impl Reader<'_> {
             let document = self.parse(chunk)?;
             for object in stream::objects(&document) {
                 if object.kind == CRD.kind
-                    && let Some(crd) = Kind::from_crd(object.root, Detail::Versions)
+                    && let Some(crd) = Kind::from_crd(object.root, Detail::Schemas)
                 {
                     self.release.add_chart_crd(&file.name, Arc::new(crd));
                 }

@@ -8,7 +8,7 @@ use std::{
 use super::{HOOK, rights::Rights};
 use crate::{
     api::Api,
-    catalog::{CRD, Catalog, CrdChange, Detail, Kind, Population, Transition},
+    catalog::{CRD, Catalog, Crd, CrdChange, Detail, Kind, Population, Transition},
     document::{Document, Node},
     knowledge::{RuleSet, is_workload},
     references::{Holder, containers},
@@ -135,7 +135,11 @@ struct ManifestCrd {
 #[derive(Debug, Default)]
 pub struct Release {
     pub name: String,
+    /// Empty if it is not certain which of a cluster's releases this is.
+    pub namespace: String,
     pub operation: Operation,
+    /// Helm 4 applies on the server, and fails on a field that Helm 3 would lose.
+    pub refuses_unknown_fields: bool,
     pub store: Store,
     pub chart: String,
     pub chart_version: String,
@@ -218,7 +222,7 @@ impl Release {
             "Role" | "ClusterRole" => self.rights.add(object.root),
             "ClusterRoleBinding" => self.hooks.note(object),
             _ if object.api.is_same_kind(CRD) => {
-                if let Some(kind) = Kind::from_crd(object.root, Detail::Defaults) {
+                if let Some(kind) = Kind::from_crd(object.root, Detail::Schemas) {
                     let crd = ManifestCrd {
                         kind: Arc::new(kind),
                         ignored: object.ignored().into(),
@@ -274,12 +278,78 @@ impl Release {
             .chain(in_manifest)
     }
 
+    /// The file in `crds/` whose CRD has this field of an object.
+    pub fn supplier_of_field(&self, object: Holder<'_>, field: Node<'_>) -> Option<&CrdFile> {
+        for file in &self.crd_files {
+            let in_chart = file
+                .crds
+                .iter()
+                .find(|kind| kind.at("").is_same_kind(object.api));
+            if let Some(kind) = in_chart
+                && !self.has_in_manifest(&kind.resource())
+                && kind
+                    .fields(object.api.version)
+                    .is_some_and(|fields| fields.keeps(field, object.root))
+            {
+                return Some(file);
+            }
+        }
+        None
+    }
+
+    /// The cluster's CRDs that belong to this release, have left its manifest, and are not kept.
+    pub fn crds_to_delete<'a>(&self, catalog: &'a Catalog) -> Vec<&'a Arc<Kind>> {
+        let mut kinds = Vec::new();
+        for kind in &catalog.inventory().kinds {
+            let Some(Crd {
+                helm_owner: Some(owner),
+                terminating: false,
+                ..
+            }) = &kind.crd
+            else {
+                continue;
+            };
+            let is_ours = owner.release == self.name && owner.namespace == self.namespace;
+            if is_ours
+                && !owner.is_kept
+                && self.operation != Operation::Install
+                && !self.has_in_manifest(&kind.resource())
+            {
+                kinds.push(kind);
+            }
+        }
+        kinds
+    }
+
+    /// The names of the cluster's CRDs whose schemas bear on this release.
+    pub fn schemas_needed(&self, catalog: &Catalog) -> BTreeSet<String> {
+        let mut kinds: Vec<&Arc<Kind>> = self
+            .all_crds()
+            .filter_map(|crd| catalog.resource(&crd.resource()))
+            .collect();
+        for object in &self.objects {
+            kinds.extend(catalog.kinds(&object.api.group, &object.api.kind));
+        }
+        kinds
+            .into_iter()
+            .filter(|kind| kind.crd.is_some())
+            .map(|kind| kind.resource())
+            .collect()
+    }
+
+    /// Whether a kind has objects, as far as the cluster was asked.
+    pub fn population(&self, kind: &Kind) -> Population {
+        self.populations
+            .get(&kind.resource())
+            .copied()
+            .unwrap_or_default()
+    }
+
     /// What applying one of its CRDs would change, if the cluster has that CRD already.
     pub fn change_by(&self, crd: &Arc<Kind>, catalog: &Catalog) -> Option<CrdChange> {
-        let population = self.populations.get(&crd.resource()).copied();
         Some(CrdChange {
             helm_release: self.name.clone(),
-            population: population.unwrap_or_default(),
+            population: self.population(crd),
             ..CrdChange::by_applying(crd, catalog)?
         })
     }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     api::Api,
-    catalog::{CRD, Catalog, Transition},
+    catalog::{CRD, Catalog, CrdChange, Transition},
     document::json,
     finding::{Evidence, Fault, FaultyApis, Finding, Impact, InRelease, Unresolved},
     helm::{LiveObject, Release, ReleaseObject},
@@ -93,7 +93,11 @@ impl<'a> Case<'a> {
     /// Each finding that is worth a word, with its verdict.
     pub fn judgements(self) -> impl Iterator<Item = Judgement<'a>> {
         self.question
-            .findings(self.judge, self.catalog)
+            .findings(
+                self.judge,
+                self.catalog,
+                self.in_release.map(|within| within.release),
+            )
             .filter_map(move |finding| self.judgement(finding))
     }
 
@@ -102,7 +106,7 @@ impl<'a> Case<'a> {
         let mut verdict = self.verdict(&finding)?;
 
         // What is allowed for the workload that needs a CRD is allowed for the CRD.
-        let earlier = self.verdict_of_objects(finding.api());
+        let earlier = self.verdict_of_objects(&finding);
         if let Some(earlier) = earlier {
             verdict = verdict.max(earlier);
         }
@@ -170,6 +174,7 @@ impl<'a> Case<'a> {
         let circumstances = &self.judge.circumstances;
         let of_helm = self.mode_in(Guard::Helm, circumstances.namespace);
         match self.question {
+            Question::Write(..) if matches!(finding.fault, Fault::UnknownField(..)) => of_helm,
             Question::Write(..) => {
                 let own = self.mode_in(Guard::References, self.namespace());
                 // Either guard can refuse what a release's workload needs.
@@ -189,7 +194,8 @@ impl<'a> Case<'a> {
             Question::CrdChange(_) if self.in_release.is_some() => of_helm,
             Question::CrdChange(_) => self.mode_in(Guard::Crds, ""),
             // No mode changes what the API server refuses, or what stands broken.
-            Question::Manifest(_)
+            Question::Manifest(..)
+            | Question::MissingService(_)
             | Question::Standing(..)
             | Question::StandingCrd(..)
             | Question::Usage(..) => Mode::Enforce,
@@ -229,9 +235,7 @@ impl<'a> Case<'a> {
         {
             return !policy.allow_overrides;
         }
-        if let Fault::StillReferenced(_, change) = finding.fault
-            && !self.judge.needs_dependents(change)
-        {
+        if self.is_change_waived(finding) {
             return true;
         }
         holder.is_some_and(|holder| {
@@ -241,8 +245,30 @@ impl<'a> Case<'a> {
         })
     }
 
+    /// The change to a CRD that a finding comes from.
+    pub fn change_behind(&self, finding: &Finding<'a>) -> Option<&'a CrdChange> {
+        match (self.question, &finding.fault) {
+            (_, Fault::StillReferenced(_, change)) => Some(change),
+            (Question::CrdChange(change), _) => Some(change),
+            (Question::Dependent(_, transition, _), _) => transition.change_behind(finding.api()),
+            _ => None,
+        }
+    }
+
+    fn is_change_waived(&self, finding: &Finding<'a>) -> bool {
+        match self.change_behind(finding) {
+            Some(change) if matches!(finding.fault, Fault::StillReferenced(..)) => {
+                !self.judge.needs_dependents(change)
+            }
+            Some(change) => finding.impact != Impact::Refused && self.judge.is_waived(change),
+            None => false,
+        }
+    }
+
     fn is_old_fault(&self, finding: &Finding<'a>) -> bool {
-        let Question::Write(holder, old) = self.question else {
+        // A field that was dropped left no trace in the old object.
+        let (Question::Write(holder, old), Fault::Unresolved(..)) = (self.question, &finding.fault)
+        else {
             return false;
         };
         let old_faults = self.old_faults.get_or_init(|| match old {
@@ -264,7 +290,7 @@ impl<'a> Case<'a> {
 
     fn grave_faults(&self, holder: Holder<'_>) -> FaultyApis {
         Question::Write(holder, OldObject::Absent)
-            .findings(self.judge, self.catalog)
+            .findings(self.judge, self.catalog, None)
             .filter(|finding| self.judge.config.policy.is_grave(finding))
             .collect()
     }
@@ -306,7 +332,7 @@ impl<'a> Case<'a> {
                 parties.holders.push(CRD);
                 parties.helm_releases.push(&change.helm_release);
             }
-            Question::StandingCrd(kind, _) => {
+            Question::StandingCrd(kind, _) | Question::MissingService(kind) => {
                 parties.holders.push(CRD);
                 parties.helm_releases.push(kind.helm_release());
             }
@@ -324,6 +350,9 @@ impl<'a> Case<'a> {
         let Question::Standing(holder, Some(_)) = self.question else {
             return None;
         };
+        if matches!(finding.fault, Fault::FieldInUse(..)) {
+            return Some(Novelty::New);
+        }
         let standing = self.standing.get_or_init(|| {
             let judgements = self.judge.ask(Question::Standing(holder, None));
             judgements
@@ -338,8 +367,10 @@ impl<'a> Case<'a> {
     }
 
     /// The gravest verdict that an object of the release got for lacking this API.
-    fn verdict_of_objects(&self, api: Api<&'a str>) -> Option<Verdict> {
-        let Question::Release(release, transition) = self.question else {
+    fn verdict_of_objects(&self, finding: &Finding<'a>) -> Option<Verdict> {
+        let (Question::Release(release, transition), Fault::MissingVersion(_)) =
+            (self.question, &finding.fault)
+        else {
             return None;
         };
         let verdicts = self.of_objects.get_or_init(|| {
@@ -362,7 +393,7 @@ impl<'a> Case<'a> {
             }
             verdicts
         });
-        verdicts.get(&api).copied()
+        verdicts.get(&finding.api()).copied()
     }
 }
 

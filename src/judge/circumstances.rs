@@ -87,6 +87,12 @@ impl Circumstances<'_> {
         (self.user.starts_with("system:") || self.user.starts_with("eks:")) && !is_person
     }
 
+    /// Whether a controller writes what is built into it, and not what somebody gave it to apply.
+    pub(super) fn is_by_operator(&self) -> bool {
+        let mut appliers = ["kubectl", "helm", "kustomize-controller", "argocd"].iter();
+        self.is_by_controller() && !appliers.any(|name| self.field_manager.contains(name))
+    }
+
     /// Whether the garbage collector deletes.
     pub(super) fn is_by_garbage_collector(&self) -> bool {
         GARBAGE_COLLECTORS.contains(&self.user)

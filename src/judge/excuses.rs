@@ -2,8 +2,9 @@
 
 use super::{Excuse, Guard, Mode, OldObject, Question, Strictness, case::Case};
 use crate::{
+    api::Reason,
     catalog::CrdChange,
-    finding::{Evidence, FIRST_EDITION, Fault, Finding, Held, InRelease},
+    finding::{Evidence, FIRST_EDITION, Fault, Finding, Held, Impact, InRelease},
     helm::{HOOK, Operation},
     knowledge::Role,
 };
@@ -13,6 +14,12 @@ impl<'a> Case<'a> {
     pub fn excuse(&self, finding: &Finding<'a>) -> Option<Excuse> {
         if let Fault::StillReferenced(held, change) = &finding.fault
             && let Some(excuse) = self.for_dependent(held, change)
+        {
+            return Some(excuse);
+        }
+        if let Some(change) = self.change_behind(finding)
+            && finding.reference().is_none()
+            && let Some(excuse) = self.for_data_loss(finding, change)
         {
             return Some(excuse);
         }
@@ -38,19 +45,26 @@ impl<'a> Case<'a> {
         if !self.is_record_judged() {
             return None;
         }
-        let is_about_chart = matches!(self.question, Question::Release(..));
-        let is_old_unknown = matches!(self.question, Question::Write(_, OldObject::Unreadable));
+        let is_about_chart = matches!(
+            finding.fault,
+            Fault::MissingVersion(_) | Fault::NewFields(_)
+        );
+        // No hook brings deleted objects back.
+        let may_be_mended =
+            finding.a_crd_could_mend() && !matches!(finding.reason(), Reason::CrdDeleted);
+        let is_old_unknown = matches!(self.question, Question::Write(_, OldObject::Unreadable))
+            && finding.reference().is_some();
         if release.operation == Operation::Rollback {
             Some(Excuse::Rollback)
         } else if is_about_chart && release.workloads().next().is_none() {
             Some(Excuse::NoWorkload)
         } else if is_about_chart && release.already_runs {
             Some(Excuse::AlreadyRuns)
-        } else if finding.a_crd_could_mend() && release.hook_may_write_crds() {
+        } else if may_be_mended && release.hook_may_write_crds() {
             Some(Excuse::HookMayWriteCrds)
         } else if release.has_allow_label && self.judge.config.policy.allow_overrides {
             Some(Excuse::AllowLabel)
-        } else if finding.a_crd_could_mend() && object.is_some_and(|object| object.is_hook()) {
+        } else if may_be_mended && object.is_some_and(|object| object.is_hook()) {
             Some(Excuse::IsHook)
         } else if is_old_unknown && release.operation == Operation::Upgrade {
             Some(Excuse::MayBeOldFault)
@@ -77,12 +91,11 @@ impl<'a> Case<'a> {
     /// A denial halfway through a release leaves it `failed`. Whether its record was let through is
     /// not looked up, so that every replica gives the same answer: Helm gets no further otherwise.
     fn after_the_record(&self, finding: &Finding<'a>) -> Option<Excuse> {
-        let (release, is_hook) = match (self.question, &finding.fault) {
-            (Question::Write(holder, _), _) => {
+        let (release, is_hook) = match self.question {
+            Question::Write(holder, _) => {
                 (holder.helm_release(), holder.annotation(HOOK).is_some())
             }
-            (_, Fault::StillReferenced(_, change)) => (change.helm_release.as_str(), false),
-            _ => return None,
+            _ => (self.change_behind(finding)?.helm_release.as_str(), false),
         };
         let circumstances = &self.judge.circumstances;
         if circumstances.is_by_helm_job(release) {
@@ -91,6 +104,22 @@ impl<'a> Case<'a> {
         let is_of_release = !release.is_empty() || is_hook;
         (is_of_release && circumstances.is_by_helm() && self.is_record_judged())
             .then_some(Excuse::HelmIsApplying)
+    }
+
+    /// For what a change does to the objects of the CRD's own kind.
+    fn for_data_loss(&self, finding: &Finding<'a>, change: &CrdChange) -> Option<Excuse> {
+        let circumstances = &self.judge.circumstances;
+        if finding.impact == Impact::Refused || self.in_release.is_some() {
+            None
+        } else if change.after.is_some() {
+            circumstances
+                .is_by_operator()
+                .then_some(Excuse::OperatorKeepsCrd)
+        } else if change.has_owner || circumstances.is_by_garbage_collector() {
+            Some(Excuse::CrdHasOwner)
+        } else {
+            (!change.helm_release.is_empty()).then_some(Excuse::Uninstall)
+        }
     }
 
     fn for_dependent(&self, held: &Held<'a>, change: &CrdChange) -> Option<Excuse> {

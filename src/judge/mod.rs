@@ -27,7 +27,7 @@ pub use circumstances::{Circumstances, Confirmation, NamespaceModes, Stage};
 pub use exemptions::Exemption;
 use overrides::Ignored;
 pub use policy::{Guard, GuardModes, MODE_LABEL, Mode, Policy, Strictness};
-pub use question::{OldObject, Question};
+pub use question::{Applier, OldObject, Question};
 pub use verdict::{Excuse, Leniency, Verdict};
 
 /// What the administrator has set.
@@ -113,7 +113,25 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Whether the cluster's objects must be asked about, each as a [`Question::Dependent`].
+    /// Whether the objects of the CRD's own kind must be asked about, each as a
+    /// [`Question::Dependent`], and counted.
+    pub fn needs_instances(self, change: &CrdChange) -> bool {
+        self.is_on(Guard::Crds)
+            && !self.is_waived(change)
+            && (change.after.is_none() || !change.dropped_fields().is_empty())
+    }
+
+    /// Whether the CRD's annotation lets any change to it through.
+    fn is_waived(self, change: &CrdChange) -> bool {
+        let ignored = Ignored::new(&change.ignored, &self.config.policy);
+        change
+            .before
+            .versions
+            .iter()
+            .all(|version| ignored.covers(change.before.at(&version.name)))
+    }
+
+    /// Whether all the cluster's holders must be asked about, each as a [`Question::Dependent`].
     pub fn needs_dependents(self, change: &CrdChange) -> bool {
         let ignored = Ignored::new(&change.ignored, &self.config.policy);
         self.is_on(Guard::Crds)

@@ -7,11 +7,12 @@ use crate::{
     detect::{
         chart_crds,
         crds::{self, FailedConversion},
-        dependents, references, usage,
+        dependents, fields, references, usage,
     },
     document::Document,
     finding::Finding,
     helm::Release,
+    knowledge::RuleSet,
     references::Holder,
 };
 
@@ -21,7 +22,7 @@ pub enum Question<'a> {
     /// An object is created or updated.
     Write(Holder<'a>, OldObject<'a>),
     /// An object in a file: what the API server would refuse before any webhook hears of it.
-    Manifest(Holder<'a>),
+    Manifest(Holder<'a>, Applier),
     /// A Helm command is about to run. The transition is the release's own.
     Release(&'a Release, &'a Transition<'a>),
     /// A CRD is updated or deleted.
@@ -32,8 +33,18 @@ pub enum Question<'a> {
     Standing(Holder<'a>, Option<&'a Catalog>),
     /// A CRD stands in the cluster, and these versions of it could not be read.
     StandingCrd(&'a Kind, &'a [FailedConversion]),
+    /// A CRD, in the cluster or in a file, names a Service for its conversion that does not exist.
+    MissingService(&'a Kind),
     /// Does this object depend on that API?
     Usage(Holder<'a>, Api<&'a str>),
+}
+
+/// What will send a manifest to the API server.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Applier {
+    Kubectl,
+    /// It is part of a release, which is asked about too.
+    Helm,
 }
 
 /// What a write replaces.
@@ -54,44 +65,88 @@ impl<'a> Question<'a> {
     pub(super) fn holder(self) -> Option<Holder<'a>> {
         match self {
             Self::Write(holder, _)
-            | Self::Manifest(holder)
+            | Self::Manifest(holder, _)
             | Self::Dependent(holder, ..)
             | Self::Standing(holder, _)
             | Self::Usage(holder, _) => Some(holder),
-            Self::Release(..) | Self::CrdChange(_) | Self::StandingCrd(..) => None,
+            Self::Release(..)
+            | Self::CrdChange(_)
+            | Self::StandingCrd(..)
+            | Self::MissingService(_) => None,
         }
     }
 
     /// Runs the detectors. A new one is added here. A release's objects and the CRDs of its manifest
-    /// are asked about one by one, each with its own question.
-    pub(super) fn findings(self, judge: Judge<'a>, catalog: &'a Catalog) -> Findings<'a> {
+    /// are asked about one by one, each with its own question and that `release`.
+    pub(super) fn findings(
+        self,
+        judge: Judge<'a>,
+        catalog: &'a Catalog,
+        release: Option<&'a Release>,
+    ) -> Findings<'a> {
         let rules = &judge.config.rules;
         match self {
-            Self::Write(holder, _) | Self::Standing(holder, _) => Box::new(
-                references::malformed_overrides(holder, rules, catalog)
-                    .chain(references::unresolved(holder, rules, catalog)),
+            // The API server drops unknown fields before it asks a webhook, so only a record shows them.
+            Self::Write(holder, _) if release.is_some() => Box::new(
+                of_references(holder, rules, catalog)
+                    .chain(fields::unknown(holder, release, catalog)),
             ),
-            Self::Manifest(holder) => {
-                Box::new(references::own_type(holder, rules, catalog).into_iter())
+            Self::Write(holder, _) | Self::Standing(holder, None) => {
+                Box::new(of_references(holder, rules, catalog))
             }
-            Self::Release(release, _) => {
-                Box::new(chart_crds::missing_versions(release, rules, catalog).into_iter())
+            Self::Standing(holder, Some(planned)) => {
+                Box::new(of_references(holder, rules, planned).chain(fields::dropped(
+                    holder,
+                    &judge.view.catalog,
+                    planned,
+                )))
             }
-            Self::CrdChange(change) => {
-                let mut findings = crds::refusals(change, catalog);
-                // For a real write, the dependents themselves are asked about.
-                if judge.circumstances.stage == Stage::Preview {
-                    findings.extend(crds::losses(change, catalog));
+            Self::Manifest(holder, applier) => {
+                let mut findings = Vec::from_iter(references::own_type(holder, rules, catalog));
+                if applier == Applier::Kubectl {
+                    findings.extend(fields::unknown(holder, None, catalog));
                 }
                 Box::new(findings.into_iter())
             }
+            Self::Release(release, _) => {
+                let mut findings = chart_crds::deletions(release, catalog);
+                findings.extend(chart_crds::missing_versions(release, rules, catalog));
+                findings.extend(chart_crds::new_fields(release, catalog));
+                Box::new(findings.into_iter())
+            }
+            Self::CrdChange(change) => {
+                let mut findings = crds::refusals(change, catalog);
+                match judge.circumstances.stage {
+                    Stage::Preview => findings.extend(crds::losses(change, catalog)),
+                    // For a real write, the dependents themselves are asked about.
+                    Stage::DryRun | Stage::Write => {
+                        findings.extend(crds::lost_newest_version(change, catalog))
+                    }
+                }
+                findings.extend(crds::risks(change, catalog));
+                Box::new(findings.into_iter())
+            }
             Self::Dependent(holder, transition, _) => {
-                Box::new(dependents::newly_broken(holder, rules, transition))
+                Box::new(dependents::newly_broken(holder, rules, transition).chain(
+                    fields::dropped(holder, transition.before, transition.after()),
+                ))
             }
             Self::StandingCrd(kind, failures) => {
                 Box::new(crds::standing(kind, failures, catalog).into_iter())
             }
+            Self::MissingService(kind) => {
+                Box::new(crds::missing_service(kind, catalog).into_iter())
+            }
             Self::Usage(holder, api) => Box::new(usage::uses_of(api, holder, rules, catalog)),
         }
     }
+}
+
+fn of_references<'a>(
+    holder: Holder<'a>,
+    rules: &'a RuleSet,
+    catalog: &'a Catalog,
+) -> impl Iterator<Item = Finding<'a>> {
+    references::malformed_overrides(holder, rules, catalog)
+        .chain(references::unresolved(holder, rules, catalog))
 }

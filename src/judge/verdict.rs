@@ -43,6 +43,7 @@ pub enum Excuse {
 
     // For a change to a CRD.
     BringsNewerVersion,
+    OperatorKeepsCrd,
     CrdHasOwner,
     HolderHasController,
     SameRelease,

@@ -69,7 +69,22 @@ fn the_chart_lists_the_kinds_that_have_rules() {
             writeln!(file, "  {group:?}: {:?}", Vec::from_iter(resources)).unwrap();
         }
     }
+    file += "operatorGroups:\n";
+    for group in custom_groups_of_operators() {
+        writeln!(file, "  - {group}").unwrap();
+    }
     assert_current("manifests/chart/files/holders.yaml", &file);
+}
+
+fn custom_groups_of_operators() -> BTreeSet<&'static str> {
+    let files = OperatorFile::built_in().unwrap();
+    let images = files.iter().flat_map(|file| &file.images);
+    images
+        .flat_map(|image| &image.needs)
+        .flat_map(|need| &need.apis)
+        .map(|api| api.group.as_str())
+        .filter(|group| history::is_custom_group(group))
+        .collect()
 }
 
 #[test]

@@ -12,6 +12,7 @@ const APPLY: &str = "kubectl apply --server-side --force-conflicts";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
     Fetch,
+    Keep,
     Migrate,
     Rehearse,
     Apply,
@@ -29,6 +30,15 @@ pub(super) fn of(remedy: &Remedy<'_>) -> Vec<Command> {
     let commands = match remedy {
         Remedy::ApplyChartFile(file) if file.hazard.is_none() => for_chart_file(file),
         Remedy::Migrate(migration) => for_migration(migration).map(|command| vec![command]),
+        Remedy::ApplyChartFiles(files) => for_chart_files(files),
+        Remedy::AnnotateToKeep(kind) => plain(&kind.resource()).map(|crd| {
+            vec![Command {
+                phase: Phase::Keep,
+                text: format!(
+                    "kubectl annotate crd {crd} --overwrite helm.sh/resource-policy=keep"
+                ),
+            }]
+        }),
         _ => None,
     };
     commands.unwrap_or_default()
@@ -81,6 +91,23 @@ fn for_chart_file(plan: &ChartFile<'_>) -> Option<Vec<Command>> {
         phase: Phase::Apply,
         text: format!("{APPLY} -f {path}"),
     });
+    Some(commands)
+}
+
+/// For the one file that the words tell of, if one has a catch. Else for all, in few commands.
+fn for_chart_files(plans: &[ChartFile<'_>]) -> Option<Vec<Command>> {
+    if let Some(plan) = plans
+        .iter()
+        .find(|plan| plan.hazard.is_some() || !plan.migrations.is_empty())
+    {
+        return plan.hazard.is_none().then(|| for_chart_file(plan))?;
+    }
+    let mut commands = Vec::new();
+    for plan in plans {
+        commands.extend(for_chart_file(plan)?);
+    }
+    commands.sort_by_key(|command| command.phase);
+    commands.dedup();
     Some(commands)
 }
 

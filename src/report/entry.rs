@@ -114,8 +114,8 @@ pub struct Entry {
     pub place: String,
     pub api: Api,
     pub role: Role,
-    /// The API is served, and a change to its CRD is the fault.
-    pub is_about_crd_change: bool,
+    /// Whether the fault is in what the cluster serves now, and not in a field or in a change.
+    pub is_absence: bool,
     /// What is so.
     pub cause: String,
     /// Why that matters, where it does not go without saying.
@@ -154,9 +154,9 @@ impl Entry {
             role: finding
                 .reference()
                 .map_or(Role::Target, |reference| reference.role),
-            is_about_crd_change: matches!(
+            is_absence: matches!(
                 finding.fault,
-                Fault::StillReferenced(..) | Fault::Crd(..)
+                Fault::Unresolved(..) | Fault::MissingVersion(_)
             ),
             cause: wording::cause(finding),
             consequence: wording::consequence(finding),
@@ -222,6 +222,10 @@ fn holder_and_path(finding: &Finding<'_>) -> (HolderName, String) {
             };
             (HolderName::of(holder), path)
         }
+        Subject::Field(holder, node) => (
+            HolderName::of(holder),
+            text::path(&node.steps_from(holder.root)),
+        ),
         Subject::Crd(kind, field) => (HolderName::new(CRD, "", &kind.resource()), field.into()),
         Subject::ChartCrd(file, kind) => (
             HolderName::new(CRD, "", &kind.resource()),
@@ -236,8 +240,11 @@ fn place(finding: &Finding<'_>, holder: &HolderName, path: &str) -> String {
         Fault::Unresolved(held, _) if is_in_release && held.reference.role == Role::Requirement => {
             holder.to_string()
         }
-        Fault::Unresolved(..) | Fault::Crd(..) if is_in_release => format!("{holder}, {path}"),
-        Fault::StillReferenced(..) => format!("{holder}, {path}"),
+        Fault::Crd(..) => holder.to_string(),
+        Fault::Unresolved(..) | Fault::UnknownField(..) if is_in_release => {
+            format!("{holder}, {path}")
+        }
+        Fault::StillReferenced(..) | Fault::FieldInUse(..) => format!("{holder}, {path}"),
         _ => path.into(),
     }
 }

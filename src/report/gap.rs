@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Location, text};
-use crate::catalog::{CRD, Catalog, CustomKinds, Kind};
+use crate::catalog::{CRD, Catalog, CustomKinds, Kind, ServiceName};
 
 /// A file or a resource that was not checked.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,6 +67,17 @@ impl Gap {
             fix,
             location: None,
         }
+    }
+
+    /// A Service of which it stays unknown whether it exists.
+    pub fn unread_service(service: &ServiceName, error: &dyn fmt::Display) -> Self {
+        Self::failed(
+            format!(
+                "the conversion Service {}/{}",
+                service.namespace, service.name
+            ),
+            error,
+        )
     }
 
     /// What a catalog could not learn, so that nobody can list it.

@@ -105,6 +105,19 @@ pub fn list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     }
 }
 
+/// The first two of some long texts, then how many more.
+pub fn few(texts: &[String]) -> String {
+    let shown: Vec<String> = texts
+        .iter()
+        .take(2)
+        .map(|text| escape(&cut(text, 60)))
+        .collect();
+    match texts.len() - shown.len() {
+        0 => shown.join(" and "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
 /// Joins the sentences that are not empty.
 pub fn sentences<const N: usize>(parts: [&str; N]) -> String {
     parts

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::Source;
 use crate::{
-    catalog::{CRD, Detail, Kind},
+    catalog::{CRD, Detail, Kind, ServiceName},
     document::{
         Document, MAX_NODES_IN_FILE_DOCUMENT, Node,
         stream::{self, Chunk},
@@ -63,6 +63,8 @@ pub struct Bundle<'a> {
     pub sources: &'a [Source],
     pub parts: Vec<Part<'a>>,
     pub crds: Vec<InputCrd<'a>>,
+    /// The namespace of one that names none is empty.
+    pub services: BTreeSet<ServiceName>,
     /// Group versions that APIServices in the input will serve, with kinds that we cannot know.
     pub extensions: BTreeSet<String>,
     pub namespace_modes: BTreeMap<String, String>,
@@ -94,6 +96,17 @@ impl<'a> Bundle<'a> {
             bundle.extensions.extend(part.extensions);
             bundle.namespace_modes.extend(part.namespace_modes);
         }
+        if bundle
+            .crds
+            .iter()
+            .any(|crd| crd.kind.conversion_service().is_some())
+        {
+            bundle.services = bundle
+                .parts
+                .par_iter()
+                .flat_map_iter(Part::services)
+                .collect();
+        }
         bundle
     }
 
@@ -115,6 +128,16 @@ impl<'a> Bundle<'a> {
             }
         }
         found
+    }
+
+    /// Whether the input has that Service, if it is applied with `default` as its namespace.
+    pub fn has_service(&self, service: &ServiceName, default: &str) -> bool {
+        let without_namespace = ServiceName {
+            namespace: String::new(),
+            name: service.name.clone(),
+        };
+        self.services.contains(service)
+            || service.namespace == default && self.services.contains(&without_namespace)
     }
 
     /// What the Helm guard would see. Without a `name`, the objects' labels tell it.
@@ -222,6 +245,23 @@ impl<'a> Part<'a> {
         self.chunk.text.contains(CRD.kind) && self.chart_file().is_some()
     }
 
+    fn services(&self) -> Vec<ServiceName> {
+        let mut services = Vec::new();
+        if self.chunk.text.contains("Service")
+            && let Some(document) = self.parse()
+        {
+            for service in holders(&document)
+                .filter(|object| (object.api.group, object.api.kind) == ("", "Service"))
+            {
+                services.push(ServiceName {
+                    namespace: service.metadata("namespace").into(),
+                    name: service.metadata("name").into(),
+                });
+            }
+        }
+        services
+    }
+
     /// A document that does not parse is reported when it is judged.
     fn parse(&self) -> Option<Document> {
         self.chunk.parse(MAX_NODES_IN_FILE_DOCUMENT).ok()
@@ -230,7 +270,7 @@ impl<'a> Part<'a> {
     fn crd(&self, object: Holder<'_>) -> Option<InputCrd<'a>> {
         let versions = object.root.at(&["spec", "versions"]).unwrap_or(object.root);
         Some(InputCrd {
-            kind: Arc::new(Kind::from_crd(object.root, Detail::Defaults)?),
+            kind: Arc::new(Kind::from_crd(object.root, Detail::Schemas)?),
             api_version: object.api.api_version(),
             chart_file: self.chart_file(),
             source: self.source,

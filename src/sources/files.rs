@@ -175,7 +175,7 @@ fn crds_in(source: &Source) -> anyhow::Result<Vec<Arc<Kind>>> {
         })?;
         for object in stream::objects(&document) {
             if object.kind == CRD.kind {
-                crds.extend(Kind::from_crd(object.root, Detail::Defaults).map(Arc::new));
+                crds.extend(Kind::from_crd(object.root, Detail::Schemas).map(Arc::new));
             }
         }
     }

@@ -1,5 +1,7 @@
 //! Fetches the facts that the Helm guard and the CRD guard judge by.
 
+use std::sync::Arc;
+
 use tokio::time::timeout_at;
 
 use super::{
@@ -7,11 +9,13 @@ use super::{
     reviewer::{Patience, Reviewer, Weight},
 };
 use crate::{
-    catalog::{CrdChange, Transition},
-    cluster::{holders::Listing, releases::Destination},
+    catalog::{Census, CrdChange, Kind, Transition},
+    cluster::{
+        holders::{Listing, Reach},
+        releases::Destination,
+    },
     helm::{self, Record, Release},
     judge::{Confirmation, Judge, Question, View},
-    references::Holder,
     report::admission::{Occasion, Outcome},
 };
 
@@ -43,40 +47,42 @@ impl Reviewer {
 
         // `helm install` has made the CRDs of crds/ a moment ago.
         self.live.publish();
-        let Some(view) = self.live.view.load_full() else {
+        let Some((view, unread)) = self.view_for(&release, patience).await else {
             return Outcome::default();
         };
-        let schemas = match self.destination(request, &view, patience) {
-            Some(destination) => Some(destination.schemas_for(&release).await),
-            None => None,
-        };
-        release.fill_in_defaults(schemas.as_ref().unwrap_or(&view.catalog));
+        release.fill_in_defaults(&view.catalog);
 
         let judge = self.judge(request, &view, Confirmation::Trusted);
         let transition = release.transition(&view.catalog);
         let mut outcome: Outcome = judge
             .ask(Question::Release(&release, &transition))
             .collect();
-        if !outcome.would_deny() && !needs_dependents(judge, &transition) {
-            outcome.frame(Occasion::Release(&release), &self.config.policy);
-            return outcome;
+        if outcome.would_deny() || reach_for(judge, &transition).is_some() {
+            return self
+                .recheck_release(request, release, judge, patience)
+                .await;
         }
-        self.recheck_release(request, release, judge, patience)
-            .await
+        outcome.note_unread_schemas(unread);
+        outcome.frame(Occasion::Release(&release), &self.config.policy);
+        outcome
     }
 
-    fn destination<'a>(
-        &'a self,
-        request: &'a Request<'_>,
-        view: &'a View,
-        patience: Patience,
-    ) -> Option<Destination<'a>> {
-        Some(Destination {
-            cluster: self.live.cluster()?,
-            catalog: &view.catalog,
-            namespace: &request.namespace,
-            deadline: Some(patience.until_percent(60)),
-        })
+    /// The current view with the schemas that bear on a release, and how many could not be read.
+    async fn view_for(&self, release: &Release, patience: Patience) -> Option<(Arc<View>, usize)> {
+        let view = self.live.view.load_full()?;
+        let names = release.schemas_needed(&view.catalog);
+        if names.is_empty() || self.live.cluster().is_none() {
+            return Some((view, 0));
+        }
+        let kinds = self.live.schemas(&names, patience.until_percent(70)).await;
+        let unread = names.len() - kinds.len();
+        Some((
+            Arc::new(View {
+                catalog: view.catalog.with_crds(kinds),
+                namespace_modes: view.namespace_modes.clone(),
+            }),
+            unread,
+        ))
     }
 
     /// Reads the cluster afresh, and what of the release stands in it, and then judges for good.
@@ -87,31 +93,35 @@ impl Reviewer {
         first: Judge<'_>,
         patience: Patience,
     ) -> Outcome {
+        let deadline = patience.until_percent(60);
         let suspects = first.suspects(&release);
         let surveying = async {
-            match self.destination(request, first.view, patience) {
-                Some(destination) => destination.survey(&mut release, &suspects).await,
-                None => Ok(()),
-            }
+            let Some(cluster) = self.live.cluster() else {
+                return Ok(());
+            };
+            let destination = Destination {
+                cluster,
+                catalog: &first.view.catalog,
+                namespace: &request.namespace,
+                deadline: Some(deadline),
+            };
+            destination.survey(&mut release, &suspects).await
         };
-        let (mut confirmation, surveyed) =
-            futures::join!(self.confirm(patience.until_percent(60)), surveying);
+        let (mut confirmation, surveyed) = futures::join!(self.confirm(deadline), surveying);
         if surveyed.is_err() {
             confirmation = Confirmation::Failed;
         }
 
-        let Some(view) = self.live.view.load_full() else {
+        let Some((view, unread)) = self.view_for(&release, patience).await else {
             return Outcome::default();
         };
         let judge = self.judge(request, &view, confirmation);
-        let transition = release.transition(&view.catalog);
-        let mut outcome: Outcome = judge
-            .ask(Question::Release(&release, &transition))
-            .collect();
-        if needs_dependents(judge, &transition) {
-            self.judge_dependents(judge, &transition, Some(&release), patience, &mut outcome)
-                .await;
-        }
+        let mut transition = release.transition(&view.catalog);
+        let mut outcome = self
+            .judge_dependents(judge, &mut transition, Some(&release), patience)
+            .await;
+        outcome.extend(judge.ask(Question::Release(&release, &transition)));
+        outcome.note_unread_schemas(unread);
         outcome.frame(Occasion::Release(&release), &self.config.policy);
         self.metrics.count_recheck(confirmation, &outcome);
         outcome
@@ -121,95 +131,133 @@ impl Reviewer {
     pub(super) async fn guard_crd(
         &self,
         request: &Request<'_>,
-        change: CrdChange,
+        mut change: CrdChange,
         patience: Patience,
     ) -> Outcome {
         let Some(view) = self.live.view.load_full() else {
             return Outcome::default();
         };
         let judge = self.judge(request, &view, Confirmation::Trusted);
-        let mut outcome: Outcome = judge.ask(Question::CrdChange(&change)).collect();
-        if judge.needs_dependents(&change) {
-            self.guard_dependents(request, &change, patience, &mut outcome)
-                .await;
+        let mut outcome = Outcome::default();
+        if judge.needs_dependents(&change) || judge.needs_instances(&change) {
+            outcome = self.guard_dependents(request, &mut change, patience).await;
         }
+        outcome.extend(judge.ask(Question::CrdChange(&change)));
         outcome.frame(Occasion::CrdChange(&change), &self.config.policy);
         outcome
     }
 
+    /// Also takes the census of the CRD's own objects.
     async fn guard_dependents(
         &self,
         request: &Request<'_>,
-        change: &CrdChange,
+        change: &mut CrdChange,
         patience: Patience,
-        outcome: &mut Outcome,
-    ) {
+    ) -> Outcome {
         let Ok(_turn) = timeout_at(patience.until_percent(50), self.crd_reviews.acquire()).await
         else {
-            return outcome.notes.push(TOO_BUSY.into());
+            return Outcome::note(TOO_BUSY.into());
         };
         // A kind of holder may be as new as its objects. What this change takes away is certain either way.
         let confirmation = self.confirm(patience.until_percent(30)).await;
         let Some(view) = self.live.view.load_full() else {
-            return;
+            return Outcome::default();
         };
         let judge = self.judge(request, &view, Confirmation::Trusted);
 
         let before = view.catalog.with_crds([change.before.clone()]);
-        let transition = Transition::of_change(&before, change.clone());
-        self.judge_dependents(judge, &transition, None, patience, outcome)
+        let mut transition = Transition::of_change(&before, change.clone());
+        let mut outcome = self
+            .judge_dependents(judge, &mut transition, None, patience)
             .await;
+        change.census = transition
+            .changes
+            .first()
+            .map(|counted| counted.census)
+            .unwrap_or_default();
         if confirmation == Confirmation::Failed {
             outcome.notes.push(
                 "the list of kinds could not be read afresh, so a new one may be left out.".into(),
             );
         }
+        outcome
     }
 
-    /// Lists the cluster's holders, and asks of each what the transition does to it.
+    /// Lists the objects that the transition could touch, asks of each what it does to it, and takes
+    /// the census of each kind that changes.
     async fn judge_dependents(
         &self,
         judge: Judge<'_>,
-        transition: &Transition<'_>,
+        transition: &mut Transition<'_>,
         release: Option<&Release>,
         patience: Patience,
-        outcome: &mut Outcome,
-    ) {
+    ) -> Outcome {
+        let Some(reach) = reach_for(judge, transition) else {
+            return Outcome::default();
+        };
         let Some(cluster) = self.live.cluster() else {
-            return outcome.notes.push(
+            return Outcome::note(
                 "not checked: a snapshot does not tell what still depends on this CRD.".into(),
             );
         };
+        let at_stake: Vec<Arc<Kind>> = transition
+            .changes
+            .iter()
+            .filter(|change| judge.needs_instances(change))
+            .map(|change| change.before.clone())
+            .collect();
+        let first: Vec<&Kind> = at_stake.iter().map(AsRef::as_ref).collect();
         let listing = Listing {
+            reach,
+            first: &first,
             deadline: Some(patience.until_percent(80)),
             ..Listing::new(cluster, transition.before, &self.config.rules)
         };
-        let deleted = transition
-            .changes
-            .iter()
-            .find(|change| change.after.is_none());
 
-        let mut deleted_objects = 0;
+        let mut outcome = Outcome::default();
+        let mut counts = vec![0; first.len()];
         let unread = listing
             .visit(|holder| {
-                deleted_objects += usize::from(is_instance(holder, deleted));
+                if let Some(index) = first
+                    .iter()
+                    .position(|kind| kind.at("").is_same_kind(holder.api))
+                {
+                    counts[index] += 1;
+                }
                 outcome.extend(judge.ask(Question::Dependent(holder, transition, release)));
             })
             .await;
-        if let Some(change) = deleted {
-            outcome.note_deleted_objects(change, deleted_objects);
+        outcome.note_gaps(&listing.gaps(&unread), &first);
+
+        for (kind, objects) in first.iter().zip(counts) {
+            let is_listed = kind.version_to_list().is_some()
+                && unread
+                    .iter()
+                    .all(|unread| unread.kind.resource() != kind.resource());
+            transition.note_census(
+                kind,
+                Census {
+                    objects,
+                    is_whole: is_listed,
+                },
+            );
         }
-        outcome.note_gaps(&listing.gaps(&unread));
+        outcome
     }
 }
 
-fn needs_dependents(judge: Judge<'_>, transition: &Transition<'_>) -> bool {
-    transition
+/// Which objects must be listed for a transition. None if it takes nothing away.
+fn reach_for(judge: Judge<'_>, transition: &Transition<'_>) -> Option<Reach> {
+    if transition
         .changes
         .iter()
         .any(|change| judge.needs_dependents(change))
-}
-
-fn is_instance(holder: Holder<'_>, change: Option<&CrdChange>) -> bool {
-    change.is_some_and(|change| change.before.at("").is_same_kind(holder.api))
+    {
+        return Some(Reach::Holders);
+    }
+    transition
+        .changes
+        .iter()
+        .any(|change| judge.needs_instances(change))
+        .then_some(Reach::First)
 }

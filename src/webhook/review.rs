@@ -178,9 +178,14 @@ impl<'a> Request<'a> {
         if old.is_being_deleted() {
             return None;
         }
-        let before = Arc::new(Kind::from_crd(old.root, Detail::Versions)?);
+        let detail = if new.is_some() {
+            Detail::Schemas
+        } else {
+            Detail::Versions
+        };
+        let before = Arc::new(Kind::from_crd(old.root, detail)?);
         let after = match new {
-            Some(new) => Some(Arc::new(Kind::from_crd(new.root, Detail::Versions)?)),
+            Some(new) => Some(Arc::new(Kind::from_crd(new.root, detail)?)),
             None => None,
         };
         Some(CrdChange {

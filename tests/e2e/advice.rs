@@ -273,10 +273,12 @@ fn each_command_inside_a_sentence_runs() {
     let (plane, _guard) = Plane::guarded(&[]);
     let clash = with(crd(SHOP, "Drawer", &["v1"]), "spec|names|singular", "cart");
     plane.install(&[
-        cart_crd(),
+        cart_crd_with(&["owner"]),
         tills(&["v1*", "v2"]),
         dead_api_service("metrics.example.org"),
     ]);
+    plane.install(&[cart("a", json!({}))]);
+    let narrower = plane.write("narrower.json", cart_crd_with(&["other"]));
     plane.apply(&clash);
     let needy = deployment(
         "op",
@@ -295,6 +297,7 @@ fn each_command_inside_a_sentence_runs() {
     let said = [
         plane.dry_run(&needy).said(),
         plane.gvkguard("check", tills(&["v1"])).ok(),
+        plane.gvkguard(&format!("check {narrower}"), "").ok(),
         plane
             .helm("3", &format!("install web {chart} --skip-crds"))
             .denied(),
@@ -305,7 +308,8 @@ fn each_command_inside_a_sentence_runs() {
         .ok();
     let printed = quoted_commands(&said);
     for command in &printed {
-        wait_for(command, || plane.paste("3", command).status == 0);
+        let command = command.replace("FILE", &narrower);
+        wait_for(&command, || plane.paste("3", &command).status == 0);
     }
 
     // A message with a new command needs a case above. These two are named, not meant to be run.

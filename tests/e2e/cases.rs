@@ -142,6 +142,11 @@ fn every_case_holds_at_every_door() {
 }
 
 #[test]
+fn every_case_of_a_route_holds_at_every_door() {
+    run_cases(&project("tests/data/cases/routes.yaml"), "");
+}
+
+#[test]
 fn every_case_holds_on_a_server_without_aggregated_discovery() {
     run_cases(&project("tests/data/cases/ecosystems.yaml"), "1.25");
 }

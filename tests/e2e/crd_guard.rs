@@ -34,7 +34,7 @@ fn a_version_that_is_still_needed_cannot_be_taken_away() {
     assert_has(&denial, &["would break 1 reference", "Cart default/holder"]);
 
     plane.kubectl("delete cart/holder deployment/needy").ok();
-    assert_eq!(plane.apply(&parts(&["v1beta1"])).verdict(), "silent");
+    assert_eq!(plane.apply(&parts(&["v1beta1"])).verdict(), "warn");
     plane.install(&[cart_to("holder", "parts.example.org/v1beta1", "Part")]);
     plane
         .kubectl("annotate crd parts.parts.example.org gvkguard.io/ignore=*")

@@ -37,7 +37,7 @@ fn each_bad_example_has_its_reason_and_each_good_one_none() {
         );
         tried += 1;
     }
-    assert_eq!(tried, 8);
+    assert_eq!(tried, 9);
 }
 
 #[test]

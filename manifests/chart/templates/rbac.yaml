@@ -1,5 +1,16 @@
 {{- $holders := .Files.Get "files/holders.yaml" | fromYaml -}}
 {{- $ownCertificates := eq .Values.certificates.mode "self" -}}
+{{- $read := .Values.rbac.read | default "installedCrds" -}}
+{{- $groups := ternary (list "*") $holders.operatorGroups (eq $read "everything") -}}
+{{- if eq $read "installedCrds" -}}
+  {{- /* The API server keeps an APIService with this label for each version of a CRD. They are far smaller than CRDs. */ -}}
+  {{- range (lookup "apiregistration.k8s.io/v1" "APIService" "" "").items -}}
+    {{- $isForCrds := eq (dig "metadata" "labels" "kube-aggregator.kubernetes.io/automanaged" "" .) "true" -}}
+    {{- if and $isForCrds .spec.group (not .spec.service) (not (has .spec.group $holders.builtInGroups)) -}}
+      {{- $groups = append $groups .spec.group -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
 apiVersion: v1
 kind: ServiceAccount
 {{ include "gvkguard.metadata" (list . "gvkguard" true) }}
@@ -17,6 +28,9 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [services]
+    verbs: [get]
   - apiGroups: [""]
     resources: [events]
     verbs: [create, patch]
@@ -49,6 +63,12 @@ rules:
     resources: {{ toJson (ternary (list "*") $resources (has "*" $resources)) }}
     verbs: [get, list]
   {{- end }}
+  - apiGroups:
+      {{- range $groups | uniq | sortAlpha }}
+      - {{ quote . }}
+      {{- end }}
+    resources: ["*"]
+    verbs: [get, list]
   {{- range .Values.rbac.extraHolders }}
   - apiGroups: {{ toJson .apiGroups }}
     resources: {{ toJson .resources }}

@@ -7,7 +7,7 @@ use crate::{
     catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, history},
     cluster::{Cluster, Connection, mirror::Mirror, releases::Destination},
     judge::{Config, View},
-    report::text,
+    report::{Gap, text},
     sources::{bundle::Bundle, files},
 };
 
@@ -35,7 +35,7 @@ impl Check {
             installed: files::read_crds(&self.crds)?,
         };
         if !self.snapshot.is_empty() {
-            return Ok((common.snapshots()?, Vec::new()));
+            return common.snapshots();
         }
         let cluster = match self.kube_version {
             Some(_) => None,
@@ -64,18 +64,25 @@ impl<'a> Common<'_, 'a> {
         target
     }
 
-    fn snapshots(&self) -> anyhow::Result<Vec<Target<'a>>> {
-        let mut targets = Vec::new();
+    fn snapshots(&self) -> anyhow::Result<(Vec<Target<'a>>, Vec<String>)> {
+        let (mut targets, mut notes) = (Vec::new(), Vec::new());
         for file in snapshot_files(&self.check.snapshot)? {
-            let view = files::read_snapshot(&file)?.into_view();
+            let snapshot = files::read_snapshot(&file)?;
             // Contexts are often all called the same, and files cannot be.
-            targets.push(self.target(Some(file.display().to_string()), view, "default"));
+            let name = file.display().to_string();
+            if !snapshot.has_fields {
+                notes.push(format!("{} is a snapshot of version 1, so fields went unchecked, and so did the CRDs that Helm would delete. Take it again.", text::escape(&name)));
+            }
+            let mut target = self.target(Some(name), snapshot.into_view(), "default");
+            notes.extend(leave_services_unchecked(&mut target));
+            targets.push(target);
         }
-        Ok(targets)
+        notes.dedup();
+        Ok((targets, notes))
     }
 
     async fn live(&self, cluster: &Cluster) -> anyhow::Result<(Target<'a>, Vec<String>)> {
-        let (view, forbidden) = Mirror::read_once(cluster, Detail::Defaults).await?;
+        let (view, forbidden) = Mirror::read_once(cluster, Detail::Schemas).await?;
         let mut notes = Vec::new();
         for error in forbidden {
             notes.push(format!(
@@ -92,6 +99,7 @@ impl<'a> Common<'_, 'a> {
         for (_, change) in &mut target.changes {
             change.population = cluster.population_for(change).await;
         }
+        notes.extend(keep_missing_services(&mut target, cluster).await);
         let suspects = match &target.helm {
             Some((rendering, view)) => target
                 .judge(self.config, view, &target.namespace)
@@ -101,7 +109,7 @@ impl<'a> Common<'_, 'a> {
         if let Some((rendering, _)) = &mut target.helm {
             let destination = Destination {
                 cluster,
-                catalog: &target.before,
+                catalog: &target.before.catalog,
                 namespace: &target.namespace,
                 deadline: None,
             };
@@ -133,18 +141,53 @@ impl<'a> Common<'_, 'a> {
             custom_kinds,
             ..history::inventory(minor)
         });
-        (
-            self.target(
-                None,
-                View {
-                    catalog,
-                    ..View::default()
-                },
-                "default",
-            ),
-            notes,
-        )
+        let mut target = self.target(
+            None,
+            View {
+                catalog,
+                ..View::default()
+            },
+            "default",
+        );
+        notes.extend(leave_services_unchecked(&mut target));
+        (target, notes)
     }
+}
+
+/// Only a live cluster tells whether a Service that the input lacks exists. Returns a note.
+fn leave_services_unchecked(target: &mut Target<'_>) -> Option<String> {
+    let names: Vec<String> = target
+        .without_service
+        .drain(..)
+        .map(|crd| crd.kind.resource())
+        .collect();
+    (!names.is_empty()).then(|| {
+        format!(
+            "The input lacks the conversion Service of {}. Without a cluster, that went unchecked.",
+            text::list(names.iter().map(String::as_str))
+        )
+    })
+}
+
+/// Leaves the CRDs whose Service the cluster lacks too. Returns a note for each that stays unknown.
+async fn keep_missing_services(target: &mut Target<'_>, cluster: &Cluster) -> Vec<String> {
+    let crds = std::mem::take(&mut target.without_service);
+    let named = crds
+        .iter()
+        .filter_map(|crd| crd.kind.conversion_service())
+        .collect();
+    let mut notes = Vec::new();
+    for (service, exists) in cluster.find_services(named).await {
+        match exists {
+            Ok(true) => {}
+            Ok(false) => target.without_service.extend(
+                crds.iter()
+                    .filter(|crd| crd.kind.conversion_service() == Some(service)),
+            ),
+            Err(error) => notes.push(Gap::unread_service(service, &error).message()),
+        }
+    }
+    notes
 }
 
 /// A folder stands for its `.json` files.

@@ -196,11 +196,15 @@ fn are_quotes_closed(text: &str) -> bool {
 fn needs_helm_flag(bundle: &Bundle<'_>, target: &Target<'_>) -> bool {
     let (mut has_some, mut lacks_some) = (false, false);
     for crd in bundle.crds.iter().filter(|crd| crd.chart_file.is_some()) {
-        has_some |= target.before.resource(&crd.kind.resource()).is_some();
+        has_some |= target
+            .before
+            .catalog
+            .resource(&crd.kind.resource())
+            .is_some();
         lacks_some |= crd
             .kind
             .served_names()
-            .any(|version| !target.before.serves(crd.kind.at(version)));
+            .any(|version| !target.before.catalog.serves(crd.kind.at(version)));
     }
     target.helm.is_none() && has_some && lacks_some
 }

@@ -51,7 +51,7 @@ pub struct Check {
     /// Treat the CRDs from a chart's crds/ folder as this Helm command would
     #[arg(long, value_enum, value_name = "COMMAND")]
     helm: Option<HelmValue>,
-    /// The release's name, for exemptions [default: the label app.kubernetes.io/instance]
+    /// The release's name, for exemptions and to find the CRDs that an upgrade would delete
     #[arg(long, value_name = "NAME", requires = "helm")]
     release: Option<String>,
     /// Helm 4's install upgrades a CRD that exists, and Helm 3's does not

@@ -5,7 +5,7 @@ use crate::{
     api::Reason,
     document::Node,
     finding::{Fault, Finding, Subject, Unresolved},
-    judge::{Config, Judgement, OldObject, Question},
+    judge::{Applier, Config, Judgement, OldObject, Question},
     references::{Holder, Reference},
     report::{Entry, Location},
     sources::bundle::{Bundle, Part, Rendering},
@@ -27,13 +27,17 @@ pub(super) fn about_object(
         ..object
     };
 
-    let mut questions = vec![Question::Manifest(holder)];
     let is_in_release = target.helm.as_ref().is_some_and(|(rendering, _)| {
         rendering.release.keeps(holder, &config.rules) && !part.is_chart_crd()
     });
-    if !is_in_release {
-        questions.push(Question::Write(holder, OldObject::Absent));
-    }
+    let questions = if is_in_release {
+        vec![Question::Manifest(holder, Applier::Helm)]
+    } else {
+        vec![
+            Question::Manifest(holder, Applier::Kubectl),
+            Question::Write(holder, OldObject::Absent),
+        ]
+    };
 
     let judge = target.judge(
         config,
@@ -46,24 +50,24 @@ pub(super) fn about_object(
         .flat_map(|question| judge.ask(question))
     {
         if is_worth_telling(&judgement.finding) {
-            let node = judgement
-                .finding
-                .reference()
-                .map_or(holder.root, |reference| {
-                    field_at_fault(reference, judgement.finding.reason())
-                });
+            let node = node_at_fault(&judgement.finding).unwrap_or(holder.root);
             entries.push(entry(&judgement, Some(part.locate(node)), target));
         }
     }
     entries
 }
 
-/// The input's CRDs that the cluster has already.
+/// The input's CRDs themselves.
 pub(super) fn about_crd_changes(target: &Target<'_>, config: &Config) -> Vec<Entry> {
-    let judge = target.judge(config, &target.after, "");
+    let judge = target.judge(config, &target.before, "");
     let mut entries = Vec::new();
     for (crd, change) in &target.changes {
         for judgement in judge.ask(Question::CrdChange(change)) {
+            entries.push(entry(&judgement, Some(crd.location()), target));
+        }
+    }
+    for crd in &target.without_service {
+        for judgement in judge.ask(Question::MissingService(&crd.kind)) {
             entries.push(entry(&judgement, Some(crd.location()), target));
         }
     }
@@ -111,22 +115,30 @@ fn locate_in_release(
 ) -> Option<Location> {
     let mut crds = bundle.crds.iter();
     match finding.subject() {
-        Subject::Reference(_, reference) => {
+        Subject::Reference(..) | Subject::Field(..) => {
             let part = rendering.parts.get(finding.in_release?.object?.index)?;
-            Some(part.locate(field_at_fault(reference, finding.reason())))
+            Some(part.locate(node_at_fault(finding)?))
         }
         Subject::ChartCrd(_, kind) => Some(
             crds.find(|crd| std::ptr::eq(crd.kind.as_ref(), kind))?
                 .location(),
         ),
         Subject::Crd(kind, _) => Some(
-            crds.rfind(|crd| crd.chart_file.is_none() && crd.kind.resource() == kind.resource())?
+            crds.rfind(|crd| crd.kind.resource() == kind.resource())?
                 .location(),
         ),
     }
 }
 
-/// The field to put the caret under.
+/// The value to put the caret under, if the finding is in an object.
+fn node_at_fault<'a>(finding: &Finding<'a>) -> Option<Node<'a>> {
+    match finding.subject() {
+        Subject::Reference(_, reference) => Some(field_at_fault(reference, finding.reason())),
+        Subject::Field(_, node) => Some(node),
+        Subject::Crd(..) | Subject::ChartCrd(..) => None,
+    }
+}
+
 fn field_at_fault<'a>(reference: &Reference<'a>, reason: Reason) -> Node<'a> {
     let (node, keys) = (reference.node, reference.keys);
     let suspects = match reason {

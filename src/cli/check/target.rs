@@ -23,11 +23,13 @@ pub struct Target<'a> {
     pub name: Option<String>,
     /// Of the objects that name none.
     pub namespace: String,
-    pub before: Catalog,
+    pub before: View,
     /// Once all of the input is applied.
     pub after: View,
     /// The changes to the cluster's CRDs, but for those that are part of a release.
     pub changes: Vec<(&'a InputCrd<'a>, CrdChange)>,
+    /// The CRDs whose conversion Service is neither in the input nor known to be in the cluster.
+    pub without_service: Vec<&'a InputCrd<'a>>,
     /// With the cluster as it is when Helm writes its record.
     pub helm: Option<(Rendering<'a>, View)>,
     today: jiff::civil::Date,
@@ -69,6 +71,13 @@ impl<'a> Target<'a> {
             namespace_modes: NamespaceModes::Known(labels),
         };
 
+        let mut without_service = applied.clone();
+        without_service.retain(|crd| {
+            crd.kind
+                .conversion_service()
+                .is_some_and(|service| !bundle.has_service(service, namespace))
+        });
+
         let helm = helm.map(|command| {
             applied.retain(|crd| crd.chart_file.is_some());
             let at_the_record = View {
@@ -77,6 +86,10 @@ impl<'a> Target<'a> {
             };
             let mut rendering =
                 bundle.as_release(command.operation, command.release, &config.rules);
+            rendering.release.refuses_unknown_fields = command.major_version >= 4;
+            if command.release.is_some() {
+                rendering.release.namespace = namespace.into();
+            }
             rendering.release.fill_in_defaults(&after.catalog);
             (rendering, at_the_record)
         });
@@ -88,9 +101,13 @@ impl<'a> Target<'a> {
         Self {
             name: None,
             namespace: namespace.into(),
-            before,
+            before: View {
+                catalog: before,
+                ..View::default()
+            },
             after,
             changes,
+            without_service,
             helm,
             today: today(),
         }

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use super::{Migration, Way};
 use crate::{
-    api::version,
+    api::{
+        release::{Numbers, release_numbers},
+        version,
+    },
     catalog::{Catalog, CustomKinds, Kind, Manager, Population},
     helm::{CrdFile, Release},
-    knowledge::images::{Numbers, release_numbers},
 };
 
 /// A file that has what the cluster lacks.
@@ -85,10 +87,22 @@ fn hazard<'a>(in_chart: &Kind, in_cluster: &'a Kind, catalog: &Catalog) -> Optio
 fn is_newer(kind: &Kind, other: &Kind) -> bool {
     let by_bundle =
         matches!((bundle(kind), bundle(other)), (Some(own), Some(others)) if own > others);
+    let by_version = kind
+        .served_names()
+        .any(|name| version::is_newer_than_all(name, other.served_names()));
     by_bundle
-        || kind
+        || by_version
+        || kind.later_release_mark(other).is_some()
+        || has_newer_schema(kind, other)
+}
+
+/// A release takes some fields away, but seldom more than it adds.
+fn has_newer_schema(kind: &Kind, other: &Kind) -> bool {
+    let is_other_newer = other.later_release_mark(kind).is_some()
+        || other
             .served_names()
-            .any(|name| version::is_newer_than_all(name, other.served_names()))
+            .any(|name| version::is_newer_than_all(name, kind.served_names()));
+    !is_other_newer && kind.fields_lacking_in(other).len() > other.fields_lacking_in(kind).len()
 }
 
 fn bundle(kind: &Kind) -> Option<Numbers> {

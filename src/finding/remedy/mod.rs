@@ -7,11 +7,12 @@ mod migration;
 mod reference;
 mod rewrite;
 
-use super::{CrdFault, Fault, Finding};
+use super::{CrdFault, Fault, Finding, InRelease};
 use crate::{
     api::{Api, Reason},
-    catalog::Kind,
+    catalog::{Kind, fields::UnknownField, suggest::nearest},
     knowledge::Role,
+    references::Holder,
 };
 pub use chart::{ChartFile, Hazard};
 pub use migration::{Migration, Way};
@@ -28,6 +29,9 @@ pub enum Remedy<'a> {
     OrOtherGroup(Box<Remedy<'a>>, &'a str, Rewrite),
     /// The edit, or else the other remedy.
     WriteOrElse(Rewrite, Box<Remedy<'a>>),
+
+    /// The key is a slip for this one.
+    RenameField(&'a str),
 
     // Changes to the holder that somebody has to think about.
     RemoveReference,
@@ -64,6 +68,12 @@ pub enum Remedy<'a> {
     Migrate(Migration<'a>),
     KeepField(&'static str),
     ApplyChartFile(ChartFile<'a>),
+    /// Several, for what may not matter yet.
+    ApplyChartFiles(Vec<ChartFile<'a>>),
+    UpgradeCrdOrRemoveField,
+    /// Helm leaves a CRD in place that has this annotation.
+    AnnotateToKeep(&'a Kind),
+    CreateConversionService,
 
     // Before a change to a CRD.
     UpgradeWorkloadFirst,
@@ -71,9 +81,12 @@ pub enum Remedy<'a> {
     MoveReferenceFirst(&'a str),
     RemoveReferenceFirst,
     ChangeBeforeItGoes,
+    MoveValueFirst,
+    CheckThatItIsMeant,
 
     // Things to find out.
     FindUsers(Api<&'a str>),
+    FindUsersOfFields,
     InspectApiServices,
     InspectApiResources,
 }
@@ -96,21 +109,55 @@ impl Finding<'_> {
                 }
             }
             Fault::InUse(..) => Remedy::ChangeBeforeItGoes,
+            Fault::UnknownField(holder, unknown) => self.for_unknown_field(*holder, *unknown),
+            Fault::FieldInUse(..) => Remedy::MoveValueFirst,
+            Fault::NewFields(new) => Remedy::ApplyChartFiles(
+                new.files
+                    .iter()
+                    .map(|file| ChartFile::new(file, new.release, self.catalog))
+                    .collect(),
+            ),
             Fault::Crd(kind, version, fault) => match fault {
                 CrdFault::DropsStoredVersion(change) => {
                     Remedy::Migrate(Migration::ahead_of(change, kind))
                 }
-                CrdFault::DropsServedVersion => Remedy::FindUsers(kind.at(version)),
+                CrdFault::DropsServedVersion(_) => Remedy::FindUsers(kind.at(version)),
                 CrdFault::ChangesFixedField(field) => Remedy::KeepField(field),
                 CrdFault::StaleStoredVersion => {
                     Remedy::Migrate(Migration::to_storage_version(kind))
                 }
                 CrdFault::ConversionFailing(_) => Remedy::MendConversionWebhook,
+                CrdFault::ConversionServiceMissing(_) => Remedy::CreateConversionService,
+                CrdFault::DropsFields(_) => Remedy::FindUsersOfFields,
+                CrdFault::DropsNewestVersion
+                | CrdFault::LowersRelease(_)
+                | CrdFault::DeletesObjects(_) => Remedy::CheckThatItIsMeant,
+                CrdFault::LeavesRelease(_) => Remedy::AnnotateToKeep(kind),
             },
             Fault::MissingVersion(missing) => {
                 Remedy::ApplyChartFile(ChartFile::new(missing.file, missing.release, self.catalog))
             }
         }
+    }
+
+    /// A field that the chart's own CRD has is no typo, however near another it is.
+    fn for_unknown_field<'s>(
+        &'s self,
+        holder: Holder<'s>,
+        unknown: UnknownField<'s>,
+    ) -> Remedy<'s> {
+        if let Some(InRelease { release, .. }) = self.in_release
+            && let Some(file) = release.supplier_of_field(holder, unknown.node)
+        {
+            return Remedy::ApplyChartFile(ChartFile::new(file, release, self.catalog));
+        }
+        let map = unknown.node.parent();
+        let unused = unknown
+            .parent
+            .names()
+            .filter(|name| map.is_none_or(|map| map.get(name).is_none()));
+        nearest(unknown.node.key(), unused)
+            .map_or(Remedy::UpgradeCrdOrRemoveField, Remedy::RenameField)
     }
 
     /// The chart's own copy of the CRD that a reference lacks, which is better than general advice.

@@ -1,6 +1,7 @@
 //! What a cluster serves, as a file: versioned, sorted, and without any object's content.
 
 mod v1;
+mod v2;
 
 use std::collections::BTreeMap;
 
@@ -17,6 +18,8 @@ pub struct Snapshot {
     /// The kubeconfig context that it was taken from.
     pub context: String,
     pub inventory: Inventory,
+    /// False for version 1, which also does not tell which CRDs a Helm upgrade would delete.
+    pub has_fields: bool,
     /// The value of the mode label, for each namespace that has one.
     pub namespace_modes: BTreeMap<String, String>,
 }
@@ -39,16 +42,20 @@ impl Snapshot {
                 let file: v1::File = serde_json::from_str(text).map_err(not_a_snapshot)?;
                 Ok(file.into())
             }
+            v2::VERSION => {
+                let file: v2::File = serde_json::from_str(text).map_err(not_a_snapshot)?;
+                Ok(file.into())
+            }
             other => Err(format!(
-                "snapshot version {other} is not known; this gvkguard reads version {}",
-                v1::VERSION
+                "snapshot version {other} is not known; this gvkguard reads the versions 1 to {}",
+                v2::VERSION
             )),
         }
     }
 
     /// The newest version of the file.
     pub fn to_file(&self) -> impl Serialize + use<> {
-        v1::File::from(self)
+        v2::File::from(self)
     }
 
     /// What the judge needs of it.
@@ -67,9 +74,22 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_file_of_version_2_is_written_back_as_it_was() {
+        let text = include_str!("../../../tests/data/formats/snapshot-v2.json");
+        let written = serde_json::to_value(Snapshot::parse(text).unwrap().to_file()).unwrap();
+        assert_eq!(written, serde_json::from_str::<Value>(text).unwrap());
+        assert!(
+            Snapshot::parse(&text.replace("\".total\"", "\"total\""))
+                .unwrap_err()
+                .contains("the fields of a version")
+        );
+    }
+
+    #[test]
     fn a_file_of_version_1_is_written_back_as_it_was() {
         let text = include_str!("../../../tests/data/formats/snapshot-v1.json");
-        let written = serde_json::to_value(Snapshot::parse(text).unwrap().to_file()).unwrap();
+        let written =
+            serde_json::to_value(v1::File::from(&Snapshot::parse(text).unwrap())).unwrap();
         assert_eq!(written, serde_json::from_str::<Value>(text).unwrap());
     }
 }

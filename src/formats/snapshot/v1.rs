@@ -17,26 +17,28 @@ pub const VERSION: u64 = 1;
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct File {
-    version: u64,
-    context: String,
-    kubernetes_minor: u32,
-    custom_kinds: CustomKinds,
-    unanswered: BTreeSet<String>,
-    namespace_modes: BTreeMap<String, String>,
-    kinds: Vec<Kind>,
+    pub version: u64,
+    pub context: String,
+    pub kubernetes_minor: u32,
+    pub custom_kinds: CustomKinds,
+    pub unanswered: BTreeSet<String>,
+    pub namespace_modes: BTreeMap<String, String>,
+    pub kinds: Vec<Kind>,
 }
 
+/// How much was known of custom kinds.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum CustomKinds {
+pub enum CustomKinds {
     FromCrds,
     FromDiscovery,
     Unknown,
 }
 
+/// One kind, with its versions.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Kind {
+pub struct Kind {
     group: String,
     kind: String,
     plural: String,
@@ -144,6 +146,7 @@ impl From<File> for Snapshot {
             },
         };
         Self {
+            has_fields: false,
             context: file.context,
             inventory,
             namespace_modes: file.namespace_modes,
@@ -202,6 +205,7 @@ impl From<Version> for catalog::Version {
             scale: version.scale,
             deprecated: version.deprecated,
             defaults: version.defaults.map(|below| Box::new((*below).into())),
+            fields: None,
         }
     }
 }
@@ -260,6 +264,7 @@ impl From<Crd> for catalog::Crd {
             bundle_version: crd.bundle_version,
             conversion_webhook: crd.conversion_webhook,
             terminating: crd.terminating,
+            ..Self::default()
         }
     }
 }

@@ -8,11 +8,14 @@ mod tests;
 
 use serde::Deserialize;
 
-use crate::api::{Api, Glob};
+use crate::api::{
+    Api, Glob,
+    release::{Numbers, release_numbers},
+};
 use conditions::Settings;
 pub use conditions::{Condition, Pattern, Truth};
 use name::Image;
-pub use name::{Numbers, Releases, release_numbers};
+pub use name::Releases;
 pub use table::{ImageTable, OperatorFile, Program, Testimony};
 
 /// No registry takes a longer tag.

@@ -2,6 +2,8 @@
 
 use serde::Deserialize;
 
+use crate::api::release::{Numbers, release_numbers};
+
 /// An image's name, without its digest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Image<'a> {
@@ -68,23 +70,6 @@ pub fn index_key(pattern: &str) -> &str {
         (folder, name) if name.ends_with('*') => split_last(folder).1,
         (_, name) => name,
     }
-}
-
-/// Major, minor and patch number.
-pub type Numbers = [u32; 3];
-
-/// Reads `1.2.3` or `v1.2`, with `missing` for a patch number that is left out.
-pub fn release_numbers(text: &str, missing: u32) -> Option<Numbers> {
-    let mut numbers = text
-        .strip_prefix('v')
-        .unwrap_or(text)
-        .splitn(3, '.')
-        .map(|digits| digits.parse().ok());
-    Some([
-        numbers.next()??,
-        numbers.next()??,
-        numbers.next().unwrap_or(Some(missing))?,
-    ])
 }
 
 /// A closed range of releases, written `1.2.0 to 1.4`. An end without a patch number includes them all.

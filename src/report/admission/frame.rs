@@ -3,7 +3,7 @@
 use super::{MAX_DENIALS_SHOWN, Outcome, ReleaseName, distinct};
 use crate::{
     api::Reason,
-    catalog::CrdChange,
+    catalog::{CrdChange, Kind},
     finding::FaultyApis,
     helm::{ALLOW_LABEL, Release},
     judge::{Policy, Verdict},
@@ -56,33 +56,40 @@ impl Outcome {
         }
     }
 
-    /// Says how many objects go with a CRD that is deleted.
-    pub fn note_deleted_objects(&mut self, change: &CrdChange, objects: usize) {
-        if objects > 0 {
-            let objects = count(objects, &format!("{} object", clean(&change.before.name)));
+    /// Says how many CRDs' fields could not be compared.
+    pub fn note_unread_schemas(&mut self, unread: usize) {
+        if unread > 0 {
             self.notes.push(format!(
-                "deleting CRD {} also deletes {objects}.",
-                clean(&change.before.resource())
+                "the fields of {} were not checked: they could not be read in time.",
+                count(unread, "CRD")
             ));
         }
     }
 
-    /// Names the kinds whose objects were not looked at: a line for the forbidden, one for the rest.
-    pub fn note_gaps(&mut self, gaps: &[Gap]) {
+    /// Names the kinds whose objects were not looked at. `own` are those whose CRDs lose objects or
+    /// fields: the right to list one of them matters more than any other.
+    pub fn note_gaps(&mut self, gaps: &[Gap], own: &[&Kind]) {
+        self.is_partial |= !gaps.is_empty();
         let (forbidden, failed): (Vec<&Gap>, Vec<&Gap>) = gaps
             .iter()
             .partition(|gap| gap.cause == GapCause::Forbidden);
-        for (gaps, why) in [
-            (forbidden, "no right to list"),
-            (failed, "could not be read in time"),
-        ] {
-            if !gaps.is_empty() {
-                let names = list(gaps.iter().map(|gap| gap.what.as_str()));
-                self.notes.push(format!(
-                    "{} not checked for references ({why}): {names}",
-                    count(gaps.len(), "kind")
-                ));
-            }
+        let hidden = own
+            .iter()
+            .find(|kind| forbidden.iter().any(|gap| gap.what == kind.resource()));
+        if let Some(kind) = hidden {
+            self.notes.push(format!(
+                "the {} objects were not checked (no right to list). Add the group {} to the value rbac.extraHolders of gvkguard's chart, or upgrade it with rbac.read=installedCrds.",
+                clean(&kind.name), clean(&kind.group)
+            ));
+        } else if !forbidden.is_empty() {
+            self.notes.push(not_checked(
+                &forbidden,
+                "no right to list, which the value rbac.read of gvkguard's chart gives",
+            ));
+        }
+        if !failed.is_empty() {
+            self.notes
+                .push(not_checked(&failed, "could not be read in time"));
         }
     }
 
@@ -113,8 +120,8 @@ impl Outcome {
                     absence
                 } else {
                     format!(
-                        "has {} that would stop it halfway.",
-                        count(self.denial_count, "fault")
+                        "has {} that would stop it halfway or lose data.",
+                        self.at_least(self.denial_count, "fault")
                     )
                 };
                 format!(
@@ -124,31 +131,59 @@ impl Outcome {
                     clean(&release.chart_version)
                 )
             }
-            Occasion::CrdChange(change) => {
-                let crd = clean(&change.before.resource());
-                let what = match change.after {
-                    Some(_) => format!(
-                        "This update of CRD {crd} stops serving {}, which",
-                        list(change.lost_versions())
-                    ),
-                    None => format!("Deleting CRD {crd}"),
-                };
-                format!(
-                    "{what} would break {}.",
-                    count(self.denial_count, "reference")
-                )
-            }
+            Occasion::CrdChange(change) => self.headline_for_change(change),
         }
+    }
+
+    fn headline_for_change(&self, change: &CrdChange) -> String {
+        let crd = clean(&change.before.resource());
+        let (references, values) = (
+            self.denied_for(Reason::StillReferenced),
+            self.denied_for(Reason::FieldInUse),
+        );
+        match change.after {
+            Some(_) if references > 0 => format!(
+                "This update of CRD {crd} stops serving {}, which would break {}.",
+                list(change.lost_versions()),
+                self.at_least(references, "reference")
+            ),
+            Some(_) if values > 0 => format!(
+                "This update of CRD {crd} would lose {} of stored objects.",
+                self.at_least(values, "value")
+            ),
+            Some(_) => format!("This update of CRD {crd} looks like a mistake."),
+            None if references > 0 => format!(
+                "Deleting CRD {crd} would break {}.",
+                self.at_least(references, "reference")
+            ),
+            None => format!("Deleting CRD {crd} would lose its objects."),
+        }
+    }
+
+    fn denied_for(&self, wanted: Reason) -> usize {
+        let counts = self
+            .tally
+            .iter()
+            .filter(|((verdict, reason, _), _)| (*verdict, *reason) == (Verdict::Deny, wanted));
+        counts.map(|(_, count)| *count as usize).sum()
+    }
+
+    fn at_least(&self, number: usize, noun: &str) -> String {
+        format!(
+            "{}{}",
+            if self.is_partial { "at least " } else { "" },
+            count(number, noun)
+        )
     }
 
     /// Whether each denial is for an API that is not served.
     fn are_all_absent(&self) -> bool {
-        let is_about_change = self.denials.iter().any(|entry| entry.is_about_crd_change);
+        let has_other_faults = self.denials.iter().any(|entry| !entry.is_absence);
         let mut denied = self
             .tally
             .keys()
             .filter(|(verdict, ..)| *verdict == Verdict::Deny);
-        !is_about_change
+        !has_other_faults
             && denied.all(|(_, reason, _)| {
                 !matches!(
                     reason,
@@ -186,4 +221,12 @@ impl Outcome {
         }
         (patterns.len() <= MAX_DENIALS_SHOWN).then(|| distinct(patterns).join(","))
     }
+}
+
+fn not_checked(gaps: &[&Gap], why: &str) -> String {
+    let names = list(gaps.iter().map(|gap| gap.what.as_str()));
+    format!(
+        "{} not checked for references ({why}): {names}",
+        count(gaps.len(), "kind")
+    )
 }

@@ -40,6 +40,8 @@ pub struct Outcome {
     pub tally: BTreeMap<(Verdict, Reason, Option<Api>), u64>,
     /// The Helm release that was judged, if one was.
     pub release: Option<Box<ReleaseName>>,
+    /// Whether objects went unread, so that there may be more findings.
+    is_partial: bool,
     denied_apis: Option<FaultyApis>,
     /// What stands above and below the findings in a denial.
     headline: String,
@@ -152,7 +154,10 @@ fn by_remedy(entries: &[Entry]) -> Vec<Vec<&Entry>> {
 /// Whether the remedy of a group is to apply a file of the chart, and nothing else.
 fn is_for_chart_file(group: &[&Entry]) -> bool {
     let commands = &group[0].commands;
-    !commands.is_empty()
+    let fetches = commands
+        .first()
+        .is_some_and(|command| command.phase == Phase::Fetch);
+    fetches
         && commands
             .iter()
             .all(|command| command.phase != Phase::Migrate)

@@ -22,6 +22,9 @@ const MIN_FINDING_CHARS: usize = 110;
 /// Of a chart's crds/, this many files get their commands. The others fold into one line.
 const MAX_CHART_FILES: usize = 2;
 
+/// Of one remedy: a pull, and two commands for each of three files.
+const MAX_COMMAND_LINES: usize = 7;
+
 /// Some lines that are shown together or not at all.
 struct Paragraph {
     lines: Vec<String>,
@@ -161,6 +164,20 @@ fn commands(group: &[&Entry]) -> Vec<String> {
             ];
         }
         lines.push(line);
+    }
+    if lines.len() > MAX_COMMAND_LINES && is_for_chart_file(group) {
+        // The pull, and the dry run and the apply of the first file.
+        let files = lines.len() / 2;
+        let rest = format!(
+            "and so on for {}; gvkguard's check command prints all commands.",
+            count(files - 1, "more file")
+        );
+        return vec![
+            lines[0].clone(),
+            lines[1].clone(),
+            lines[1 + files].clone(),
+            rest,
+        ];
     }
     lines
 }

@@ -7,11 +7,11 @@ use super::{
 use crate::{
     catalog::{Catalog, Kind},
     finding::{
-        MissingVersion,
+        MissingVersion, NewFields,
         remedy::{ChartFile, Hazard},
     },
     helm::Operation,
-    report::text::{clean, count},
+    report::text::{clean, count, few},
 };
 
 /// One file can have hundreds of CRDs.
@@ -28,6 +28,29 @@ pub(super) fn cause(missing: &MissingVersion<'_>, catalog: &Catalog) -> String {
         None => format!(
             "The chart has CRD {}, and the cluster does not.",
             clean(&missing.in_chart.resource())
+        ),
+    }
+}
+
+/// A few of the fields.
+pub(super) fn new_fields(new: &NewFields<'_>) -> String {
+    format!(
+        "The cluster's CRDs lack {} of the chart's: {}.",
+        count(new.paths.len(), "field"),
+        few(&new.paths)
+    )
+}
+
+/// Whether to apply the files. One that must not be applied is the thing to tell of.
+pub(super) fn advice_for_all(plans: &[ChartFile<'_>]) -> String {
+    let with_catch = plans
+        .iter()
+        .find(|plan| plan.hazard.is_some() || !plan.migrations.is_empty());
+    match (with_catch, plans) {
+        (Some(plan), _) | (None, [plan]) => advice(plan),
+        (None, _) => format!(
+            "Apply {} of the chart's crds/ yourself: Helm leaves them as they are.",
+            count(plans.len(), "file")
         ),
     }
 }

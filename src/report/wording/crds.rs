@@ -6,14 +6,31 @@ use crate::{
         CrdFault,
         remedy::{Migration, Way},
     },
-    report::text::{self, clean},
+    report::text::{self, clean, count, few},
 };
 
 /// What is wrong with the CRD.
-pub(super) fn cause(fault: CrdFault<'_>) -> String {
+pub(super) fn cause(kind: &Kind, version: &str, fault: CrdFault<'_>) -> String {
+    let name = clean(&kind.name);
     match fault {
         CrdFault::DropsStoredVersion(_) => "This CRD would take away a version in the cluster's status.storedVersions, which the API server refuses.".into(),
-        CrdFault::DropsServedVersion => "The cluster serves this version, and this CRD would take it away.".into(),
+        CrdFault::DropsServedVersion(change) if change.lost_newest_version() == Some(version) => "The cluster serves this version, and this CRD would take it away. It is the newest, so this is a downgrade.".into(),
+        CrdFault::DropsServedVersion(_) => "The cluster serves this version, and this CRD would take it away.".into(),
+        CrdFault::DropsNewestVersion => "This is a downgrade: it takes the newest version away.".into(),
+        CrdFault::LowersRelease(mark) => format!("This is a downgrade: {} goes down.", clean(mark)),
+        CrdFault::DropsFields(change) => {
+            let paths = change.dropped_fields();
+            format!("This takes away {}, which objects may use: {}.", count(paths.len(), "field"), few(&paths))
+        }
+        CrdFault::DeletesObjects(census) => {
+            let objects = count(census.objects, &format!("{name} object"));
+            format!("Deleting CRD {} also deletes {}{objects}.", clean(&kind.resource()), if census.is_whole { "" } else { "at least " })
+        }
+        CrdFault::LeavesRelease(population) => {
+            let objects = if population == Population::Inhabited { "every" } else { "any" };
+            format!("This CRD has left the release's manifest, so Helm would delete it, and {objects} {name} with it.")
+        }
+        CrdFault::ConversionServiceMissing(service) => format!("The Service of its conversion webhook, {}/{}, does not exist.", clean(&service.namespace), clean(&service.name)),
         CrdFault::ChangesFixedField(field) => format!("This CRD would change {field}, which the API server refuses."),
         CrdFault::StaleStoredVersion => "status.storedVersions still lists it, which will block any upgrade of the CRD that drops it.".into(),
         CrdFault::ConversionFailing(error) => format!("It is served, but cannot be read: {}", text::escape(&text::cut(error, 300))),

@@ -5,7 +5,7 @@ mod crds;
 mod references;
 mod remedy;
 
-use super::text::{self, sentences};
+use super::text::{self, clean, sentences};
 use crate::{
     finding::{Evidence, Fault, Finding, Impact, VersionUse, remedy::Remedy},
     judge::{Excuse, Leniency},
@@ -18,7 +18,15 @@ pub fn cause(finding: &Finding<'_>) -> String {
         Fault::StillReferenced(..) => "It still needs this API.".into(),
         Fault::InUse(_, VersionUse::Exact) => "It needs this very version.".into(),
         Fault::InUse(_, VersionUse::Any) => "Any served version will do.".into(),
-        Fault::Crd(_, _, fault) => crds::cause(*fault),
+        Fault::Crd(kind, version, fault) => crds::cause(kind, version, *fault),
+        Fault::UnknownField(_, unknown) => {
+            format!("Its CRD has no field {}.", clean(unknown.node.key()))
+        }
+        Fault::FieldInUse(_, node) => format!(
+            "The new CRD has no field {}, so this value would be lost.",
+            clean(node.key())
+        ),
+        Fault::NewFields(new) => charts::new_fields(new),
         Fault::MissingVersion(missing) => charts::cause(missing, finding.catalog),
     }
 }
@@ -33,6 +41,13 @@ pub fn consequence(finding: &Finding<'_>) -> String {
         Fault::MissingVersion(_) if finding.evidence == Evidence::Inferred => {
             "The release's role uses it, so its program may crash without it.".into()
         }
+        Fault::UnknownField(..) => match finding.in_release {
+            Some(within) if within.release.refuses_unknown_fields => {
+                "Helm would fail halfway on it.".into()
+            }
+            Some(_) => "Helm would silently drop it.".into(),
+            None => "kubectl fails on it.".into(),
+        },
         _ => String::new(),
     }
 }
@@ -76,6 +91,7 @@ fn excuse(excuse: Excuse) -> &'static str {
         Excuse::HelmIsApplying => "Helm has begun the release",
         Excuse::HelmJob => "a Helm Job of k3s or RKE2 wrote it",
         Excuse::BringsNewerVersion => "the update brings a newer version",
+        Excuse::OperatorKeepsCrd => "an operator writes its own CRD",
         Excuse::CrdHasOwner => "the CRD has an owner",
         Excuse::HolderHasController => "a controller owns the holder",
         Excuse::SameRelease => "the holder is in the CRD's own Helm release",

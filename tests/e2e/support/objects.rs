@@ -86,6 +86,16 @@ pub fn cart_crd() -> Value {
     crd(SHOP, "Cart", &["v1"])
 }
 
+/// Its one version has these text fields under `spec`, and no others.
+pub fn cart_crd_with(fields: &[&str]) -> Value {
+    let properties: Value = fields
+        .iter()
+        .map(|field| (*field, json!({"type": "string"})))
+        .collect();
+    let schema = json!({"type": "object", "properties": {"spec": {"type": "object", "properties": properties}}});
+    with(cart_crd(), "spec|versions|0|schema|openAPIV3Schema", schema)
+}
+
 pub fn cart(name: &str, spec: Value) -> Value {
     json!({"apiVersion": "shop.example.org/v1", "kind": "Cart", "metadata": {"name": name}, "spec": spec})
 }

@@ -294,6 +294,17 @@ impl Plane {
         }
     }
 
+    /// Applies an object once the API server keeps all of its `spec`. It takes up a new schema a moment late.
+    pub fn store_whole(&self, object: &Value) {
+        wait_for("the schema to be in force", || {
+            self.apply(object).json()["spec"] == object["spec"]
+        });
+    }
+
+    pub fn stored(&self, object: &Value) -> Value {
+        self.request("GET", &objects::path(object), "").json()
+    }
+
     pub fn apply_crd_files(&self, path: &str) {
         self.kubectl(&format!("apply --server-side --force-conflicts -f {path}"))
             .ok();

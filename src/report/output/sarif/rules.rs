@@ -60,7 +60,7 @@ pub(super) fn rule(reason: Reason) -> Value {
         Reason::CrdOutdated => (
             "A CRD and its copy in the cluster are out of step.",
             "A chart's CRD has a version that the cluster lacks, a CRD would take a served version away, or `status.storedVersions` lists an old version.",
-            "Apply the newer CRD before the release that needs it. Before a stored version goes, write every object again and remove the version from `status.storedVersions`.",
+            "Apply the newer CRD before the release that needs it. A stored version can go only after storage has moved to another one, so run the commands that the message prints, in their order.",
         ),
         Reason::StillReferenced => (
             "A change to a CRD would break its holders.",
@@ -71,6 +71,36 @@ pub(super) fn rule(reason: Reason) -> Value {
             "A served version cannot be read.",
             "The CRD's conversion webhook is down, gone or not trusted, so objects can be read only in their stored version. That also stalls garbage collection and the deletion of namespaces.",
             "Bring the conversion webhook back, or correct the Service and the CA under the CRD's `spec.conversion`.",
+        ),
+        Reason::ConversionServiceMissing => (
+            "A CRD's conversion webhook has no Service.",
+            "The Service under the CRD's `spec.conversion` does not exist, so objects will be readable only in their stored version.",
+            "Install the operator that brings the Service, or correct its name and namespace in the CRD.",
+        ),
+        Reason::UnknownField => (
+            "The object has a field that its CRD does not know.",
+            "The field is misspelled, or the cluster's CRD is older than the object. kubectl and Helm 4 fail on such a field, and Helm 3 drops it.",
+            "Correct the name, or upgrade the CRD first if a newer release of it has the field.",
+        ),
+        Reason::SchemaOutdated => (
+            "A chart's CRDs have fields that the cluster's lack.",
+            "Helm does not upgrade a chart's crds/ folder, so the API server would drop what the new release writes to those fields.",
+            "Apply the chart's CRDs with the commands that the message prints, before the release.",
+        ),
+        Reason::FieldInUse => (
+            "A change to a CRD takes away a field that objects use.",
+            "The API server drops a stored value as soon as the CRD no longer has its field.",
+            "Keep the field, or move the value as the project's upgrade notes say before the CRD changes.",
+        ),
+        Reason::CrdDowngrade => (
+            "A CRD would be replaced by an older one.",
+            "The change takes the CRD's newest version away, or lowers the release in its labels or annotations.",
+            "Make sure that this is meant. Often a second chart or tool brings an older copy of the same CRD.",
+        ),
+        Reason::CrdDeleted => (
+            "A CRD would be deleted with all its objects.",
+            "The CRD is being deleted, or has left the manifest of the Helm release that owns it.",
+            "To keep a CRD that leaves a release, annotate it with `helm.sh/resource-policy=keep` before the upgrade.",
         ),
     };
     json!({

@@ -1,0 +1,202 @@
+//! The fields that a CRD's schema keeps, and nothing else of it.
+//!
+//! All fields sit in one vector and all names in one string, at about 30 bytes a field.
+
+mod pruning;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use crate::document::Node;
+pub use pruning::UnknownField;
+
+/// Keeps a snapshot within the nesting that serde_json reads back. All below it counts as known.
+const MAX_DEPTH: usize = 100;
+
+/// How a field hangs from its parent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Place<'a> {
+    /// Each item of a list.
+    Items,
+    /// Each value of a map that is no property.
+    Values,
+    Property(&'a str),
+}
+
+/// Something that describes a field and those below it.
+pub trait Description<'a>: Sized {
+    /// `x-kubernetes-preserve-unknown-fields`.
+    fn keeps_unknown(&self) -> bool;
+    /// `x-kubernetes-embedded-resource`.
+    fn is_resource(&self) -> bool;
+    /// In any order.
+    fn below(&self) -> Vec<(Place<'a>, Self)>;
+}
+
+/// An `openAPIV3Schema`. `additionalProperties: true` is a schema with nothing in it.
+impl<'a> Description<'a> for Node<'a> {
+    fn keeps_unknown(&self) -> bool {
+        self.is_true_at(&["x-kubernetes-preserve-unknown-fields"])
+    }
+
+    fn is_resource(&self) -> bool {
+        self.is_true_at(&["x-kubernetes-embedded-resource"])
+    }
+
+    fn below(&self) -> Vec<(Place<'a>, Self)> {
+        let mut below = Vec::new();
+        below.extend(self.get("items").map(|items| (Place::Items, items)));
+        below.extend(
+            self.get("additionalProperties")
+                .map(|values| (Place::Values, values)),
+        );
+        for property in self.children_at(&["properties"]) {
+            below.push((Place::Property(property.key()), property));
+        }
+        below
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Sort {
+    Items,
+    Values,
+    #[default]
+    Property,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Slot {
+    name: Range<u32>,
+    /// They stand together, sorted by their places.
+    children: Range<u32>,
+    sort: Sort,
+    keeps_unknown: bool,
+    is_resource: bool,
+}
+
+/// The fields of one version of a kind.
+#[derive(Debug, PartialEq)]
+pub struct Fields {
+    slots: Vec<Slot>,
+    names: String,
+}
+
+impl Fields {
+    /// From the description of a whole object.
+    pub fn of<'a>(root: &impl Description<'a>) -> Self {
+        let mut fields = Self {
+            slots: vec![Slot::default()],
+            names: String::new(),
+        };
+        fields.fill(0, root, 0);
+        fields.slots[0].is_resource = true;
+        fields.slots.shrink_to_fit();
+        fields.names.shrink_to_fit();
+        fields
+    }
+
+    // Positions fit in 32 bits because every source is limited to far less than 4 GiB.
+    fn fill<'a>(&mut self, index: usize, description: &impl Description<'a>, depth: usize) {
+        self.slots[index].keeps_unknown |= description.keeps_unknown() || depth == MAX_DEPTH;
+        self.slots[index].is_resource = description.is_resource();
+        if depth == MAX_DEPTH {
+            return;
+        }
+
+        let mut below = description.below();
+        below.sort_by_key(|(place, _)| *place);
+        let first = self.slots.len();
+        for (place, _) in &below {
+            let (sort, name) = match place {
+                Place::Items => (Sort::Items, ""),
+                Place::Values => (Sort::Values, ""),
+                Place::Property(name) => (Sort::Property, *name),
+            };
+            let start = self.names.len() as u32;
+            self.names.push_str(name);
+            // What a list keeps, its items keep.
+            let keeps_unknown = sort == Sort::Items && self.slots[index].keeps_unknown;
+            self.slots.push(Slot {
+                name: start..self.names.len() as u32,
+                sort,
+                keeps_unknown,
+                ..Slot::default()
+            });
+        }
+        self.slots[index].children = first as u32..self.slots.len() as u32;
+        for (offset, (_, child)) in below.iter().enumerate() {
+            self.fill(first + offset, child, depth + 1);
+        }
+    }
+
+    /// The object as a whole.
+    pub fn root(&self) -> Field<'_> {
+        Field {
+            fields: self,
+            slot: &self.slots[0],
+        }
+    }
+}
+
+/// One field, with all below it.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    fields: &'a Fields,
+    slot: &'a Slot,
+}
+
+impl<'a> Field<'a> {
+    /// How it hangs from its parent.
+    pub fn place(self) -> Place<'a> {
+        match self.slot.sort {
+            Sort::Items => Place::Items,
+            Sort::Values => Place::Values,
+            Sort::Property => {
+                let name = self.slot.name.start as usize..self.slot.name.end as usize;
+                Place::Property(&self.fields.names[name])
+            }
+        }
+    }
+
+    /// Whether keys that it does not name are kept.
+    pub fn keeps_unknown(self) -> bool {
+        self.slot.keeps_unknown
+    }
+
+    /// Whether it is a whole object, which always has `apiVersion`, `kind` and `metadata`.
+    pub fn is_resource(self) -> bool {
+        self.slot.is_resource
+    }
+
+    fn child_slots(self) -> &'a [Slot] {
+        &self.fields.slots[self.slot.children.start as usize..self.slot.children.end as usize]
+    }
+
+    /// Sorted by their places.
+    pub fn children(self) -> impl Iterator<Item = Field<'a>> {
+        self.child_slots()
+            .iter()
+            .map(move |slot| Self { slot, ..self })
+    }
+
+    fn child(self, place: Place<'_>) -> Option<Self> {
+        let slots = self.child_slots();
+        let index = slots
+            .binary_search_by(|slot| Self { slot, ..self }.place().cmp(&place))
+            .ok()?;
+        Some(Self {
+            slot: &slots[index],
+            ..self
+        })
+    }
+
+    /// The names of its properties.
+    pub fn names(self) -> impl Iterator<Item = &'a str> {
+        self.children().filter_map(|child| match child.place() {
+            Place::Property(name) => Some(name),
+            Place::Items | Place::Values => None,
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! What one schema has over another. `tests/e2e/fields.rs` compares the pruning with a real server.
+
+use super::Fields;
+use crate::testing::document;
+
+fn fields(spec: &str) -> Fields {
+    let schema = format!("{{properties: {{spec: {spec}}}}}")
+        .replace("OPEN", "x-kubernetes-preserve-unknown-fields: true");
+    Fields::of(&document(&schema).root())
+}
+
+#[test]
+fn only_what_would_be_dropped_is_lacking() {
+    let table: [(&str, &str, &[&str]); 8] = [
+        (
+            "{properties: {a: {}, b: {properties: {c: {}}}}}",
+            "{properties: {a: {}}}",
+            &["spec.b"],
+        ),
+        (
+            "{items: {properties: {a: {}, b: {}}}}",
+            "{items: {properties: {b: {}}}}",
+            &["spec[].a"],
+        ),
+        (
+            "{additionalProperties: {properties: {a: {}}}}",
+            "{additionalProperties: {}}",
+            &["spec.*.a"],
+        ),
+        ("{OPEN}", "{properties: {a: {}}}", &["spec.*"]),
+        ("{properties: {a: {properties: {b: {}}}}}", "{OPEN}", &[]),
+        ("{properties: {a: {}}}", "{additionalProperties: {}}", &[]),
+        ("{items: {properties: {a: {}}}}", "{OPEN, items: {}}", &[]),
+        ("{OPEN, items: {}}", "{OPEN, items: {}}", &[]),
+    ];
+    for (these, other, expected) in table {
+        assert_eq!(
+            fields(these).lacking_in(&fields(other)),
+            expected,
+            "{these} {other}"
+        );
+    }
+}
+
+#[test]
+fn no_depth_of_a_schema_or_an_object_overflows_the_stack() {
+    let deep = fields(&format!(
+        "{}{{}}{}",
+        "{items: ".repeat(4000),
+        "}".repeat(4000)
+    ));
+    let object = document(&format!(
+        "{{spec: {}{{a: 1}}{}}}",
+        "[".repeat(9000),
+        "]".repeat(9000)
+    ));
+    assert!(deep.unknown_in(object.root()).is_empty());
+    assert_eq!(fields("{}").unknown_in(object.root()).len(), 1);
+}
