@@ -24,7 +24,7 @@ pub async fn audit(listing: Listing<'_>, judge: Judge<'_>, planned: Option<&Cata
     let mut kinds = listing.kinds();
     kinds.retain(|kind| kind.crd.is_some());
     let failures = failed_reads(listing, &kinds, unread, &mut report.gaps).await;
-    let missing = missing_services(listing, &kinds, &mut report.gaps).await;
+    let missing = missing_services(listing, &kinds, &mut report.notes).await;
     for kind in kinds {
         let failures = failed_conversions(kind, &failures);
         let mut questions = vec![Question::StandingCrd(kind, &failures)];
@@ -89,10 +89,11 @@ fn failed_conversions(kind: &Kind, failures: &[(&str, Unread<'_>)]) -> Vec<Faile
 }
 
 /// The Services that these kinds' conversion webhooks name, and that are known not to exist.
+/// One that cannot be read gets a note, not a gap: an account that audits needs no right to Services.
 async fn missing_services<'a>(
     listing: Listing<'_>,
     kinds: &[&'a Kind],
-    gaps: &mut Vec<Gap>,
+    notes: &mut Vec<String>,
 ) -> Vec<&'a ServiceName> {
     let named = kinds
         .iter()
@@ -103,7 +104,7 @@ async fn missing_services<'a>(
         match exists {
             Ok(true) => {}
             Ok(false) => missing.push(service),
-            Err(error) => gaps.push(Gap::unread_service(service, &error)),
+            Err(error) => notes.push(Gap::unread_service(service, &error).message()),
         }
     }
     missing

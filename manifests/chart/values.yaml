@@ -63,7 +63,7 @@ rbac:
   # What the audit and the guards may get and list.
   #   knownKinds: the kinds that have rules, and the groups of the operators that gvkguard knows.
   #   installedCrds: those, and the group of each CRD that the cluster has when Helm installs or upgrades this chart.
-  #   everything: every kind. Only this one includes Secrets, since RBAC cannot leave a kind out.
+  #   everything: every kind. RBAC cannot leave one out, so this one alone includes Secrets, pods/exec and nodes/proxy.
   read: installedCrds
   # More kinds for the audit and the CRD guard to read, such as {apiGroups: [example.org], resources: ["*"]}.
   extraHolders: []

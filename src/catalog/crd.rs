@@ -87,17 +87,26 @@ pub enum Detail {
     Schemas,
 }
 
+/// A label or an annotation that gives two releases in two copies of a CRD.
+#[derive(Clone, Copy)]
+pub struct ReleaseLead<'a> {
+    pub mark: &'a str,
+    pub later: Numbers,
+    pub earlier: Numbers,
+}
+
 impl Kind {
-    /// The mark by which this CRD is of a later release than `other`, if there is one.
-    pub fn later_release_mark(&self, other: &Kind) -> Option<&str> {
+    /// How this CRD is of a later release than `other`, if a mark says so.
+    pub fn release_lead_over(&self, other: &Kind) -> Option<ReleaseLead<'_>> {
         let (own, others) = (self.crd.as_ref()?, other.crd.as_ref()?);
-        let (mark, _) = own.release_marks.iter().find(|(mark, release)| {
-            others
-                .release_marks
-                .iter()
-                .any(|(same, earlier)| same == mark && earlier < release)
-        })?;
-        Some(mark)
+        own.release_marks.iter().find_map(|(mark, later)| {
+            let (_, earlier) = others.release_marks.iter().find(|(same, _)| same == mark)?;
+            (earlier < later).then_some(ReleaseLead {
+                mark,
+                later: *later,
+                earlier: *earlier,
+            })
+        })
     }
 
     /// None if the object does not name a group and a kind.

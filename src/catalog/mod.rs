@@ -16,7 +16,7 @@ use crate::{
     api::{ANY_GROUP, Api, split_api_version, version},
     document::{Document, Node},
 };
-pub use crd::{CRD, Crd, Detail, HelmOwner, Manager, ServiceName};
+pub use crd::{CRD, Crd, Detail, HelmOwner, Manager, ReleaseLead, ServiceName};
 pub use defaults::Defaults;
 use fields::Fields;
 pub use transition::{Census, CrdChange, Population, Transition};

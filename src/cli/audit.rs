@@ -9,12 +9,12 @@ use super::{
 use crate::{
     api::Reason,
     audit::audit,
-    catalog::{Catalog, CrdChange, Detail, Kind, history},
+    catalog::{Catalog, CrdChange, Detail, Kind, ServiceName, history},
     clock::today,
     cluster::{Cluster, Connection, holders::Listing, mirror::Mirror},
     judge::{Circumstances, Config, Judge, Novelty, Question},
-    report::{Entry, text},
-    sources::files,
+    report::{Entry, Gap, output::Report, text},
+    sources::{bundle::Bundle, files},
 };
 
 /// List every broken reference in a cluster, now or after a change
@@ -44,7 +44,8 @@ pub struct Audit {
 impl Audit {
     /// Returns the exit status.
     pub async fn run(self, config: &Config, connection: &Connection) -> anyhow::Result<u8> {
-        let new_crds = files::read_crds(&self.after)?;
+        let sources = files::read_without_gaps(&self.after)?;
+        let new_crds = files::crds_among(&sources)?;
         anyhow::ensure!(
             self.after.is_empty() || !new_crds.is_empty(),
             "--after found no CRD in the given files"
@@ -76,36 +77,33 @@ impl Audit {
         drop(bar);
 
         if planned.is_some() {
-            let newly_broken = report
-                .entries
-                .iter()
-                .filter(|entry| entry.denies() && entry.novelty == Some(Novelty::New));
-            let (values, references): (Vec<&Entry>, Vec<&Entry>) =
-                newly_broken.partition(|entry| entry.reason == Reason::FieldInUse);
-            let at_least = if report.gaps.is_empty() {
-                ""
-            } else {
-                "at least "
-            };
-            let mut note = format!(
-                "This change would newly break {at_least}{}.",
-                text::count(references.len(), "reference")
-            );
-            if !values.is_empty() {
-                note += &format!(
-                    " It would lose {at_least}{} of stored objects.",
-                    text::count(values.len(), "value")
-                );
-            }
-            report.notes.push(note);
+            report.notes.push(sum_of_change(&report));
         }
-        let is_whole_cluster = self.namespace.is_none();
+        let (is_whole_cluster, bundle) = (self.namespace.is_none(), Bundle::survey(&sources));
         for crd in &new_crds {
             let is_listed =
                 is_whole_cluster && report.gaps.iter().all(|gap| gap.what != crd.resource());
-            report
-                .entries
-                .extend(judge_change(crd, is_listed, judge, &cluster).await);
+            let change = change_by(crd, is_listed, &view.catalog, &cluster).await;
+            let mut questions = Vec::from_iter(change.as_ref().map(Question::CrdChange));
+            let named = new_service(crd, &view.catalog, &bundle);
+            for (service, exists) in cluster.find_services(named.into_iter().collect()).await {
+                match exists {
+                    Ok(true) => {}
+                    Ok(false) => questions.push(Question::MissingService(crd)),
+                    Err(error) => report
+                        .notes
+                        .push(Gap::unread_service(service, &error).message()),
+                }
+            }
+            for judgement in questions
+                .into_iter()
+                .flat_map(|question| judge.ask(question))
+            {
+                report.entries.push(Entry {
+                    novelty: Some(Novelty::New),
+                    ..Entry::of(&judgement)
+                });
+            }
         }
         report.group_by_api();
         report.strict = self.strict;
@@ -123,42 +121,55 @@ impl Audit {
     }
 }
 
-/// What is wrong with applying a CRD, whoever uses it. `is_listed` if all its objects were judged.
-async fn judge_change(
+/// Counts what the change would newly break or lose.
+fn sum_of_change(report: &Report) -> String {
+    let newly_broken = report
+        .entries
+        .iter()
+        .filter(|entry| entry.denies() && entry.novelty == Some(Novelty::New));
+    let (values, references): (Vec<&Entry>, Vec<&Entry>) =
+        newly_broken.partition(|entry| entry.reason == Reason::FieldInUse);
+    let at_least = if report.gaps.is_empty() {
+        ""
+    } else {
+        "at least "
+    };
+    let mut note = format!(
+        "This change would newly break {at_least}{}.",
+        text::count(references.len(), "reference")
+    );
+    if !values.is_empty() {
+        note += &format!(
+            " It would lose {at_least}{} of stored objects.",
+            text::count(values.len(), "value")
+        );
+    }
+    note
+}
+
+/// What applying a CRD changes, if the cluster has it. `is_listed` if all its objects were judged.
+async fn change_by(
     crd: &Arc<Kind>,
     is_listed: bool,
-    judge: Judge<'_>,
+    catalog: &Catalog,
     cluster: &Cluster,
-) -> Vec<Entry> {
-    let catalog = &judge.view.catalog;
-    let mut change = CrdChange::by_applying(crd, catalog);
-    if let Some(change) = &mut change {
-        change.population = cluster.population_for(change).await;
-        change.census.is_whole = is_listed;
-    }
-    let mut questions = Vec::from_iter(change.as_ref().map(Question::CrdChange));
+) -> Option<CrdChange> {
+    let mut change = CrdChange::by_applying(crd, catalog)?;
+    change.population = cluster.population_for(&change).await;
+    change.census.is_whole = is_listed;
+    Some(change)
+}
 
-    // The audit has told of a Service that the cluster's own CRD names.
+/// The CRD's conversion Service, unless the same files bring it or the audit has looked for it.
+fn new_service<'a>(
+    crd: &'a Kind,
+    catalog: &Catalog,
+    bundle: &Bundle<'_>,
+) -> Option<&'a ServiceName> {
+    let service = crd.conversion_service()?;
     let standing = catalog
         .resource(&crd.resource())
         .and_then(|kind| kind.conversion_service());
-    let new_service = crd
-        .conversion_service()
-        .filter(|service| Some(*service) != standing);
-    if let [(_, Ok(false))] = cluster
-        .find_services(new_service.into_iter().collect())
-        .await[..]
-    {
-        questions.push(Question::MissingService(crd));
-    }
-
-    let judgements = questions
-        .into_iter()
-        .flat_map(|question| judge.ask(question));
-    judgements
-        .map(|judgement| Entry {
-            novelty: Some(Novelty::New),
-            ..Entry::of(&judgement)
-        })
-        .collect()
+    (standing != Some(service) && !bundle.has_service(service, &service.namespace))
+        .then_some(service)
 }

@@ -122,7 +122,7 @@ impl<'a> Listing<'a> {
     fn wants(self, kind: &Kind) -> bool {
         let is_reached = match self.reach {
             Reach::First => self.is_first(kind),
-            Reach::Holders => self.rules.is_holder(kind.at("")),
+            Reach::Holders => self.is_first(kind) || self.rules.is_holder(kind.at("")),
             Reach::EveryKind => true,
         };
         is_reached

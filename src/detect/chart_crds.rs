@@ -8,7 +8,7 @@ use crate::{
     catalog::{Catalog, Kind, Population},
     finding::{
         CrdFault, Evidence, FIRST_EDITION, Fault, Finding, Impact, MissingVersion, NewFields,
-        SECOND_EDITION,
+        SECOND_EDITION, remedy::ChartFile,
     },
     helm::{Release, Store},
     knowledge::{
@@ -155,10 +155,21 @@ pub fn new_fields<'a>(release: &'a Release, catalog: &'a Catalog) -> Option<Find
             }
         }
     }
+    let new = found?;
+    // Nobody is refused for what no command of ours can mend.
+    let has_hazard = new
+        .files
+        .iter()
+        .any(|file| ChartFile::new(file, release, catalog).hazard.is_some());
+    let impact = if has_hazard {
+        Impact::Advisory
+    } else {
+        Impact::Breaks
+    };
     Some(Finding::of_second_edition(
-        Fault::NewFields(found?),
+        Fault::NewFields(new),
         Evidence::Doubtful,
-        Impact::Breaks,
+        impact,
         catalog,
     ))
 }

@@ -60,18 +60,14 @@ pub fn losses<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Vec<Finding<'a
             .dropped_stored_versions()
             .all(|refused| refused != version)
         {
-            let fault = Fault::Crd(
-                &change.before,
-                version,
-                CrdFault::DropsServedVersion(change),
-            );
+            let fault = Fault::Crd(&change.before, version, CrdFault::DropsServedVersion);
             findings.push(Finding::new(fault, Impact::Advisory, catalog));
         }
     }
     findings
 }
 
-/// A change that takes the newest version away. [`losses`] tells of that too, among others.
+/// A change that takes the newest version away.
 pub fn lost_newest_version<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Option<Finding<'a>> {
     let fault = Fault::Crd(
         &change.before,
@@ -95,8 +91,8 @@ pub fn risks<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Vec<Finding<'a>
         }
         None => {}
         Some(after) => {
-            if let Some(mark) = change.before.later_release_mark(after) {
-                risks.push((CrdFault::LowersRelease(mark), Impact::Breaks));
+            if let Some(lead) = change.before.release_lead_over(after) {
+                risks.push((CrdFault::LowersRelease(lead), Impact::Breaks));
             }
             let may_be_used = !change.census.is_whole && change.population != Population::Empty;
             if may_be_used && !change.dropped_fields().is_empty() {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::Subject;
 use crate::{
     api::{Api, Reason},
-    catalog::{Census, CrdChange, Kind, Population, ServiceName, fields::UnknownField},
+    catalog::{
+        Census, CrdChange, Kind, Population, ReleaseLead, ServiceName, fields::UnknownField,
+    },
     document::Node,
     helm::{CrdFile, Release},
     references::{Holder, Reference},
@@ -91,7 +93,7 @@ pub enum CrdFault<'a> {
     /// The change leaves out a version in `status.storedVersions`.
     DropsStoredVersion(&'a CrdChange),
     /// The change stops serving a version.
-    DropsServedVersion(&'a CrdChange),
+    DropsServedVersion,
     /// The change touches this field, which is fixed once a CRD is established.
     ChangesFixedField(&'static str),
     /// `status.storedVersions` lists a version that is no longer the storage version.
@@ -104,7 +106,7 @@ pub enum CrdFault<'a> {
     /// The change takes the newest version away.
     DropsNewestVersion,
     /// The change lowers the release that this label or annotation gives.
-    LowersRelease(&'a str),
+    LowersRelease(ReleaseLead<'a>),
     /// It is deleted, with these objects.
     DeletesObjects(Census),
     /// It has left a release's manifest, so Helm will delete it.
@@ -167,7 +169,7 @@ impl CrdFault<'_> {
     fn reason(self) -> Reason {
         match self {
             Self::DropsStoredVersion(_)
-            | Self::DropsServedVersion(_)
+            | Self::DropsServedVersion
             | Self::ChangesFixedField(_)
             | Self::StaleStoredVersion => Reason::CrdOutdated,
             Self::ConversionFailing(_) => Reason::ConversionFailing,
@@ -181,7 +183,7 @@ impl CrdFault<'_> {
     fn field(self) -> &'static str {
         match self {
             Self::DropsStoredVersion(_)
-            | Self::DropsServedVersion(_)
+            | Self::DropsServedVersion
             | Self::DropsFields(_)
             | Self::DropsNewestVersion => "spec.versions",
             Self::ChangesFixedField(field) => field,

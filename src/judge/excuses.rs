@@ -109,8 +109,12 @@ impl<'a> Case<'a> {
     /// For what a change does to the objects of the CRD's own kind.
     fn for_data_loss(&self, finding: &Finding<'a>, change: &CrdChange) -> Option<Excuse> {
         let circumstances = &self.judge.circumstances;
-        if finding.impact == Impact::Refused || self.in_release.is_some() {
+        if finding.impact == Impact::Refused {
             None
+        } else if let Some(InRelease { release, .. }) = self.in_release {
+            // Helm goes on to write the release's own objects, as the new chart has them.
+            let holder = self.question.holder()?;
+            (holder.helm_release() == release.name).then_some(Excuse::SameRelease)
         } else if change.after.is_some() {
             circumstances
                 .is_by_operator()

@@ -116,13 +116,11 @@ impl<'a> Question<'a> {
             }
             Self::CrdChange(change) => {
                 let mut findings = crds::refusals(change, catalog);
-                match judge.circumstances.stage {
-                    Stage::Preview => findings.extend(crds::losses(change, catalog)),
-                    // For a real write, the dependents themselves are asked about.
-                    Stage::DryRun | Stage::Write => {
-                        findings.extend(crds::lost_newest_version(change, catalog))
-                    }
+                // For a real write, the dependents themselves are asked about.
+                if judge.circumstances.stage == Stage::Preview {
+                    findings.extend(crds::losses(change, catalog));
                 }
+                findings.extend(crds::lost_newest_version(change, catalog));
                 findings.extend(crds::risks(change, catalog));
                 Box::new(findings.into_iter())
             }

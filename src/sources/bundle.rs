@@ -46,6 +46,8 @@ pub struct InputCrd<'a> {
     /// The CRD object's own.
     pub api_version: String,
     pub chart_file: Option<ChartFile>,
+    /// The value of its annotation `gvkguard.io/ignore`.
+    pub ignored: String,
     source: &'a Source,
     offset: usize,
 }
@@ -273,6 +275,7 @@ impl<'a> Part<'a> {
             kind: Arc::new(Kind::from_crd(object.root, Detail::Schemas)?),
             api_version: object.api.api_version(),
             chart_file: self.chart_file(),
+            ignored: object.ignored().into(),
             source: self.source,
             offset: self.chunk.offset + versions.span().start,
         })

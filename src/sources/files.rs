@@ -153,12 +153,22 @@ pub fn read_all(paths: &[PathBuf]) -> (Vec<Source>, Vec<Gap>) {
 /// All CRDs at `paths`. One that went missing would give wrong verdicts, so any fault in these
 /// files is an error.
 pub fn read_crds(paths: &[PathBuf]) -> anyhow::Result<Vec<Arc<Kind>>> {
+    crds_among(&read_without_gaps(paths)?)
+}
+
+/// The files at `paths`, or an error if one cannot be read.
+pub fn read_without_gaps(paths: &[PathBuf]) -> anyhow::Result<Vec<Source>> {
     let (sources, gaps) = read_all(paths);
     if let Some(gap) = gaps.first() {
         anyhow::bail!("cannot read {}: {}", gap.what, gap.cause);
     }
+    Ok(sources)
+}
+
+/// As [`read_crds`], for files that are read already.
+pub fn crds_among(sources: &[Source]) -> anyhow::Result<Vec<Arc<Kind>>> {
     let mut crds = Vec::new();
-    for source in &sources {
+    for source in sources {
         if !source.is_chart_template() && (!source.is_found || source.text.contains(CRD.kind)) {
             crds.extend(crds_in(source)?);
         }

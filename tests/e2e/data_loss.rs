@@ -24,7 +24,10 @@ fn a_crd_does_not_leave_a_release_with_its_objects(major: &str) {
         ["crd-deleted"]
     );
     report("--release other").ok();
-    report("--release web -n kube-public").ok();
+    assert_has(
+        &report("--release web -n kube-public").ok(),
+        &["add --release web --namespace default"],
+    );
     report("--release web --edition 1").ok();
 
     let denial = plane.helm(major, &format!("upgrade web {moved}")).denied();
@@ -81,6 +84,27 @@ fn a_field_that_stored_objects_use_cannot_be_taken_away() {
         );
         assert_eq!(plane.revisions("web"), ["deployed"]);
         assert_eq!(plane.stored(&discounted)["spec"], discounted["spec"]);
+
+        // A release may rename a field in its CRD and in its own object at once.
+        plane.kubectl("delete cart a").ok();
+        for (version, field) in [("3.0.0", "discount"), ("4.0.0", "unused")] {
+            let crd = if field == "discount" {
+                all.clone()
+            } else {
+                cart_crd_with(&["unused"])
+            };
+            let own = cart("own", json!({field: "half"}));
+            plane
+                .helm(
+                    major,
+                    &format!(
+                        "upgrade web {}",
+                        plane.chart(version, &[], &[crd, own.clone()])
+                    ),
+                )
+                .ok();
+            assert_eq!(plane.stored(&own)["spec"], own["spec"]);
+        }
         plane.helm(major, "uninstall web --wait").ok();
     }
 
@@ -146,6 +170,16 @@ fn a_downgrade_warns_and_is_denied_only_if_strict() {
     );
     plane.register(&strict, "");
     assert_eq!(plane.apply(&released("1.8.0")).verdict(), "deny");
+    plane
+        .gvkguard("check --strictness strict", released("1.8.0"))
+        .exits(1);
+    let meant = with(
+        released("1.8.0"),
+        "metadata|annotations|gvkguard.io/ignore",
+        "*",
+    );
+    plane.gvkguard("check --strictness strict", &meant).ok();
+    assert_eq!(plane.apply(&meant).verdict(), "silent");
 }
 
 #[test]
@@ -171,7 +205,13 @@ fn a_conversion_webhook_without_its_service_is_found_before_any_object_exists() 
 
     let alone = [tills.clone()];
     assert_eq!(reasons("check", &alone), ["conversion-service-missing"]);
-    assert_eq!(reasons("check", &[tills, service.clone()]), [""; 0]);
+    let both = [tills, service.clone()];
+    assert_eq!(reasons("check", &both), [""; 0]);
+    assert_eq!(
+        reasons("audit --after -", &alone),
+        ["conversion-service-missing"]
+    );
+    assert_eq!(reasons("audit --after -", &both), [""; 0]);
     plane.install(&alone);
     assert_eq!(reasons("audit", &[]), ["conversion-service-missing"]);
     plane.install(&[service]);

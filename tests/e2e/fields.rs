@@ -86,7 +86,7 @@ fn the_unknown_fields_are_exactly_those_that_the_api_server_prunes() {
     let plane = Plane::start();
     let mut rng = Rng::with_seed(13);
     let (mut objects, mut pruned) = (Vec::new(), BTreeSet::new());
-    for number in 0..40 {
+    for number in 0..24 {
         let kind = format!("Sample{number}");
         let mut schema = any_record(&mut rng, 4, &NAMES[..3]);
         if number % 8 == 0 {
@@ -98,7 +98,7 @@ fn the_unknown_fields_are_exactly_those_that_the_api_server_prunes() {
             "spec|versions|0|schema|openAPIV3Schema",
             schema.clone(),
         )]);
-        for copy in 0..3 {
+        for copy in 0..5 {
             let name = format!("s{number}-{copy}");
             let mut object = any_value(&mut rng, &schema, 3);
             object["apiVersion"] = json!("shop.example.org/v1");
@@ -239,14 +239,28 @@ fn a_release_does_not_outrun_its_schema(major: &str) {
     );
     assert_eq!(plane.stored(&discounted)["spec"], discounted["spec"]);
 
-    // This chart's CRD has a field that the cluster's lacks, but applying it would take another away.
-    let sideways = plane.chart(
+    // Both copies have fields of their own. With as many on each side, the CRD guard vets the commands.
+    let renamed = plane.chart(
+        "4.0.0",
+        &[cart_crd_with(&["owner", "coupon"])],
+        &[operator("4"), cart("b", json!({"coupon": "x"}))],
+    );
+    let _repository = plane.publish(major, &renamed);
+    let denial = plane
+        .helm(major, &format!("upgrade web {renamed}"))
+        .denied();
+    assert_has(
+        &plane.paste(major, commands_in(&denial)).stderr,
+        &["would lose 1 value"],
+    );
+    plane.install(&[cart_crd_with(&["owner", "discount", "currency"])]);
+    let older = plane.chart(
         "4.0.0",
         &[cart_crd_with(&["owner", "coupon"])],
         &[operator("4"), discounted.clone()],
     );
     let warned = plane
-        .helm(major, &format!("upgrade web {sideways}"))
+        .helm(major, &format!("upgrade web {older}"))
         .exits(0)
         .stderr;
     assert!(

@@ -75,6 +75,7 @@ impl<'a> Common<'_, 'a> {
             }
             let mut target = self.target(Some(name), snapshot.into_view(), "default");
             notes.extend(leave_services_unchecked(&mut target));
+            notes.extend(release_elsewhere(&target));
             targets.push(target);
         }
         notes.dedup();
@@ -100,6 +101,7 @@ impl<'a> Common<'_, 'a> {
             change.population = cluster.population_for(change).await;
         }
         notes.extend(keep_missing_services(&mut target, cluster).await);
+        notes.extend(release_elsewhere(&target));
         let suspects = match &target.helm {
             Some((rendering, view)) => target
                 .judge(self.config, view, &target.namespace)
@@ -152,6 +154,25 @@ impl<'a> Common<'_, 'a> {
         notes.extend(leave_services_unchecked(&mut target));
         (target, notes)
     }
+}
+
+/// A note if CRDs belong to a release of the given name in another namespace, and none to this one.
+fn release_elsewhere(target: &Target<'_>) -> Option<String> {
+    let release = &target.helm.as_ref()?.0.release;
+    let namespaces: BTreeSet<&str> = target
+        .before
+        .catalog
+        .inventory()
+        .kinds
+        .iter()
+        .filter_map(|kind| kind.crd.as_ref()?.helm_owner.as_ref())
+        .filter(|owner| owner.release == release.name)
+        .map(|owner| owner.namespace.as_str())
+        .collect();
+    let elsewhere = namespaces.first()?;
+    (!namespaces.contains(release.namespace.as_str())).then(|| format!(
+        "Release {} has CRDs in the cluster. To check what Helm would delete, add --release {0} --namespace {}.",
+        text::clean(&release.name), text::clean(elsewhere)))
 }
 
 /// Only a live cluster tells whether a Service that the input lacks exists. Returns a note.

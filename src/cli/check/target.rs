@@ -96,7 +96,10 @@ impl<'a> Target<'a> {
 
         let mut changes = Vec::new();
         for crd in applied {
-            changes.extend(CrdChange::by_applying(&crd.kind, &before).map(|change| (crd, change)));
+            if let Some(mut change) = CrdChange::by_applying(&crd.kind, &before) {
+                change.ignored.clone_from(&crd.ignored);
+                changes.push((crd, change));
+            }
         }
         Self {
             name: None,

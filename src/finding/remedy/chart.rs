@@ -92,13 +92,13 @@ fn is_newer(kind: &Kind, other: &Kind) -> bool {
         .any(|name| version::is_newer_than_all(name, other.served_names()));
     by_bundle
         || by_version
-        || kind.later_release_mark(other).is_some()
+        || kind.release_lead_over(other).is_some()
         || has_newer_schema(kind, other)
 }
 
 /// A release takes some fields away, but seldom more than it adds.
 fn has_newer_schema(kind: &Kind, other: &Kind) -> bool {
-    let is_other_newer = other.later_release_mark(kind).is_some()
+    let is_other_newer = other.release_lead_over(kind).is_some()
         || other
             .served_names()
             .any(|name| version::is_newer_than_all(name, kind.served_names()));

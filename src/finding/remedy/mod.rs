@@ -121,7 +121,7 @@ impl Finding<'_> {
                 CrdFault::DropsStoredVersion(change) => {
                     Remedy::Migrate(Migration::ahead_of(change, kind))
                 }
-                CrdFault::DropsServedVersion(_) => Remedy::FindUsers(kind.at(version)),
+                CrdFault::DropsServedVersion => Remedy::FindUsers(kind.at(version)),
                 CrdFault::ChangesFixedField(field) => Remedy::KeepField(field),
                 CrdFault::StaleStoredVersion => {
                     Remedy::Migrate(Migration::to_storage_version(kind))

@@ -10,14 +10,16 @@ use crate::{
 };
 
 /// What is wrong with the CRD.
-pub(super) fn cause(kind: &Kind, version: &str, fault: CrdFault<'_>) -> String {
+pub(super) fn cause(kind: &Kind, fault: CrdFault<'_>) -> String {
     let name = clean(&kind.name);
     match fault {
         CrdFault::DropsStoredVersion(_) => "This CRD would take away a version in the cluster's status.storedVersions, which the API server refuses.".into(),
-        CrdFault::DropsServedVersion(change) if change.lost_newest_version() == Some(version) => "The cluster serves this version, and this CRD would take it away. It is the newest, so this is a downgrade.".into(),
-        CrdFault::DropsServedVersion(_) => "The cluster serves this version, and this CRD would take it away.".into(),
+        CrdFault::DropsServedVersion => "The cluster serves this version, and this CRD would take it away.".into(),
         CrdFault::DropsNewestVersion => "This is a downgrade: it takes the newest version away.".into(),
-        CrdFault::LowersRelease(mark) => format!("This is a downgrade: {} goes down.", clean(mark)),
+        CrdFault::LowersRelease(lead) => {
+            let [from, to] = [lead.later, lead.earlier].map(|[major, minor, patch]| format!("{major}.{minor}.{patch}"));
+            format!("This is a downgrade: {} goes from {from} to {to}.", clean(lead.mark))
+        }
         CrdFault::DropsFields(change) => {
             let paths = change.dropped_fields();
             format!("This takes away {}, which objects may use: {}.", count(paths.len(), "field"), few(&paths))

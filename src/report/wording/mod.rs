@@ -18,7 +18,7 @@ pub fn cause(finding: &Finding<'_>) -> String {
         Fault::StillReferenced(..) => "It still needs this API.".into(),
         Fault::InUse(_, VersionUse::Exact) => "It needs this very version.".into(),
         Fault::InUse(_, VersionUse::Any) => "Any served version will do.".into(),
-        Fault::Crd(kind, version, fault) => crds::cause(kind, version, *fault),
+        Fault::Crd(kind, _, fault) => crds::cause(kind, *fault),
         Fault::UnknownField(_, unknown) => {
             format!("Its CRD has no field {}.", clean(unknown.node.key()))
         }

@@ -297,7 +297,8 @@ impl Plane {
     /// Applies an object once the API server keeps all of its `spec`. It takes up a new schema a moment late.
     pub fn store_whole(&self, object: &Value) {
         wait_for("the schema to be in force", || {
-            self.apply(object).json()["spec"] == object["spec"]
+            let answer = self.apply(object);
+            answer.code < 300 && answer.json()["spec"] == object["spec"]
         });
     }
 
