@@ -87,6 +87,26 @@ pub fn many_large_crds() {
         "1,000 CRDs of {size} KB: ready in {ready:.1?}; peak {peak:.1} MiB, start-up and an audit included"
     );
     println!("the read before a denial takes {denial:.0} ms, and was in time for {denials} of 9");
+
+    // Its one real fault stops it at the record, where every schema is asked for.
+    let instance = |n: usize| json!({"apiVersion": format!("g{}.example.org/v1", n / 10), "kind": format!("Kind{n}"), "metadata": {"name": "a"}});
+    let mut objects: Vec<Value> = (0..1000).map(instance).collect();
+    objects.push(deployment("op", "extensions/v1beta1/Ingress"));
+    plane.register(&guard, "");
+    let install = format!(
+        "install all {} --disable-openapi-validation",
+        plane.chart("1.0.0", &[], &objects)
+    );
+    let said = plane.helm("3", &install).denied();
+    println!(
+        "after a Helm release with an object of each kind: peak {:.1} MiB, and {} schemas were read in time",
+        guard.process.memory_mib("VmHWM"),
+        if said.contains("could not be read in time") {
+            "not all"
+        } else {
+            "all"
+        },
+    );
 }
 
 pub fn many_holders() {

@@ -1,6 +1,7 @@
 //! Measures gvkguard beside a webhook that does nothing and beside OPA, on loopback. Linux only.
 //!
 //!     cargo bench --features internals [-- PART...]
+//!     cargo bench --features internals -- against OTHER_BINARY
 //!
 //! The parts are reviews, scaling, greedy, check, crds and audit; and soak, which only runs when it is named.
 
@@ -32,6 +33,7 @@ fn main() {
                 gvkguard::internals::only_parse(file.as_ref()).unwrap()
             );
         }
+        ["against", binary] => return reviews::against(binary),
         _ => {}
     }
     for part in if parts.is_empty() {
@@ -42,7 +44,10 @@ fn main() {
         println!("\n## {part}\n");
         match part {
             "reviews" => reviews::compare(),
-            "scaling" => scaling::reviews(),
+            "scaling" => {
+                scaling::reviews();
+                scaling::operators();
+            }
             "greedy" => greedy::peak_memory(),
             "check" => scaling::check(),
             "crds" => clusters::many_large_crds(),

@@ -1,6 +1,9 @@
 //! gvkguard, the floor and OPA, on reviews that a real API server sent.
 
-use std::time::{Duration, Instant};
+use std::{
+    process::Command,
+    time::{Duration, Instant},
+};
 
 use serde_json::{Value, json};
 
@@ -173,6 +176,40 @@ pub fn compare() {
 
     burst(&guard, &servers[0], &reviews[4].1);
     through_the_api_server(&plane, [&guard.address, &floor_address]);
+}
+
+/// This build beside another, such as the last release.
+pub fn against(binary: &str) {
+    let plane = Plane::start();
+    plane.install(&[cart_crd()]);
+    let (reviews, folder) = (capture(&plane), plane.folder.path());
+    let guards = [env!("CARGO_BIN_EXE_gvkguard"), binary].map(|binary| {
+        let mut command = Command::new(binary);
+        command.args(Guard::command(Some(folder)).get_args());
+        command.args([
+            "--audit-interval",
+            "0",
+            "--kubeconfig",
+            &plane.file("kubeconfig"),
+        ]);
+        Guard::spawn(&mut command, folder).ready()
+    });
+    println!("| CPU µs | this build | the other | times |\n|---|--:|--:|--:|");
+    for (name, review) in &reviews {
+        let [ours, other] = interleaved(2 * REPEATS + 1, |index| {
+            let Guard {
+                process, address, ..
+            } = &guards[index];
+            let server = Server {
+                process,
+                address,
+                path: "/validate",
+                folder,
+            };
+            server.saturate(review, Duration::from_secs(1)).0
+        });
+        println!("| {name} | {ours:.1} | {other:.1} | {:.2} |", ours / other);
+    }
 }
 
 fn burst(guard: &Guard, server: &Server<'_>, denial: &[u8]) {

@@ -22,6 +22,43 @@ fn snapshot(kinds: usize) -> Value {
     json!({"version": 1, "context": "", "kubernetesMinor": 34, "customKinds": "from-crds", "unanswered": [], "namespaceModes": {}, "kinds": kinds})
 }
 
+/// A Deployment whose image no entry matches, with the built-in table and with a far larger one.
+pub fn operators() {
+    let folder = TempDir::new().unwrap();
+    let folder = folder.path();
+    run(Command::new(project("certs/generate")).arg(folder), "").ok();
+    let (catalog, config) = (folder.join("snapshot.json"), folder.join("config.json"));
+    fs::write(&catalog, snapshot(100).to_string()).unwrap();
+    let entry = |n| json!({"name": format!("operator-{n}"), "repositories": [format!("team/operator-{n}")], "needs": [{"releases": ">=1.0", "apis": ["shop.example.org/v1/Cart"]}]});
+    let guards = [0, 2000].map(|entries| {
+        let images: Value = (0..entries).map(entry).collect();
+        fs::write(&config, json!({"version": 1, "images": images}).to_string()).unwrap();
+        let mut command = Guard::command(Some(folder));
+        command
+            .arg("--snapshot")
+            .arg(&catalog)
+            .arg("--config")
+            .arg(&config);
+        Guard::spawn(&mut command, folder).ready()
+    });
+    let review = review_of(&ordinary_deployment("web", "")).to_string();
+    let [built_in, larger] = interleaved(REPEATS + 2, |index| {
+        let Guard {
+            process, address, ..
+        } = &guards[index];
+        let server = Server {
+            process,
+            address,
+            path: "/validate",
+            folder,
+        };
+        server.saturate(review.as_bytes(), Duration::from_secs(1)).0
+    });
+    println!(
+        "\nAn unknown image: {built_in:.1} µs, and {larger:.1} µs with 2,000 more entries in the table"
+    );
+}
+
 pub fn reviews() {
     let folder = TempDir::new().unwrap();
     let folder = folder.path();
