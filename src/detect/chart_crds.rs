@@ -174,12 +174,21 @@ pub fn new_fields<'a>(release: &'a Release, catalog: &'a Catalog) -> Option<Find
     ))
 }
 
-/// The CRDs that Helm would delete, but for those that are known to have no objects.
-pub fn deletions<'a>(release: &'a Release, catalog: &'a Catalog) -> Vec<Finding<'a>> {
+/// The CRDs that Helm would delete, but for those that have no objects and that no known program of
+/// the release needs.
+pub fn deletions<'a>(
+    release: &'a Release,
+    rules: &RuleSet,
+    catalog: &'a Catalog,
+) -> Vec<Finding<'a>> {
+    let programs = LazyCell::new(|| programs_of(release, rules));
     let mut findings = Vec::new();
     for kind in release.crds_to_delete(catalog) {
         let population = release.population(kind);
-        if population != Population::Empty {
+        let is_needed = kind
+            .served_names()
+            .any(|version| testimony(&programs, kind.at(version)) == Testimony::Needed);
+        if population != Population::Empty || is_needed {
             let fault = Fault::Crd(kind, "", CrdFault::LeavesRelease(population));
             findings.push(Finding::of_second_edition(
                 fault,

@@ -109,7 +109,7 @@ impl<'a> Question<'a> {
                 Box::new(findings.into_iter())
             }
             Self::Release(release, _) => {
-                let mut findings = chart_crds::deletions(release, catalog);
+                let mut findings = chart_crds::deletions(release, rules, catalog);
                 findings.extend(chart_crds::missing_versions(release, rules, catalog));
                 findings.extend(chart_crds::new_fields(release, catalog));
                 Box::new(findings.into_iter())

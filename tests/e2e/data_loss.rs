@@ -68,6 +68,26 @@ fn helm_4_does_not_delete_a_crd_that_has_objects() {
 }
 
 #[test]
+fn helm_does_not_delete_an_empty_crd_that_the_release_needs() {
+    let (plane, _guard) = Plane::guarded(&[]);
+    let sealed = crd("bitnami.com", "SealedSecret", &["v1alpha1"]);
+    let image = "docker.io/bitnami/sealed-secrets-controller:0.27.0";
+    let operator = with(
+        deployment("op", ""),
+        "spec|template|spec|containers|0|image",
+        image,
+    );
+    let whole = plane.chart("1.0.0", &[], &[sealed.clone(), operator.clone()]);
+    plane.helm("3", &format!("install web {whole}")).ok();
+    let upgrade = format!("upgrade web {}", plane.chart("2.0.0", &[], &[operator]));
+    let denial = plane.helm("3", &upgrade).denied();
+    assert_has(&denial, &["the release's program needs it"]);
+    plane.paste("3", commands_in(&denial)).ok();
+    plane.helm("3", &upgrade).ok();
+    assert_eq!(plane.stored(&sealed)["spec"]["group"], "bitnami.com");
+}
+
+#[test]
 fn a_field_that_stored_objects_use_cannot_be_taken_away() {
     let (plane, _guard) = Plane::guarded(&[]);
     let all = cart_crd_with(&["owner", "discount", "unused"]);

@@ -28,6 +28,7 @@ pub(super) fn cause(kind: &Kind, fault: CrdFault<'_>) -> String {
             let objects = count(census.objects, &format!("{name} object"));
             format!("Deleting CRD {} also deletes {}{objects}.", clean(&kind.resource()), if census.is_whole { "" } else { "at least " })
         }
+        CrdFault::LeavesRelease(Population::Empty) => "This CRD has left the release's manifest, so Helm would delete it, though the release's program needs it.".into(),
         CrdFault::LeavesRelease(population) => {
             let objects = if population == Population::Inhabited { "every" } else { "any" };
             format!("This CRD has left the release's manifest, so Helm would delete it, and {objects} {name} with it.")
