@@ -11,6 +11,28 @@ fn corpus(path: &str) -> String {
 }
 
 /// `GVKGUARD_UPDATE=1` rewrites the list. Read every line that changes, and give it its judgement.
+fn the_server_refuses_each_unknown_field(plane: &Plane, runs: &[Run]) {
+    let mut count = 0;
+    for finding in runs
+        .iter()
+        .flat_map(|run| run.findings(&["/reason", "/file", "/path"]))
+    {
+        let Some((file, path)) = finding
+            .strip_prefix("unknown-field ")
+            .and_then(|rest| rest.split_once(' '))
+        else {
+            continue;
+        };
+        let refusal = plane.kubectl(&format!("create --dry-run=server -f {}", corpus(file)));
+        // The server quotes no key.
+        let path = path.replace("[\"", ".").replace("\"]", "");
+        assert_has(&refusal.stderr, &[&format!("unknown field \"{path}\"")]);
+        count += 1;
+    }
+    assert!(count > 0);
+    eprintln!("{count} unknown fields, each of which the API server refuses");
+}
+
 #[test]
 #[ignore = "needs GVKGUARD_TEST_DATA"]
 fn the_denials_in_the_corpus_are_the_reviewed_ones() {
@@ -73,11 +95,12 @@ fn the_denials_in_the_corpus_are_the_reviewed_ones() {
         "/reference/kind",
     ];
     let findings: Vec<String> = runs.iter().flat_map(|run| run.findings(&keys)).collect();
-    // An object whose own type is not served never reaches a webhook.
+    the_server_refuses_each_unknown_field(&plane, &runs);
+    // An object whose own type is not served never reaches a webhook, and neither does an unknown field.
     let denials = findings
         .iter()
         .filter_map(|line| line.strip_prefix("error "))
-        .filter(|line| !line.contains(" apiVersion "));
+        .filter(|line| !line.contains(" apiVersion ") && !line.contains(" unknown-field "));
     let denials: Vec<String> = denials
         .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
         .collect();
