@@ -178,7 +178,7 @@ pub fn many_holders() {
         let (start, answer) = (Instant::now(), plane.apply(&parts(&["v1beta1"])));
         let seconds = start.elapsed().as_secs_f64();
         assert!(
-            answer.verdict() == "deny" && answer.warnings.is_empty(),
+            answer.verdict() == "deny" && !answer.said().contains("not checked"),
             "{}",
             answer.said()
         );

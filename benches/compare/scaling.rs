@@ -29,7 +29,7 @@ pub fn operators() {
     run(Command::new(project("certs/generate")).arg(folder), "").ok();
     let (catalog, config) = (folder.join("snapshot.json"), folder.join("config.json"));
     fs::write(&catalog, snapshot(100).to_string()).unwrap();
-    let entry = |n| json!({"name": format!("operator-{n}"), "repositories": [format!("team/operator-{n}")], "needs": [{"releases": ">=1.0", "apis": ["shop.example.org/v1/Cart"]}]});
+    let entry = |n| json!({"name": format!("operator-{n}"), "repositories": [format!("team/operator-{n}")], "needs": [{"releases": "1.0.0 to 2.0", "apis": ["shop.example.org/v1/Cart"]}]});
     let guards = [0, 2000].map(|entries| {
         let images: Value = (0..entries).map(entry).collect();
         fs::write(&config, json!({"version": 1, "images": images}).to_string()).unwrap();
