@@ -117,10 +117,16 @@ impl<'a> Question<'a> {
             Self::CrdChange(change) => {
                 let mut findings = crds::refusals(change, catalog);
                 // For a real write, the dependents themselves are asked about.
-                if judge.circumstances.stage == Stage::Preview {
+                let is_preview = judge.circumstances.stage == Stage::Preview;
+                if is_preview {
                     findings.extend(crds::losses(change, catalog));
                 }
-                findings.extend(crds::lost_newest_version(change, catalog));
+                // Each loss has its warning then, so a downgrade adds something only where it denies.
+                let downgrade = crds::lost_newest_version(change, catalog);
+                findings.extend(
+                    downgrade
+                        .filter(|finding| !is_preview || judge.config.policy.is_grave(finding)),
+                );
                 findings.extend(crds::risks(change, catalog));
                 Box::new(findings.into_iter())
             }

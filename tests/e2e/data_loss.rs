@@ -178,6 +178,10 @@ fn a_downgrade_warns_and_is_denied_only_if_strict() {
         &plane.apply(&released("1.9.0")).warnings.concat(),
         &["1.10.0", "1.9.0"],
     );
+    plane.gvkguard("check", tills(&["v1"])).ok();
+    plane
+        .gvkguard("check --strictness strict", tills(&["v1"]))
+        .exits(1);
     assert_has(
         &plane.apply(&tills(&["v1"])).warnings.concat(),
         &["v2", "newest"],
