@@ -7,7 +7,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     list_files("operators")
 }
 
-/// Writes an array with the name and the text of each YAML file in a folder of `src/knowledge`.
+/// Writes an array with the name and the text of each data file in a folder of `src/knowledge`.
 fn list_files(folder: &str) -> Result<(), Box<dyn Error>> {
     let path = format!("src/knowledge/{folder}");
     println!("cargo::rerun-if-changed={path}");
@@ -16,7 +16,7 @@ fn list_files(folder: &str) -> Result<(), Box<dyn Error>> {
     for entry in fs::read_dir(&path)? {
         names.push(entry?.file_name().to_string_lossy().into_owned());
     }
-    names.retain(|name| name.ends_with(".yaml"));
+    names.retain(|name| name.ends_with(".yaml") && !name.ends_with(".cases.yaml"));
     names.sort();
 
     let mut items = String::new();

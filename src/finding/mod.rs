@@ -22,8 +22,8 @@ pub use fault::{CrdFault, Fault, Held, MissingVersion, NewFields, Unresolved, Ve
 pub type Edition = u32;
 /// The checks of the first release.
 pub const FIRST_EDITION: Edition = 1;
-/// Operators' needs by table and by inference, fields, and changes to CRDs that lose data or that
-/// the API server would refuse.
+/// Operators' needs by table and by inference, fields, changes to CRDs that lose data or that the
+/// API server would refuse, and the rules that name this edition.
 pub const SECOND_EDITION: Edition = 2;
 /// The default.
 pub const NEWEST_EDITION: Edition = SECOND_EDITION;
@@ -101,6 +101,8 @@ pub struct Finding<'a> {
     pub impact: Impact,
     /// The edition in which this check began to deny.
     pub edition: Edition,
+    /// A shape denied it in the editions before its rule.
+    pub denies_by_shape: bool,
     /// What it was found against.
     pub catalog: &'a Catalog,
     pub in_release: Option<InRelease<'a>>,
@@ -114,6 +116,7 @@ impl<'a> Finding<'a> {
             evidence: Evidence::Confirmed,
             impact,
             edition: FIRST_EDITION,
+            denies_by_shape: false,
             catalog,
             in_release: None,
         }

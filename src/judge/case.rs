@@ -152,7 +152,7 @@ impl<'a> Case<'a> {
             Leniency::Unconfirmed
         } else if self.is_exempt(finding) {
             Leniency::Exempt
-        } else if finding.edition > policy.edition {
+        } else if policy.holds_back(finding) {
             Leniency::Edition
         } else if mode == Mode::Warn {
             Leniency::WarnMode

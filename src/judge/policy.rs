@@ -88,6 +88,12 @@ impl Default for Policy {
 }
 
 impl Policy {
+    /// Whether the finding would not have denied in the chosen edition.
+    pub(super) fn holds_back(&self, finding: &Finding<'_>) -> bool {
+        let denied_before = finding.denies_by_shape && self.strictness != Strictness::Cautious;
+        finding.edition > self.edition && !denied_before
+    }
+
     /// Gives all guards one mode.
     pub fn set_all_modes(&mut self, mode: Mode) {
         self.mode = mode;

@@ -80,6 +80,15 @@ pub struct Parts {
     pub group: Option<String>,
     pub version: Option<String>,
     pub kind: Option<String>,
+    /// In place of `kind`, for a plural.
+    pub resource: Option<String>,
+}
+
+impl Parts {
+    /// The kind, or the resource that stands for it.
+    pub fn kind_or_resource(&self) -> Option<&str> {
+        self.kind.as_deref().or(self.resource.as_deref())
+    }
 }
 
 /// The labels that a controller reads from a CRD, in order.
@@ -152,6 +161,8 @@ pub struct Rule {
     pub severity: BTreeMap<Reason, Severity>,
     #[serde(default)]
     pub advice: String,
+    /// The edition in which it began to deny, if that is not its file's.
+    pub edition: Option<u32>,
 }
 
 fn api_version_and_kind() -> Parts {
@@ -168,8 +179,14 @@ impl Rule {
         if self.holders.is_empty() || self.paths.is_empty() {
             return Err("holders and paths must not be empty");
         }
-        if self.fields.kind.is_none() && self.defaults.kind.is_none() {
+        if self.fields.kind_or_resource().is_none() && self.defaults.kind_or_resource().is_none() {
             return Err("fields or defaults must give the kind");
+        }
+        let parts = [&self.fields, &self.defaults];
+        if parts.iter().any(|parts| parts.kind.is_some())
+            && parts.iter().any(|parts| parts.resource.is_some())
+        {
+            return Err("a reference has a kind or a resource, not both");
         }
         if self.resolve == Resolve::Contract && self.contract.is_empty() {
             return Err("`resolve: contract` needs `contract`");
@@ -178,6 +195,13 @@ impl Rule {
             return Err("`unknown` can never deny");
         }
         self.text.as_ref().map_or(Ok(()), TextForms::validate)
+    }
+
+    /// Whether its fields hold a plural in place of a kind.
+    pub fn names_resource(&self) -> bool {
+        self.fields.resource.is_some()
+            || self.defaults.resource.is_some()
+            || self.fields.kind.as_deref() == Some("resource")
     }
 
     /// Whether the conditions let the rule apply to the field `node` of the object `root`.

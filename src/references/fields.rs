@@ -29,7 +29,7 @@ impl<'a> Iterator for ListedKinds<'a> {
     fn next(&mut self) -> Option<Reference<'a>> {
         loop {
             let node = self.kinds.next()?;
-            let kind = node.as_str().unwrap_or_default();
+            let kind = without_subresource(node.as_str().unwrap_or_default(), self.model.keys);
             if !kind.is_empty() && !is_open(kind) {
                 return Some(Reference {
                     node,
@@ -61,19 +61,29 @@ fn is_open(text: &str) -> bool {
     is_wildcard(text) || is_templated(text)
 }
 
-fn keys_of(fields: &Parts) -> Keys<'_> {
+/// `deployments/scale` needs `deployments`.
+fn without_subresource<'a>(kind: &'a str, keys: Keys<'_>) -> &'a str {
+    match kind.split_once('/') {
+        Some((resource, _)) if keys.names_resource => resource,
+        _ => kind,
+    }
+}
+
+fn keys_of(rule: &Rule) -> Keys<'_> {
+    let fields = &rule.fields;
     Keys {
         api_version: fields.api_version.as_deref().unwrap_or_default(),
         group: fields.group.as_deref().unwrap_or_default(),
         version: fields.version.as_deref().unwrap_or_default(),
-        kind: fields.kind.as_deref().unwrap_or_default(),
+        kind: fields.kind_or_resource().unwrap_or_default(),
         are_lists: false,
+        names_resource: rule.names_resource(),
     }
 }
 
 /// The references in a field that the rule applies to.
 pub(super) fn read<'a>(rule: &'a Rule, node: Node<'a>) -> Found<'a> {
-    let (keys, origin) = (keys_of(&rule.fields), Origin::Rule(rule));
+    let (keys, origin) = (keys_of(rule), Origin::Rule(rule));
     if matches!(rule.role, Role::Skip | Role::Remote) {
         return Found::Nothing;
     }
@@ -83,11 +93,19 @@ pub(super) fn read<'a>(rule: &'a Rule, node: Node<'a>) -> Found<'a> {
     if rule.lists {
         return read_lists(node, keys, rule.role, origin);
     }
+    // A path that ends at the kind itself means the keys beside it.
+    let node = match node.parent() {
+        Some(map) if !node.is_container() && node.key() == keys.kind => map,
+        _ => node,
+    };
     match read_single(rule, node) {
-        Ok(api) => Found::One(Reference {
-            keys,
-            ..Reference::new(node, api, rule.role, origin)
-        }),
+        Ok(mut api) => {
+            api.kind = without_subresource(api.kind, keys);
+            Found::One(Reference {
+                keys,
+                ..Reference::new(node, api, rule.role, origin)
+            })
+        }
         Err(CannotJudge) => Found::Nothing,
     }
 }
@@ -113,10 +131,15 @@ fn part<'a>(
 }
 
 fn has_any_field(fields: &Parts, node: Node<'_>) -> bool {
-    [&fields.api_version, &fields.group, &fields.kind]
-        .into_iter()
-        .flatten()
-        .any(|key| node.get(key).is_some())
+    [
+        &fields.api_version,
+        &fields.group,
+        &fields.kind,
+        &fields.resource,
+    ]
+    .into_iter()
+    .flatten()
+    .any(|key| node.get(key).is_some())
 }
 
 fn read_single<'a>(rule: &'a Rule, node: Node<'a>) -> Result<Api<&'a str>, CannotJudge> {
@@ -124,7 +147,9 @@ fn read_single<'a>(rule: &'a Rule, node: Node<'a>) -> Result<Api<&'a str>, Canno
     if node.kind() != Type::Map || rule.optional && !has_any_field(fields, node) {
         return Err(CannotJudge);
     }
-    let kind = part(rule, node, &fields.kind, &defaults.kind)?.unwrap_or_default();
+    let kind = part(rule, node, &fields.kind, &defaults.kind)?
+        .or(part(rule, node, &fields.resource, &defaults.resource)?)
+        .unwrap_or_default();
     let (group, version) = match part(rule, node, &fields.api_version, &defaults.api_version)? {
         Some(api_version) if !api_version.is_empty() => split_api_version(api_version),
         _ => (
@@ -145,8 +170,8 @@ fn read_single<'a>(rule: &'a Rule, node: Node<'a>) -> Result<Api<&'a str>, Canno
 }
 
 /// A map stands for its `apiVersion` and `kind`, joined with a slash.
-fn read_text<'a>(rule: &'a Rule, forms: &TextForms, node: Node<'a>) -> Option<Reference<'a>> {
-    let keys = keys_of(&rule.fields);
+fn read_text<'a>(rule: &'a Rule, forms: &'a TextForms, node: Node<'a>) -> Option<Reference<'a>> {
+    let keys = keys_of(rule);
     let (prefix, text) = match node.as_str() {
         Some(text) => ("", text),
         None => (
@@ -157,7 +182,7 @@ fn read_text<'a>(rule: &'a Rule, forms: &TextForms, node: Node<'a>) -> Option<Re
     if text.is_empty() || is_templated(prefix) || is_templated(text) {
         return None;
     }
-    let Some([group, version, kind, subresource]) = forms.split(prefix, text) else {
+    let Some(pieces) = forms.split(prefix, text) else {
         return Some(Reference::malformed(
             node,
             text,
@@ -165,11 +190,16 @@ fn read_text<'a>(rule: &'a Rule, forms: &TextForms, node: Node<'a>) -> Option<Re
             Origin::Rule(rule),
         ));
     };
+    let Api {
+        group,
+        version,
+        kind,
+    } = pieces.api;
     let api = Api {
-        group: if group.is_empty() || is_wildcard(group) {
-            ANY_GROUP
-        } else {
-            group
+        group: match group {
+            "" => rule.defaults.group.as_deref().unwrap_or(ANY_GROUP),
+            _ if is_wildcard(group) => ANY_GROUP,
+            _ => group,
         },
         version: if is_wildcard(version) { "" } else { version },
         kind: if is_wildcard(kind) { "" } else { kind },
@@ -183,8 +213,11 @@ fn read_text<'a>(rule: &'a Rule, forms: &TextForms, node: Node<'a>) -> Option<Re
         Keys::default()
     };
     Some(Reference {
-        subresource,
-        keys,
+        subresource: pieces.subresource,
+        keys: Keys {
+            names_resource: pieces.names_resource,
+            ..keys
+        },
         ..Reference::new(node, api, rule.role, Origin::Rule(rule))
     })
 }

@@ -123,6 +123,8 @@ pub struct Keys<'a> {
     pub kind: &'a str,
     /// Each key holds a list.
     pub are_lists: bool,
+    /// What stands for the kind is a plural.
+    pub names_resource: bool,
 }
 
 /// The groups and versions of a reference that lists several. An empty set means any.
@@ -143,6 +145,8 @@ pub struct Reference<'a> {
     pub subresource: &'a str,
     /// Text that should have named an API and does not parse.
     pub malformed: Option<&'a str>,
+    /// A rule found it in a field where a shape could have denied.
+    hides_shape: bool,
 }
 
 impl<'a> Reference<'a> {
@@ -157,6 +161,7 @@ impl<'a> Reference<'a> {
             choices: None,
             subresource: "",
             malformed: None,
+            hides_shape: false,
         }
     }
 
@@ -198,7 +203,18 @@ impl<'a> Reference<'a> {
 
     /// Whether `api.kind` holds a plural.
     pub fn names_resource(&self) -> bool {
-        self.keys.kind == "resource"
+        self.keys.names_resource
+    }
+
+    /// What the shapes would make of its field, if no rule covered that.
+    pub fn as_shape(&self, holder: Holder<'a>) -> Option<Self> {
+        if !self.hides_shape {
+            return None;
+        }
+        match shapes::read(self.node, shapes::Context::Plain, holder.api.group) {
+            (fields::Found::One(reference), _) => Some(reference),
+            _ => None,
+        }
     }
 }
 

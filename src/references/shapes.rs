@@ -182,6 +182,7 @@ impl<'a> Fields<'a> {
         }
         let keys = Keys {
             kind: named.key(),
+            names_resource: self.kind.is_none(),
             ..Keys::default()
         };
         let own_group = self.group.filter(|group| group.as_str() != Some(""));

@@ -75,7 +75,13 @@ impl<'a> Walk<'a> {
             plan.and_then(|plan| plan.rule_for(node, self.holder.root, self.holder.api.version));
         let (found, context) = match rule {
             // A rule owns all below its path.
-            Some(rule) => (fields::read(rule, node), Context::Off),
+            Some(rule) => {
+                let mut found = fields::read(rule, node);
+                if let Found::One(reference) = &mut found {
+                    reference.hides_shape = context == Context::Plain && node.is_container();
+                }
+                (found, Context::Off)
+            }
             None if context != Context::Off && node.kind() == Type::Map => {
                 shapes::read(node, context, self.holder.api.group)
             }

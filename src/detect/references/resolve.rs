@@ -21,7 +21,7 @@ pub(super) fn resolve(reference: &Reference<'_>, catalog: &Catalog) -> Option<Un
         return Some(Unresolved::Malformed);
     }
     if let Some(choices) = &reference.choices
-        && is_among(choices, api.kind, catalog)
+        && is_among(choices, reference, catalog)
     {
         return None;
     }
@@ -45,10 +45,10 @@ pub(super) fn resolve(reference: &Reference<'_>, catalog: &Catalog) -> Option<Un
     }
 }
 
-fn is_among(choices: &Choices<'_>, kind: &str, catalog: &Catalog) -> bool {
-    let Choices { groups, versions } = choices;
+fn is_among(choices: &Choices<'_>, reference: &Reference<'_>, catalog: &Catalog) -> bool {
+    let (Choices { groups, versions }, kind) = (choices, reference.api.kind);
     catalog.kinds_called(kind).iter().any(|candidate| {
-        candidate.name == kind
+        (candidate.name == kind || reference.names_resource())
             && (groups.is_empty() || groups.contains(candidate.group.as_str()))
             && candidate
                 .served_names()

@@ -49,7 +49,11 @@ fn as_text(reference: &Reference<'_>, target: Api<&str>) -> Option<String> {
     }
 
     let forms = reference.rule()?.text.as_ref()?;
-    reference.node.as_str()?;
+    let pieces = forms.split("", reference.node.as_str()?);
+    if let Some(pieces) = pieces.filter(|pieces| pieces.names_resource || pieces.form.contains('.'))
+    {
+        return pieces.dotted(target);
+    }
     let group = if written.group == ANY_GROUP {
         ""
     } else {
