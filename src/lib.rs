@@ -8,6 +8,8 @@ mod api;
 
 mod document;
 
+mod logs;
+
 mod catalog;
 
 mod knowledge;

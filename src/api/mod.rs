@@ -52,6 +52,11 @@ fn is_label(piece: &str) -> bool {
             .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
 }
 
+/// Whether the text is spelled like the name of a group.
+pub fn is_group(text: &str) -> bool {
+    text.split('.').all(is_label)
+}
+
 impl<'a> Api<&'a str> {
     /// Whether both name the same kind, at whichever versions.
     pub fn is_same_kind(self, other: Api<&str>) -> bool {
@@ -88,7 +93,7 @@ impl<'a> Api<&'a str> {
             }
             _ => return None,
         };
-        group.split('.').all(is_label).then_some(Self {
+        is_group(group).then_some(Self {
             group,
             version,
             kind,

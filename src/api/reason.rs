@@ -25,6 +25,9 @@ pub enum Reason {
     FieldInUse,
     CrdDowngrade,
     CrdDeleted,
+    ReleaseStranded,
+    OldWriter,
+    OldClient,
 }
 
 impl Reason {
@@ -50,6 +53,9 @@ impl Reason {
             Self::FieldInUse => "field-in-use",
             Self::CrdDowngrade => "crd-downgrade",
             Self::CrdDeleted => "crd-deleted",
+            Self::ReleaseStranded => "release-stranded",
+            Self::OldWriter => "old-writer",
+            Self::OldClient => "old-client",
         }
     }
 }

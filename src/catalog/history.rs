@@ -130,6 +130,21 @@ pub fn removed_by(api: Api<&str>, minor: u32) -> Option<u32> {
         .filter(|&removed| removed <= minor)
 }
 
+/// Whether the API's project has retired it, which an old CRD does not say and the table does not
+/// reach. These are in versions.yaml of FairwindsOps/pluto, and in pkg/rules of doitintl/kube-no-trouble.
+pub fn is_retired(api: Api<&str>) -> bool {
+    matches!(
+        (api.group, api.version),
+        (
+            "cert-manager.io" | "acme.cert-manager.io",
+            "v1alpha2" | "v1alpha3" | "v1beta1"
+        ) | (
+            "certmanager.k8s.io" | "authentication.istio.io" | "rbac.istio.io",
+            "v1alpha1"
+        ) | ("snapshot.storage.k8s.io" | "resource.k8s.io", "v1beta1")
+    )
+}
+
 /// Adds a version to its kind, in a list of kinds that is being collected.
 pub fn add_version(kinds: &mut BTreeMap<(String, String), Kind>, kind: Kind, mut version: Version) {
     let removal = matching(kind.at(&version.name))

@@ -1,29 +1,33 @@
 //! `gvkguard audit`.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
+
+use indicatif::ProgressBar;
 
 use super::{
-    options::parse_minor,
-    output::{OutputOptions, progress},
+    fleet::FleetOptions,
+    options::{GlobalOptions, parse_minor},
+    output::OutputOptions,
 };
 use crate::{
     api::Reason,
-    audit::audit,
+    audit::{TraceSearch, audit},
     catalog::{Catalog, CrdChange, Detail, Kind, ServiceName, history},
     clock::today,
-    cluster::{Cluster, Connection, holders::Listing, mirror::Mirror},
-    judge::{Circumstances, Config, Judge, Novelty, Question},
-    report::{Entry, Gap, output::Report, text},
+    cluster::{Cluster, holders::Listing, mirror::Mirror},
+    judge::{Circumstances, Config, Judge, Novelty, Outlook, Question},
+    report::{Entry, ReleaseKey, TraceName, output::Report, text},
     sources::{bundle::Bundle, files},
 };
 
-/// List every broken reference in a cluster, now or after a change
+/// List the broken references, stranded Helm releases and old writers in a cluster, now or after a change
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   gvkguard audit
   gvkguard audit --after new-crds.yaml
-  gvkguard audit --kube-version 1.35 -o json")]
+  gvkguard audit --kube-version 1.35 -o json
+  gvkguard audit --kube-version 1.35 --all-contexts -o markdown")]
 pub struct Audit {
     /// Only the objects of this namespace
     #[arg(short, long, value_name = "NS")]
@@ -38,25 +42,45 @@ pub struct Audit {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
+    fleet: FleetOptions,
+    #[command(flatten)]
     output: OutputOptions,
 }
 
 impl Audit {
     /// Returns the exit status.
-    pub async fn run(self, config: &Config, connection: &Connection) -> anyhow::Result<u8> {
+    pub async fn run(self, config: &Config, options: &GlobalOptions) -> anyhow::Result<u8> {
         let sources = files::read_without_gaps(&self.after)?;
-        let new_crds = files::crds_among(&sources)?;
+        let bundle = Bundle::survey(&sources);
+        bundle.ensure_no_crd_is_lost()?;
         anyhow::ensure!(
-            self.after.is_empty() || !new_crds.is_empty(),
+            self.after.is_empty() || !bundle.crds.is_empty(),
             "--after found no CRD in the given files"
         );
-        let cluster = connection.require().await?;
+        let job = async |cluster: &Cluster, bar: &ProgressBar| {
+            self.audit_cluster(cluster, &bundle, config, bar).await
+        };
+        let mut report = self.fleet.run(options, job).await?;
+        report.group_by_api();
+        report.strict = self.strict;
+        self.output.print(&report)
+    }
+
+    /// `bundle` has the files of `--after`.
+    async fn audit_cluster(
+        &self,
+        cluster: &Cluster,
+        bundle: &Bundle<'_>,
+        config: &Config,
+        bar: &ProgressBar,
+    ) -> anyhow::Result<Report> {
+        let new_crds = bundle.kinds();
         let detail = if new_crds.is_empty() {
             Detail::Versions
         } else {
             Detail::Schemas
         };
-        let (view, _) = Mirror::read_once(&cluster, detail).await?;
+        let (view, _) = Mirror::read_once(cluster, detail).await?;
         let planned = self.planned(&view.catalog, &new_crds);
         let circumstances = Circumstances {
             today: today(),
@@ -68,46 +92,22 @@ impl Audit {
             circumstances,
         };
 
-        let bar = progress("kinds");
-        let listing = Listing::new(&cluster, &view.catalog, &config.rules);
+        let listing = Listing::new(cluster, &view.catalog, &config.rules);
         let listing = listing
-            .of_everything_in(self.namespace.as_deref(), &bar)
+            .of_everything_in(self.namespace.as_deref(), bar)
             .await?;
-        let mut report = audit(listing, judge, planned.as_ref()).await;
-        drop(bar);
+        let mut search = TraceSearch::new(judge, Outlook::Going(planned.as_ref()));
+        let mut report = audit(listing, judge, planned.as_ref(), |object| {
+            search.see(object)
+        })
+        .await;
+        search.finish(listing, &mut report).await;
 
         if planned.is_some() {
             report.notes.push(sum_of_change(&report));
         }
-        let (is_whole_cluster, bundle) = (self.namespace.is_none(), Bundle::survey(&sources));
-        for crd in &new_crds {
-            let is_listed =
-                is_whole_cluster && report.gaps.iter().all(|gap| gap.what != crd.resource());
-            let change = change_by(crd, is_listed, &view.catalog, &cluster).await;
-            let mut questions = Vec::from_iter(change.as_ref().map(Question::CrdChange));
-            let named = new_service(crd, &view.catalog, &bundle);
-            for (service, exists) in cluster.find_services(named.into_iter().collect()).await {
-                match exists {
-                    Ok(true) => {}
-                    Ok(false) => questions.push(Question::MissingService(crd)),
-                    Err(error) => report
-                        .notes
-                        .push(Gap::unread_service(service, &error).message()),
-                }
-            }
-            for judgement in questions
-                .into_iter()
-                .flat_map(|question| judge.ask(question))
-            {
-                report.entries.push(Entry {
-                    novelty: Some(Novelty::New),
-                    ..Entry::of(&judgement)
-                });
-            }
-        }
-        report.group_by_api();
-        report.strict = self.strict;
-        self.output.print(&report)
+        judge_new_crds(bundle, listing, judge, &mut report).await;
+        Ok(report)
     }
 
     /// What the cluster would serve after the change. None if there is none.
@@ -121,27 +121,71 @@ impl Audit {
     }
 }
 
-/// Counts what the change would newly break or lose.
-fn sum_of_change(report: &Report) -> String {
-    let newly_broken = report
-        .entries
+/// Adds what is wrong with the new CRDs themselves.
+async fn judge_new_crds(
+    bundle: &Bundle<'_>,
+    listing: Listing<'_>,
+    judge: Judge<'_>,
+    report: &mut Report,
+) {
+    let Listing {
+        cluster, catalog, ..
+    } = listing;
+    let crds = bundle.kinds();
+    let services = crds
         .iter()
-        .filter(|entry| entry.denies() && entry.novelty == Some(Novelty::New));
-    let (values, references): (Vec<&Entry>, Vec<&Entry>) =
-        newly_broken.partition(|entry| entry.reason == Reason::FieldInUse);
-    let at_least = if report.gaps.is_empty() {
-        ""
-    } else {
-        "at least "
-    };
+        .filter_map(|crd| new_service(crd, catalog, bundle))
+        .collect();
+    let missing = cluster.missing_services(services, &mut report.notes).await;
+    for crd in &crds {
+        let is_listed = listing.namespace.is_empty()
+            && report.gaps.iter().all(|gap| gap.what != crd.resource());
+        let change = change_by(crd, is_listed, catalog, cluster).await;
+        let mut questions = Vec::from_iter(change.as_ref().map(Question::CrdChange));
+        if new_service(crd, catalog, bundle).is_some_and(|service| missing.contains(service)) {
+            questions.push(Question::MissingService(crd));
+        }
+        for judgement in questions
+            .into_iter()
+            .flat_map(|question| judge.ask(question))
+        {
+            report.entries.push(Entry {
+                novelty: Some(Novelty::New),
+                ..Entry::of(&judgement)
+            });
+        }
+    }
+}
+
+/// Counts what the change would newly break, lose or strand.
+fn sum_of_change(report: &Report) -> String {
+    let (mut references, mut values) = (0, 0);
+    let mut releases: BTreeSet<&ReleaseKey> = BTreeSet::new();
+    for entry in &report.entries {
+        match &entry.trace {
+            _ if !entry.denies() || entry.novelty != Some(Novelty::New) => {}
+            Some(TraceName::Record { release, .. }) => {
+                releases.insert(release);
+            }
+            _ if entry.reason == Reason::FieldInUse => values += 1,
+            _ => references += 1,
+        }
+    }
+    let count = |number, noun| text::count_so_far(number, noun, report.gaps.is_empty());
     let mut note = format!(
-        "This change would newly break {at_least}{}.",
-        text::count(references.len(), "reference")
+        "This change would newly break {}.",
+        count(references, "reference")
     );
-    if !values.is_empty() {
+    if values > 0 {
         note += &format!(
-            " It would lose {at_least}{} of stored objects.",
-            text::count(values.len(), "value")
+            " It would lose {} of stored objects.",
+            count(values, "value")
+        );
+    }
+    if !releases.is_empty() {
+        note += &format!(
+            " It would strand {}.",
+            count(releases.len(), "Helm release")
         );
     }
     note

@@ -2,6 +2,9 @@
 
 mod audit;
 pub mod check;
+mod explain;
+mod fleet;
+mod mend;
 mod options;
 mod output;
 mod serve;
@@ -33,6 +36,7 @@ Examples:
   gvkguard check manifests/                    check files against the current cluster
   gvkguard audit --kube-version 1.35           see what an upgrade would break
   gvkguard who-uses cert-manager.io/Issuer     see who depends on an API
+  kubectl logs POD | gvkguard explain          see why an operator finds no match for a kind
 
 Exit status: 0 nothing would be denied, 1 something would, 2 could not do the whole job."
 )]
@@ -49,6 +53,8 @@ enum Command {
     Check(check::Check),
     Audit(audit::Audit),
     WhoUses(who_uses::WhoUses),
+    Explain(explain::Explain),
+    Mend(mend::Mend),
     /// Print what the cluster serves, as a file for `check --snapshot`
     #[command(after_help = "Example:\n  gvkguard snapshot --context prod > clusters/prod.json")]
     Snapshot,
@@ -109,13 +115,15 @@ fn run_to_the_end(arguments: Arguments) -> anyhow::Result<u8> {
 
 /// Returns the exit status.
 async fn run(Arguments { command, options }: Arguments) -> anyhow::Result<u8> {
-    let (config, connection) = (options.config()?, options.connection());
+    let config = options.config()?;
     match command {
-        Command::Check(check) => return check.run(&config, &connection).await,
-        Command::Audit(audit) => return audit.run(&config, &connection).await,
-        Command::WhoUses(who_uses) => return who_uses.run(&config, &connection).await,
-        Command::Serve(serve) => serve.run(config, &connection).await?,
-        Command::Snapshot => snapshot::run(&connection).await?,
+        Command::Check(check) => return check.run(&config, &options.connection()?).await,
+        Command::Audit(audit) => return audit.run(&config, &options).await,
+        Command::WhoUses(who_uses) => return who_uses.run(&config, &options).await,
+        Command::Explain(explain) => return explain.run(&options.connection()?).await,
+        Command::Mend(mend) => mend.run(&options.connection()?).await?,
+        Command::Serve(serve) => serve.run(config, &options.connection()?).await?,
+        Command::Snapshot => snapshot::run(&options.connection()?).await?,
         Command::Rules => {
             let rules = rules_page::render(&RuleFile::built_in().map_err(anyhow::Error::msg)?);
             let operators =

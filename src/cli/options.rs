@@ -1,6 +1,6 @@
 //! The flags that all commands have, and the values that several take.
 
-use std::path::PathBuf;
+use std::{collections::HashSet, path::PathBuf};
 
 use crate::{
     catalog::history,
@@ -25,9 +25,9 @@ pub struct GlobalOptions {
     /// The kubeconfig file [default: $KUBECONFIG, then ~/.kube/config, then the pod's service account]
     #[arg(long, global = true, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
-    /// The context in the kubeconfig file [default: the current one]
+    /// The context in the kubeconfig file; audit and who-uses take several [default: the current one]
     #[arg(long, global = true, value_name = "NAME")]
-    context: Option<String>,
+    context: Vec<String>,
 }
 
 impl GlobalOptions {
@@ -47,11 +47,28 @@ impl GlobalOptions {
         Ok(config)
     }
 
-    /// Which cluster is meant.
-    pub fn connection(&self) -> Connection {
+    /// The contexts that are named, each once.
+    pub fn contexts(&self) -> Vec<String> {
+        let mut seen = HashSet::new();
+        let mut contexts = self.context.clone();
+        contexts.retain(|context| seen.insert(context.clone()));
+        contexts
+    }
+
+    /// The cluster that is meant, for a command that takes one.
+    pub fn connection(&self) -> anyhow::Result<Connection> {
+        anyhow::ensure!(
+            self.contexts().len() < 2,
+            "only audit and who-uses take more than one --context"
+        );
+        Ok(self.connection_to(self.context.first()))
+    }
+
+    /// The cluster of that context, or else of the current one.
+    pub fn connection_to(&self, context: Option<&String>) -> Connection {
         Connection {
             kubeconfig: self.kubeconfig.clone(),
-            context: self.context.clone(),
+            context: context.cloned(),
         }
     }
 }

@@ -21,6 +21,7 @@ enum FormatValue {
     Sarif,
     Github,
     Junit,
+    Markdown,
 }
 
 impl From<FormatValue> for Format {
@@ -31,6 +32,7 @@ impl From<FormatValue> for Format {
             FormatValue::Sarif => Self::Sarif,
             FormatValue::Github => Self::Github,
             FormatValue::Junit => Self::Junit,
+            FormatValue::Markdown => Self::Markdown,
         }
     }
 }

@@ -58,10 +58,7 @@ fn a_wrong_value_is_refused_with_what_would_do() {
         ("serve --tls-cert a", "--tls-key"),
         ("check --helm rollback", "install, upgrade"),
         ("check --release web", "--helm"),
-        (
-            "check --snapshot s --kube-version 1.30",
-            "cannot be used with",
-        ),
+        ("audit --context a --all-contexts", "cannot be used with"),
     ] {
         let error = error_of(line).unwrap();
         assert!(error.contains(cause), "{error}");

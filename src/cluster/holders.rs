@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// How many requests one job has under way.
-pub(super) const CONCURRENT_READS: usize = 12;
+pub const CONCURRENT_READS: usize = 12;
 const PAGE_SIZE: u32 = 500;
 /// Views of other kinds, and a status whose listing makes the server probe its peers.
 const NEVER_LISTED: [&str; 2] = ["events.events.k8s.io", "componentstatuses"];

@@ -31,6 +31,7 @@ pub(super) struct ListOptions<'a> {
     pub page_size: u32,
     pub first_page_only: bool,
     pub label_selector: &'a str,
+    pub field_selector: &'a str,
 }
 
 impl ListOptions<'_> {
@@ -40,6 +41,9 @@ impl ListOptions<'_> {
             .continue_token(token);
         if !self.label_selector.is_empty() {
             parameters = parameters.labels(self.label_selector);
+        }
+        if !self.field_selector.is_empty() {
+            parameters = parameters.fields(self.field_selector);
         }
         let mut request = collection.0.list(&parameters)?;
         if self.metadata_only {

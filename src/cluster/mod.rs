@@ -8,7 +8,9 @@ mod list;
 pub mod live;
 pub mod mirror;
 pub mod probes;
+mod records;
 pub mod releases;
+mod requests;
 mod schemas;
 mod watch;
 

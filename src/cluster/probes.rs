@@ -11,7 +11,10 @@ use super::{
     holders::{CONCURRENT_READS, Unread},
     list::ListOptions,
 };
-use crate::catalog::{CrdChange, Kind, Population, ServiceName};
+use crate::{
+    catalog::{CrdChange, Kind, Population, ServiceName},
+    report::Gap,
+};
 
 impl Cluster {
     /// Whether there is an object in the namespace, or with an empty one anywhere.
@@ -54,22 +57,25 @@ impl Cluster {
         self.population_of(&change.before).await
     }
 
-    /// Whether each Service exists.
-    pub async fn find_services<'a>(
+    /// Those of the Services that are known not to exist. One that cannot be read gets a note, not a
+    /// gap: an account that audits needs no right to Services.
+    pub async fn missing_services<'a>(
         &self,
         services: BTreeSet<&'a ServiceName>,
-    ) -> Vec<(&'a ServiceName, Result<bool, ApiError>)> {
-        let mut found = Vec::new();
+        notes: &mut Vec<String>,
+    ) -> BTreeSet<&'a ServiceName> {
+        let mut missing = BTreeSet::new();
         for service in services {
-            let object = self
-                .get_object(
-                    &Collection::built_in::<Service>(&service.namespace),
-                    &service.name,
-                )
-                .await;
-            found.push((service, object.map(|object| object.is_some())));
+            let collection = Collection::built_in::<Service>(&service.namespace);
+            match self.get_object(&collection, &service.name).await {
+                Ok(Some(_)) => {}
+                Ok(None) => {
+                    missing.insert(service);
+                }
+                Err(error) => notes.push(Gap::unread_service(service, &error).message()),
+            }
         }
-        found
+        missing
     }
 
     /// Tries each version of each kind that takes a conversion webhook, and returns those that

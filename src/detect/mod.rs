@@ -1,8 +1,10 @@
 //! The detectors. Each finds one sort of fault, and knows nothing of modes, users or exemptions.
 
 pub mod chart_crds;
+pub mod complaints;
 pub mod crds;
 pub mod dependents;
 pub mod fields;
 pub mod references;
+pub mod traces;
 pub mod usage;

@@ -6,6 +6,7 @@
 mod builder;
 pub mod json;
 mod json_cursor;
+mod plain;
 pub mod stream;
 mod yaml;
 
@@ -99,6 +100,11 @@ pub struct Document {
 }
 
 impl Document {
+    /// For what stands in no object, such as an API that a log names.
+    pub fn empty() -> Self {
+        Builder::for_object(0).finish()
+    }
+
     /// The node that holds all others.
     pub fn root(&self) -> Node<'_> {
         Node {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Subject;
+use super::{Lingering, Subject};
 use crate::{
     api::{Api, Reason},
     catalog::{
@@ -36,6 +36,8 @@ pub enum Fault<'a> {
     FieldInUse(Holder<'a>, Node<'a>),
     /// CRDs in a chart's `crds/` have fields that the cluster's lack.
     NewFields(NewFields<'a>),
+    /// A version lives on in a Helm record, a writer or a client.
+    Lingers(Lingering<'a>),
 }
 
 /// All of one release's, since most upgrades bring some.
@@ -134,13 +136,17 @@ impl<'a> Fault<'a> {
             Self::UnknownField(..) => Reason::UnknownField,
             Self::FieldInUse(..) => Reason::FieldInUse,
             Self::NewFields(_) => Reason::SchemaOutdated,
+            Self::Lingers(lingering) => lingering.reason(),
         }
     }
 
     /// The place that has it.
     pub fn subject(&self) -> Subject<'_, 'a> {
         match self {
-            Self::Unresolved(held, _) | Self::StillReferenced(held, _) | Self::InUse(held, _) => {
+            Self::Unresolved(held, _)
+            | Self::StillReferenced(held, _)
+            | Self::InUse(held, _)
+            | Self::Lingers(Lingering { held, .. }) => {
                 Subject::Reference(held.holder, &held.reference)
             }
             Self::Crd(kind, _, fault) => Subject::Crd(kind, fault.field()),
@@ -154,9 +160,10 @@ impl<'a> Fault<'a> {
     /// The API that is concerned.
     pub fn api(&self) -> Api<&'a str> {
         match self {
-            Self::Unresolved(held, _) | Self::StillReferenced(held, _) | Self::InUse(held, _) => {
-                held.reference.api
-            }
+            Self::Unresolved(held, _)
+            | Self::StillReferenced(held, _)
+            | Self::InUse(held, _)
+            | Self::Lingers(Lingering { held, .. }) => held.reference.api,
             Self::Crd(kind, version, _) => kind.at(version),
             Self::MissingVersion(missing) => missing.in_chart.at(missing.version),
             Self::UnknownField(holder, _) | Self::FieldInUse(holder, _) => holder.api,

@@ -2,6 +2,7 @@
 
 mod fault;
 pub mod remedy;
+mod trace;
 
 use std::{
     collections::HashSet,
@@ -16,6 +17,7 @@ use crate::{
     references::{Holder, Reference},
 };
 pub use fault::{CrdFault, Fault, Held, MissingVersion, NewFields, Unresolved, VersionUse};
+pub use trace::{DEPRECATED_APIS_METRIC, Fate, Lingering, Trace};
 
 /// The set of checks that could deny in one release. A newer check only warns for a config that
 /// names an older edition.

@@ -1,11 +1,17 @@
 //! A Helm release as the judge sees it, and the record that it is read from.
 
+mod history;
+pub mod mending;
+mod packing;
 mod record;
 mod release;
 mod rights;
+mod stored;
 
-pub use record::{Record, read};
+pub use history::{Histories, History, Revision};
+pub use record::{Record, RecordError, read};
 pub use release::{CrdFile, LiveObject, Operation, Release, ReleaseObject, Store, images_of};
+pub use stored::{Successor, manifest_of, visit_manifest};
 
 /// The label with which a release is let through. Its value is the chart's version.
 pub const ALLOW_LABEL: &str = "gvkguard.io/allow";

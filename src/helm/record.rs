@@ -1,12 +1,11 @@
-//! Unpacks the Secret or ConfigMap in which Helm records a release: base64 of gzip of JSON, and in a
-//! Secret base64 once more.
+//! Reads the release that Helm is about to apply from its record.
 
-use std::{borrow::Cow, io::Read, sync::Arc};
+use std::{borrow::Cow, sync::Arc};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::Deserialize;
 
-use super::{ALLOW_LABEL, Operation, Release, Store};
+use super::{ALLOW_LABEL, Operation, Release, Store, packing::unpack};
 use crate::{
     catalog::{CRD, Detail, Kind},
     document::{
@@ -30,6 +29,8 @@ pub enum RecordError {
     Packing,
     #[error("it expands past the limit of 16 MiB, 2000 workloads or 500000 values to judge")]
     TooLarge,
+    #[error("it expands past the limit of 64 MiB, or is nested too deeply")]
+    TooLargeToOpen,
     #[error("it is not the JSON that Helm writes")]
     Json,
     #[error("a manifest in it is not valid YAML")]
@@ -110,36 +111,9 @@ struct Hook {
     manifest: String,
 }
 
-fn decode(text: &[u8]) -> Result<Vec<u8>, RecordError> {
-    BASE64_STANDARD
-        .decode(text)
-        .map_err(|_| RecordError::Packing)
-}
-
-fn unpack(record: &Record) -> Result<Vec<u8>, RecordError> {
-    let mut bytes = decode(record.packed.as_bytes())?;
-    if record.store == Store::Secret {
-        bytes = decode(&bytes)?;
-    }
-    // Helm too reads a record that is not compressed.
-    if !bytes.starts_with(&[0x1f, 0x8b]) {
-        return Ok(bytes);
-    }
-    let mut json = Vec::new();
-    let mut decoder = flate2::read::GzDecoder::new(bytes.as_slice()).take(MAX_BYTES as u64 + 1);
-    decoder
-        .read_to_end(&mut json)
-        .map_err(|_| RecordError::Packing)?;
-    if json.len() > MAX_BYTES {
-        Err(RecordError::TooLarge)
-    } else {
-        Ok(json)
-    }
-}
-
 /// The release in a record. `rules` say which of its objects are worth keeping.
 pub fn read(record: &Record, rules: &RuleSet) -> Result<Release, RecordError> {
-    let json = unpack(record)?;
+    let json = unpack(&record.packed, record.store, MAX_BYTES)?.ok_or(RecordError::TooLarge)?;
     let Stored {
         name,
         chart,

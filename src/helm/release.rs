@@ -24,11 +24,21 @@ pub enum Operation {
 }
 
 /// Where Helm keeps its records.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Store {
     #[default]
     Secret,
     ConfigMap,
+}
+
+impl Store {
+    /// The kind of its records.
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Secret => "Secret",
+            Self::ConfigMap => "ConfigMap",
+        }
+    }
 }
 
 /// When Helm applies an object.

@@ -226,13 +226,7 @@ pub fn manifests(bytes: &[u8]) {
         &[Target::new(view(), "default", &bundle, helm, &CONFIG)],
         &CONFIG,
     );
-    for format in [
-        Format::Text,
-        Format::Json,
-        Format::Sarif,
-        Format::Github,
-        Format::Junit,
-    ] {
+    for format in Format::ALL {
         let mut out = Vec::new();
         report.write(format, &Default::default(), &mut out).unwrap();
         assert!(

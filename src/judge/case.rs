@@ -6,12 +6,13 @@ use std::{
 };
 
 use super::{
-    Confirmation, Guard, Judge, Judgement, Leniency, Mode, Novelty, OldObject, Question, Stage,
-    Strictness, Verdict, exemptions::Parties, overrides::Ignored,
+    Confirmation, Guard, Judge, Judgement, Leniency, Mode, Novelty, OldObject, Outlook, Question,
+    Stage, Strictness, Verdict, exemptions::Parties, overrides::Ignored,
 };
 use crate::{
     api::Api,
     catalog::{CRD, Catalog, CrdChange, Transition},
+    detect::traces::Witness,
     document::json,
     finding::{Evidence, Fault, FaultyApis, Finding, Impact, InRelease, Unresolved},
     helm::{LiveObject, Release, ReleaseObject},
@@ -49,7 +50,8 @@ impl<'a> Case<'a> {
         let (catalog, release) = match question {
             Question::Release(release, transition) => (transition.after(), Some(release)),
             Question::Dependent(_, transition, release) => (transition.after(), release),
-            Question::Standing(_, Some(planned)) => (planned, None),
+            Question::Standing(_, Some(planned))
+            | Question::Traces(_, Outlook::Going(Some(planned))) => (planned, None),
             _ => (&judge.view.catalog, None),
         };
         Self {
@@ -198,7 +200,8 @@ impl<'a> Case<'a> {
             | Question::MissingService(_)
             | Question::Standing(..)
             | Question::StandingCrd(..)
-            | Question::Usage(..) => Mode::Enforce,
+            | Question::Usage(..)
+            | Question::Traces(..) => Mode::Enforce,
         }
     }
 
@@ -209,9 +212,10 @@ impl<'a> Case<'a> {
             Question::Write(holder, _) if self.in_release.is_some() => {
                 holder.namespace_in(of_write, self.catalog)
             }
-            Question::Dependent(holder, ..) | Question::Standing(holder, _) => {
-                holder.metadata("namespace")
-            }
+            Question::Dependent(holder, ..)
+            | Question::Standing(holder, _)
+            | Question::Traces(Witness::Stored(holder), _) => holder.metadata("namespace"),
+            Question::Traces(Witness::Recorded(_, revision), _) => &revision.namespace,
             _ => of_write,
         }
     }
@@ -219,10 +223,11 @@ impl<'a> Case<'a> {
     fn is_dropped(&self, finding: &Finding<'a>) -> bool {
         let policy = &self.judge.config.policy;
         let holder = match self.question {
-            Question::Usage(..) => return false,
+            Question::Usage(..) | Question::Traces(_, Outlook::Using(_)) => return false,
             Question::Write(holder, _)
             | Question::Dependent(holder, ..)
             | Question::Standing(holder, _)
+            | Question::Traces(Witness::Stored(holder), _)
                 if holder.is_being_deleted() =>
             {
                 return true;
@@ -235,7 +240,7 @@ impl<'a> Case<'a> {
         {
             return !policy.allow_overrides;
         }
-        if self.is_change_waived(finding) {
+        if self.is_change_waived(finding) || self.is_written_anew(finding) {
             return true;
         }
         holder.is_some_and(|holder| {
@@ -263,6 +268,20 @@ impl<'a> Case<'a> {
             Some(change) => finding.impact != Impact::Refused && self.judge.is_waived(change),
             None => false,
         }
+    }
+
+    /// Whether Helm changes a CRD, and goes on to write this object as the same chart has it.
+    fn is_written_anew(&self, finding: &Finding<'a>) -> bool {
+        let (Question::Dependent(holder, ..), Fault::Lingers(_)) = (self.question, &finding.fault)
+        else {
+            return false;
+        };
+        let is_by_helm = self.in_release.is_some() || self.judge.circumstances.is_by_helm();
+        is_by_helm
+            && !holder.helm_release().is_empty()
+            && self
+                .change_behind(finding)
+                .is_some_and(|change| change.helm_release == holder.helm_release())
     }
 
     fn is_old_fault(&self, finding: &Finding<'a>) -> bool {
@@ -328,6 +347,10 @@ impl<'a> Case<'a> {
         }
         match self.question {
             Question::Dependent(..) => parties.holders.push(CRD),
+            Question::Traces(Witness::Recorded(_, revision), _) => {
+                parties.holders.push(RECORD);
+                parties.helm_releases.push(&revision.release);
+            }
             Question::CrdChange(change) => {
                 parties.holders.push(CRD);
                 parties.helm_releases.push(&change.helm_release);
@@ -347,6 +370,16 @@ impl<'a> Case<'a> {
     }
 
     fn novelty(&self, finding: &Finding<'a>, verdict: Verdict) -> Option<Novelty> {
+        if let (Question::Traces(_, Outlook::Going(Some(_))), Fault::Lingers(lingering)) =
+            (self.question, &finding.fault)
+        {
+            let is_new = lingering.is_served_now && lingering.is_lost();
+            return Some(if is_new {
+                Novelty::New
+            } else {
+                Novelty::Standing
+            });
+        }
         let Question::Standing(holder, Some(_)) = self.question else {
             return None;
         };

@@ -27,7 +27,7 @@ pub use circumstances::{Circumstances, Confirmation, NamespaceModes, Stage};
 pub use exemptions::Exemption;
 use overrides::Ignored;
 pub use policy::{Guard, GuardModes, MODE_LABEL, Mode, Policy, Strictness};
-pub use question::{Applier, OldObject, Question};
+pub use question::{Applier, OldObject, Outlook, Question};
 pub use verdict::{Excuse, Leniency, Verdict};
 
 /// What the administrator has set.

@@ -7,7 +7,9 @@ use crate::{
     detect::{
         chart_crds,
         crds::{self, FailedConversion},
-        dependents, fields, references, usage,
+        dependents, fields, references,
+        traces::{self, Witness},
+        usage,
     },
     document::Document,
     finding::Finding,
@@ -37,6 +39,17 @@ pub enum Question<'a> {
     MissingService(&'a Kind),
     /// Does this object depend on that API?
     Usage(Holder<'a>, Api<&'a str>),
+    /// Which versions live on in this, and does that matter?
+    Traces(Witness<'a>, Outlook<'a>),
+}
+
+/// Which traces of versions matter.
+#[derive(Clone, Copy)]
+pub enum Outlook<'a> {
+    /// Those of versions that are gone or going. With a catalog: as if the cluster served that.
+    Going(Option<&'a Catalog>),
+    /// Those of this API.
+    Using(Api<&'a str>),
 }
 
 /// What will send a manifest to the API server.
@@ -69,6 +82,7 @@ impl<'a> Question<'a> {
             | Self::Dependent(holder, ..)
             | Self::Standing(holder, _)
             | Self::Usage(holder, _) => Some(holder),
+            Self::Traces(witness, _) => Some(witness.holder()),
             Self::Release(..)
             | Self::CrdChange(_)
             | Self::StandingCrd(..)
@@ -131,9 +145,12 @@ impl<'a> Question<'a> {
                 Box::new(findings.into_iter())
             }
             Self::Dependent(holder, transition, _) => {
-                Box::new(dependents::newly_broken(holder, rules, transition).chain(
-                    fields::dropped(holder, transition.before, transition.after()),
-                ))
+                let (before, after) = (transition.before, transition.after());
+                Box::new(
+                    dependents::newly_broken(holder, rules, transition)
+                        .chain(fields::dropped(holder, before, after))
+                        .chain(traces::cut_off(holder, before, after)),
+                )
             }
             Self::StandingCrd(kind, failures) => {
                 Box::new(crds::standing(kind, failures, catalog).into_iter())
@@ -142,6 +159,12 @@ impl<'a> Question<'a> {
                 Box::new(crds::missing_service(kind, catalog).into_iter())
             }
             Self::Usage(holder, api) => Box::new(usage::uses_of(api, holder, rules, catalog)),
+            Self::Traces(witness, Outlook::Going(_)) => {
+                Box::new(traces::going(witness, &judge.view.catalog, catalog).into_iter())
+            }
+            Self::Traces(witness, Outlook::Using(api)) => {
+                Box::new(traces::uses_of(api, witness, catalog).into_iter())
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ mod fields;
 mod requirements;
 mod shapes;
 mod walk;
+mod writers;
 
 use std::{collections::HashSet, sync::Arc};
 
@@ -14,6 +15,7 @@ use crate::{
     knowledge::{Role, Rule, RuleSet},
 };
 pub use requirements::{Doubt, ImageNeed, containers, is_scaled_to_zero};
+pub use writers::{Writer, writers};
 
 /// The annotation with which an object's author drops findings.
 pub const IGNORE: &str = "gvkguard.io/ignore";
@@ -79,6 +81,12 @@ impl<'a> Holder<'a> {
             .unwrap_or_default()
     }
 
+    /// The namespace of that release.
+    pub fn helm_release_namespace(self) -> &'a str {
+        self.root
+            .text_at(&["metadata", "annotations", "meta.helm.sh/release-namespace"])
+    }
+
     /// Whether only finalizers keep it.
     pub fn is_being_deleted(self) -> bool {
         !self.metadata("deletionTimestamp").is_empty()
@@ -112,6 +120,8 @@ pub enum Origin<'a> {
     Image(ImageNeed<'a>),
     /// The object's own `apiVersion` and `kind`.
     Itself,
+    /// A program has logged that it lacks the API.
+    Log,
 }
 
 /// The keys under which a reference has its parts; empty where it has none.

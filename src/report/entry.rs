@@ -10,7 +10,10 @@ use super::{
 use crate::{
     api::{Api, Reason},
     catalog::CRD,
-    finding::{Evidence, Fault, Finding, Impact, Subject, VersionUse},
+    finding::{
+        DEPRECATED_APIS_METRIC, Evidence, Fate, Fault, Finding, Impact, Lingering, Subject, Trace,
+        VersionUse,
+    },
     judge::{Judgement, Novelty, Verdict},
     knowledge::Role,
     references::{Holder, Origin},
@@ -77,6 +80,60 @@ pub struct Location {
     pub marked: (usize, usize),
 }
 
+/// Where a version lives on, as raw text.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TraceName {
+    Record {
+        release: ReleaseKey,
+        revision: u64,
+    },
+    Writer {
+        manager: String,
+        /// Empty if it is not known.
+        time: String,
+        /// That of the object, if Helm is the writer.
+        release: Option<ReleaseKey>,
+    },
+    Client,
+}
+
+/// Which Helm release is meant.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+pub struct ReleaseKey {
+    pub namespace: String,
+    pub name: String,
+}
+
+impl ReleaseKey {
+    /// From raw text of any length.
+    pub fn new(namespace: &str, name: &str) -> Self {
+        Self {
+            namespace: text::bounded(namespace),
+            name: text::bounded(name),
+        }
+    }
+}
+
+impl TraceName {
+    fn of(lingering: &Lingering<'_>) -> Self {
+        let holder = lingering.held.holder;
+        match lingering.trace {
+            Trace::Record(revision) => Self::Record {
+                release: ReleaseKey::new(&revision.namespace, &revision.release),
+                revision: revision.number,
+            },
+            Trace::Writer(writer) => Self::Writer {
+                manager: text::bounded(writer.manager),
+                time: text::bounded(writer.time),
+                release: (writer.is_helm() && !holder.helm_release().is_empty()).then(|| {
+                    ReleaseKey::new(holder.helm_release_namespace(), holder.helm_release())
+                }),
+            },
+            Trace::Client => Self::Client,
+        }
+    }
+}
+
 /// Sorts the judgement that matters most first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Gravity {
@@ -130,6 +187,7 @@ pub struct Entry {
     pub novelty: Option<Novelty>,
     /// Only for `who-uses`.
     pub version_use: Option<VersionUse>,
+    pub trace: Option<TraceName>,
 }
 
 impl Entry {
@@ -168,6 +226,13 @@ impl Entry {
             novelty: judgement.novelty,
             version_use: match finding.fault {
                 Fault::InUse(_, version_use) => Some(version_use),
+                Fault::Lingers(Lingering {
+                    fate: Fate::Asked, ..
+                }) => Some(VersionUse::Exact),
+                _ => None,
+            },
+            trace: match &finding.fault {
+                Fault::Lingers(lingering) => Some(TraceName::of(lingering)),
                 _ => None,
             },
         }
@@ -212,6 +277,25 @@ impl Entry {
 }
 
 fn holder_and_path(finding: &Finding<'_>) -> (HolderName, String) {
+    if let Fault::Lingers(Lingering { held, trace, .. }) = &finding.fault {
+        match trace {
+            Trace::Record(revision) => {
+                let namespace = held
+                    .holder
+                    .namespace_in(&revision.namespace, finding.catalog);
+                let name =
+                    HolderName::new(held.holder.api, namespace, held.holder.metadata("name"));
+                return (name, "apiVersion".into());
+            }
+            Trace::Client => {
+                return (
+                    HolderName::new(held.holder.api, "", ""),
+                    DEPRECATED_APIS_METRIC.into(),
+                );
+            }
+            Trace::Writer(_) => {}
+        }
+    }
     match finding.subject() {
         Subject::Reference(holder, reference) => {
             let steps = reference.node.steps_from(holder.root);
@@ -240,7 +324,7 @@ fn place(finding: &Finding<'_>, holder: &HolderName, path: &str) -> String {
         Fault::Unresolved(held, _) if is_in_release && held.reference.role == Role::Requirement => {
             holder.to_string()
         }
-        Fault::Crd(..) => holder.to_string(),
+        Fault::Crd(..) | Fault::Lingers(_) => holder.to_string(),
         Fault::Unresolved(..) | Fault::UnknownField(..) if is_in_release => {
             format!("{holder}, {path}")
         }

@@ -12,6 +12,8 @@ pub struct Gap {
     pub cause: GapCause,
     pub fix: String,
     pub location: Option<Location>,
+    /// Where several were asked about.
+    pub cluster: Option<String>,
 }
 
 /// Why something was not checked.
@@ -39,6 +41,15 @@ impl Gap {
             cause: GapCause::Failed(error.to_string()),
             fix: String::new(),
             location: None,
+            cluster: None,
+        }
+    }
+
+    /// One of several clusters, which could not be read at all.
+    pub fn of_cluster(name: &str, error: &dyn fmt::Display) -> Self {
+        Self {
+            cluster: Some(name.into()),
+            ..Self::failed("the cluster".into(), error)
         }
     }
 
@@ -66,6 +77,7 @@ impl Gap {
             cause: GapCause::Forbidden,
             fix,
             location: None,
+            cluster: None,
         }
     }
 
@@ -103,8 +115,13 @@ impl Gap {
     /// All of it in one line that is safe to print.
     pub fn message(&self) -> String {
         let cause = self.cause.to_string();
+        let cluster = self
+            .cluster
+            .as_ref()
+            .map(|name| format!("{name}: "))
+            .unwrap_or_default();
         let first = format!(
-            "{} was not checked: {}.",
+            "{cluster}{} was not checked: {}.",
             self.what,
             cause.trim_end_matches('.')
         );

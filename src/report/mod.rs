@@ -3,7 +3,9 @@
 pub mod admission;
 mod commands;
 mod entry;
+pub mod explanation;
 mod gap;
+pub mod mending;
 pub mod operators_page;
 pub mod output;
 pub mod rules_page;
@@ -12,5 +14,5 @@ mod tests;
 pub mod text;
 mod wording;
 
-pub use entry::{Entry, HolderName, Location};
+pub use entry::{Entry, HolderName, Location, ReleaseKey, TraceName};
 pub use gap::{Gap, GapCause};

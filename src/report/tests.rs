@@ -141,6 +141,7 @@ fn every_format_shows_findings_and_gaps() {
         .collect();
     entries[0].location = at(7);
     let gaps = vec![Gap {
+        cluster: None,
         what: "a b,c.yaml:9".into(),
         cause: GapCause::Failed("it is broken".into()),
         fix: "Mend it.".into(),
@@ -158,13 +159,7 @@ fn every_format_shows_findings_and_gaps() {
         ..Report::default()
     };
     assert_eq!(report.exit_status(), 2);
-    for format in [
-        Format::Text,
-        Format::Json,
-        Format::Sarif,
-        Format::Github,
-        Format::Junit,
-    ] {
+    for format in Format::ALL {
         let mut out = Vec::new();
         report.write(format, &Default::default(), &mut out).unwrap();
         let text = String::from_utf8(out)

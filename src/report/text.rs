@@ -90,6 +90,15 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// The same, with "at least" unless all were counted.
+pub fn count_so_far(number: usize, noun: &str, is_whole: bool) -> String {
+    format!(
+        "{}{}",
+        if is_whole { "" } else { "at least " },
+        count(number, noun)
+    )
+}
+
 /// The first few names, then how many more.
 pub fn list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let mut names = names.into_iter();

@@ -70,6 +70,8 @@ pub struct Bundle<'a> {
     /// Group versions that APIServices in the input will serve, with kinds that we cannot know.
     pub extensions: BTreeSet<String>,
     pub namespace_modes: BTreeMap<String, String>,
+    /// The documents that might bear on the others, and do not parse.
+    unreadable: Vec<Part<'a>>,
 }
 
 /// The input as a Helm release.
@@ -97,6 +99,7 @@ impl<'a> Bundle<'a> {
             bundle.crds.extend(part.crds);
             bundle.extensions.extend(part.extensions);
             bundle.namespace_modes.extend(part.namespace_modes);
+            bundle.unreadable.extend(part.unreadable);
         }
         if bundle
             .crds
@@ -115,6 +118,7 @@ impl<'a> Bundle<'a> {
     fn of_part(part: &Part<'a>) -> Self {
         let mut found = Self::default();
         let Some(document) = part.parse() else {
+            found.unreadable.push(*part);
             return found;
         };
         for object in holders(&document) {
@@ -130,6 +134,26 @@ impl<'a> Bundle<'a> {
             }
         }
         found
+    }
+
+    /// What its CRDs define.
+    pub fn kinds(&self) -> Vec<Arc<Kind>> {
+        self.crds.iter().map(|crd| crd.kind.clone()).collect()
+    }
+
+    /// Fails for a document that does not parse, in a file that is named or that mentions a CRD.
+    pub fn ensure_no_crd_is_lost(&self) -> anyhow::Result<()> {
+        let unsurveyed = self.parts.iter().filter(|part| !part.may_bear_on_others());
+        for part in self.unreadable.iter().chain(unsurveyed) {
+            let source = part.source;
+            if (!source.is_found || source.mentions_crd())
+                && let Err(error) = part.chunk.parse(MAX_NODES_IN_FILE_DOCUMENT)
+            {
+                let line = source.locate(part.chunk.offset + error.offset).line;
+                anyhow::bail!("cannot read {}, line {line}: {error}", source.name);
+            }
+        }
+        Ok(())
     }
 
     /// Whether the input has that Service, if it is applied with `default` as its namespace.

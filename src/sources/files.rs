@@ -12,13 +12,8 @@ use anyhow::Context;
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
-use super::Source;
-use crate::{
-    catalog::{CRD, Detail, Kind},
-    document::{MAX_NODES_IN_FILE_DOCUMENT, stream},
-    formats::snapshot::Snapshot,
-    report::Gap,
-};
+use super::{Source, bundle::Bundle};
+use crate::{catalog::Kind, formats::snapshot::Snapshot, report::Gap};
 
 /// What standard input is called in a report.
 pub const STANDARD_INPUT: &str = "<stdin>";
@@ -153,7 +148,10 @@ pub fn read_all(paths: &[PathBuf]) -> (Vec<Source>, Vec<Gap>) {
 /// All CRDs at `paths`. One that went missing would give wrong verdicts, so any fault in these
 /// files is an error.
 pub fn read_crds(paths: &[PathBuf]) -> anyhow::Result<Vec<Arc<Kind>>> {
-    crds_among(&read_without_gaps(paths)?)
+    let sources = read_without_gaps(paths)?;
+    let bundle = Bundle::survey(&sources);
+    bundle.ensure_no_crd_is_lost()?;
+    Ok(bundle.kinds())
 }
 
 /// The files at `paths`, or an error if one cannot be read.
@@ -163,31 +161,4 @@ pub fn read_without_gaps(paths: &[PathBuf]) -> anyhow::Result<Vec<Source>> {
         anyhow::bail!("cannot read {}: {}", gap.what, gap.cause);
     }
     Ok(sources)
-}
-
-/// As [`read_crds`], for files that are read already.
-pub fn crds_among(sources: &[Source]) -> anyhow::Result<Vec<Arc<Kind>>> {
-    let mut crds = Vec::new();
-    for source in sources {
-        if !source.is_chart_template() && (!source.is_found || source.text.contains(CRD.kind)) {
-            crds.extend(crds_in(source)?);
-        }
-    }
-    Ok(crds)
-}
-
-fn crds_in(source: &Source) -> anyhow::Result<Vec<Arc<Kind>>> {
-    let mut crds = Vec::new();
-    for chunk in stream::split(&source.text) {
-        let document = chunk.parse(MAX_NODES_IN_FILE_DOCUMENT).map_err(|error| {
-            let line = source.locate(chunk.offset + error.offset).line;
-            anyhow::anyhow!("cannot read {}, line {line}: {error}", source.name)
-        })?;
-        for object in stream::objects(&document) {
-            if object.kind == CRD.kind {
-                crds.extend(Kind::from_crd(object.root, Detail::Schemas).map(Arc::new));
-            }
-        }
-    }
-    Ok(crds)
 }

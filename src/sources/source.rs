@@ -2,7 +2,10 @@
 
 use std::{path::Path, sync::OnceLock};
 
-use crate::report::{Location, text};
+use crate::{
+    catalog::CRD,
+    report::{Location, text},
+};
 
 /// How much of a long line is shown on either side of a place.
 const EXCERPT_BYTES: usize = 100;
@@ -14,6 +17,7 @@ pub struct Source {
     /// Found in a folder, and so perhaps no manifest at all.
     pub is_found: bool,
     line_starts: OnceLock<Vec<usize>>,
+    mentions_crd: OnceLock<bool>,
 }
 
 impl Source {
@@ -24,6 +28,7 @@ impl Source {
             text,
             is_found,
             line_starts: OnceLock::new(),
+            mentions_crd: OnceLock::new(),
         }
     }
 
@@ -40,6 +45,13 @@ impl Source {
     /// Whether it was found among a chart's templates, which are no YAML until they are rendered.
     pub fn is_chart_template(&self) -> bool {
         self.is_found && self.chart_with("templates").is_some()
+    }
+
+    /// Whether it may have a CRD in it.
+    pub fn mentions_crd(&self) -> bool {
+        *self
+            .mentions_crd
+            .get_or_init(|| self.text.contains(CRD.kind))
     }
 
     /// The place of the byte at `offset`, with the word there marked.

@@ -137,7 +137,7 @@ async fn audit_once(reviewer: &Reviewer, cluster: &Cluster) {
         circumstances,
     };
     let listing = Listing::new(cluster, &view.catalog, &reviewer.config.rules);
-    let mut report = audit(listing, judge, None).await;
+    let mut report = audit(listing, judge, None, |_| {}).await;
     report.entries.retain(Entry::denies);
     // A CRD and its first holder may both be newer than the catalog that we began with.
     if !reviewer.live.confirm().await {

@@ -131,6 +131,25 @@ impl Fields {
         }
     }
 
+    /// Whether it has a path such as `spec.ports[].name`. `or_keeps` also counts a field that is
+    /// kept without being named.
+    pub fn has_path(&self, path: &str, or_keeps: bool) -> bool {
+        let mut field = self.root();
+        for step in path.replace("[]", ".[]").split('.') {
+            let below = match step {
+                "[]" => field.child(Place::Items),
+                key => field
+                    .child(Place::Property(key))
+                    .or_else(|| field.child(Place::Values).filter(|_| or_keeps)),
+            };
+            match below {
+                Some(below) => field = below,
+                None => return or_keeps && field.keeps_unknown(),
+            }
+        }
+        true
+    }
+
     /// The object as a whole.
     pub fn root(&self) -> Field<'_> {
         Field {

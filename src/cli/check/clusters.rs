@@ -7,7 +7,7 @@ use crate::{
     catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, history},
     cluster::{Cluster, Connection, mirror::Mirror, releases::Destination},
     judge::{Config, View},
-    report::{Gap, text},
+    report::text,
     sources::{bundle::Bundle, files},
 };
 
@@ -67,7 +67,10 @@ impl<'a> Common<'_, 'a> {
     fn snapshots(&self) -> anyhow::Result<(Vec<Target<'a>>, Vec<String>)> {
         let (mut targets, mut notes) = (Vec::new(), Vec::new());
         for file in snapshot_files(&self.check.snapshot)? {
-            let snapshot = files::read_snapshot(&file)?;
+            let mut snapshot = files::read_snapshot(&file)?;
+            if let Some(minor) = self.check.kube_version {
+                snapshot.inventory = history::moved_to(&snapshot.inventory, minor);
+            }
             // Contexts are often all called the same, and files cannot be.
             let name = file.display().to_string();
             if !snapshot.has_fields {
@@ -100,7 +103,7 @@ impl<'a> Common<'_, 'a> {
         for (_, change) in &mut target.changes {
             change.population = cluster.population_for(change).await;
         }
-        notes.extend(keep_missing_services(&mut target, cluster).await);
+        keep_missing_services(&mut target, cluster, &mut notes).await;
         notes.extend(release_elsewhere(&target));
         let suspects = match &target.helm {
             Some((rendering, view)) => target
@@ -190,25 +193,22 @@ fn leave_services_unchecked(target: &mut Target<'_>) -> Option<String> {
     })
 }
 
-/// Leaves the CRDs whose Service the cluster lacks too. Returns a note for each that stays unknown.
-async fn keep_missing_services(target: &mut Target<'_>, cluster: &Cluster) -> Vec<String> {
-    let crds = std::mem::take(&mut target.without_service);
+/// Leaves the CRDs whose Service the cluster lacks too.
+async fn keep_missing_services(
+    target: &mut Target<'_>,
+    cluster: &Cluster,
+    notes: &mut Vec<String>,
+) {
+    let crds = target.without_service.iter();
     let named = crds
-        .iter()
         .filter_map(|crd| crd.kind.conversion_service())
         .collect();
-    let mut notes = Vec::new();
-    for (service, exists) in cluster.find_services(named).await {
-        match exists {
-            Ok(true) => {}
-            Ok(false) => target.without_service.extend(
-                crds.iter()
-                    .filter(|crd| crd.kind.conversion_service() == Some(service)),
-            ),
-            Err(error) => notes.push(Gap::unread_service(service, &error).message()),
-        }
-    }
-    notes
+    let missing = cluster.missing_services(named, notes).await;
+    target.without_service.retain(|crd| {
+        crd.kind
+            .conversion_service()
+            .is_some_and(|service| missing.contains(service))
+    });
 }
 
 /// A folder stands for its `.json` files.

@@ -101,6 +101,7 @@ fn gap(location: Location, cause: &str, fix: &str) -> Gap {
         cause: GapCause::Failed(text::cut(cause, 300)),
         fix: fix.into(),
         location: Some(location),
+        cluster: None,
     }
 }
 

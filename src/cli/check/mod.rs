@@ -40,9 +40,9 @@ pub struct Check {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Check against this file from `gvkguard snapshot`, or each in this folder; may be repeated
-    #[arg(long, value_name = "PATH", conflicts_with = "kube_version")]
+    #[arg(long, value_name = "PATH")]
     snapshot: Vec<PathBuf>,
-    /// Check offline, against what this release serves by default
+    /// Check offline, against what this release serves by default; with --snapshot, as if each cluster ran it
     #[arg(long, value_name = "1.N", value_parser = parse_minor)]
     kube_version: Option<u32>,
     /// CRDs to count as installed; offline, there are then no others; may be repeated

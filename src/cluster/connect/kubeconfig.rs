@@ -1,6 +1,7 @@
 //! Merges kubeconfig files, and reads one context of them as kubectl would.
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
 };
@@ -66,6 +67,12 @@ impl Kubeconfigs {
             .iter()
             .find_map(|(_, file)| file.current_context.as_deref())
             .unwrap_or_default()
+    }
+
+    /// The names of all contexts, sorted.
+    pub fn contexts(&self) -> BTreeSet<&str> {
+        let contexts = self.0.iter().flat_map(|(_, file)| &file.contexts);
+        contexts.map(|entry| entry.name.as_str()).collect()
     }
 
     /// The first entry that `pick` finds, and its file.

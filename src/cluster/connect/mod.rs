@@ -48,6 +48,16 @@ impl Connection {
         files
     }
 
+    /// The names of all contexts in its kubeconfig files, sorted.
+    pub fn all_contexts(&self) -> anyhow::Result<Vec<String>> {
+        let kubeconfigs = Kubeconfigs::read(&self.files())?;
+        Ok(kubeconfigs
+            .contexts()
+            .into_iter()
+            .map(String::from)
+            .collect())
+    }
+
     /// None if no cluster is configured at all.
     pub async fn find(&self) -> anyhow::Result<Option<Cluster>> {
         let kubeconfigs = Kubeconfigs::read(&self.files())?;

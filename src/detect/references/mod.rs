@@ -11,6 +11,7 @@ use crate::{
     knowledge::{Role, RuleSet},
     references::{self, Doubt, Holder, IGNORE, Origin, Reference},
 };
+pub(super) use resolve::resolve;
 
 /// One finding for each reference that does not resolve.
 pub fn unresolved<'a>(
@@ -56,7 +57,7 @@ fn examine<'a>(
     rules: &RuleSet,
     catalog: &'a Catalog,
 ) -> Option<Finding<'a>> {
-    let why = resolve::resolve(&reference, catalog)?;
+    let why = resolve(&reference, catalog)?;
     let impact = impact::of(&reference, &why, rules, catalog)?;
     let evidence = evidence(&reference);
     let edition = match reference.origin {

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Why the reference does not resolve, or None if it does.
-pub(super) fn resolve(reference: &Reference<'_>, catalog: &Catalog) -> Option<Unresolved> {
+pub fn resolve(reference: &Reference<'_>, catalog: &Catalog) -> Option<Unresolved> {
     let mut api = reference.api;
     // In `Deployment.apps`, what was taken for a subresource was meant as the group.
     if reference.malformed.is_some()

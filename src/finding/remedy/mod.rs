@@ -6,11 +6,13 @@ mod chart;
 mod migration;
 mod reference;
 mod rewrite;
+mod trace;
 
 use super::{CrdFault, Fault, Finding, InRelease};
 use crate::{
     api::{Api, Reason},
     catalog::{Kind, fields::UnknownField, suggest::nearest},
+    helm::Revision,
     knowledge::Role,
     references::Holder,
 };
@@ -84,9 +86,15 @@ pub enum Remedy<'a> {
     MoveValueFirst,
     CheckThatItIsMeant,
 
+    // For a version that lives on, each with the API to move to, if there is one.
+    UpgradeReleaseFirst(Option<Api<&'a str>>),
+    MoveWriter(Option<Api<&'a str>>),
+    MendRelease(&'a Revision),
+
     // Things to find out.
     FindUsers(Api<&'a str>),
     FindUsersOfFields,
+    FindClient,
     InspectApiServices,
     InspectApiResources,
 }
@@ -109,6 +117,7 @@ impl Finding<'_> {
                 }
             }
             Fault::InUse(..) => Remedy::ChangeBeforeItGoes,
+            Fault::Lingers(lingering) => trace::remedy(lingering, self.catalog),
             Fault::UnknownField(holder, unknown) => self.for_unknown_field(*holder, *unknown),
             Fault::FieldInUse(..) => Remedy::MoveValueFirst,
             Fault::NewFields(new) => Remedy::ApplyChartFiles(

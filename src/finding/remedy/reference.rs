@@ -27,9 +27,9 @@ pub fn suggestion<'c>(
     }
 }
 
-/// What an image needs is a fact, not a spelling.
+/// What a program needs is a fact, not a spelling.
 fn is_spelled(reference: &Reference<'_>) -> bool {
-    !matches!(reference.origin, Origin::Image(_))
+    !matches!(reference.origin, Origin::Image(_) | Origin::Log)
 }
 
 /// A program asks for what it was built for, whatever the annotation says.

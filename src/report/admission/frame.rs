@@ -11,7 +11,7 @@ use crate::{
     references::{Holder, IGNORE},
     report::{
         Gap, GapCause, HolderName,
-        text::{bounded, clean, count, list, shell_word},
+        text::{bounded, clean, count, count_so_far, list, shell_word},
     },
 };
 
@@ -169,11 +169,7 @@ impl Outcome {
     }
 
     fn at_least(&self, number: usize, noun: &str) -> String {
-        format!(
-            "{}{}",
-            if self.is_partial { "at least " } else { "" },
-            count(number, noun)
-        )
+        count_so_far(number, noun, !self.is_partial)
     }
 
     /// Whether each denial is for an API that is not served.

@@ -3,12 +3,12 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Files, Report};
+use super::{Files, Instance, Report};
 use crate::{
     api::{Api, Reason},
     finding::VersionUse,
     judge::Novelty,
-    report::{Entry, Gap},
+    report::{Entry, Gap, HolderName, TraceName},
 };
 
 /// Version 1 of the output.
@@ -38,6 +38,10 @@ struct Finding<'a> {
     new: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     minds_version: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    helm_release: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    writer: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -67,17 +71,29 @@ impl<'a> Output<'a> {
     }
 }
 
+fn holder(name: &HolderName) -> Holder<'_> {
+    Holder {
+        api_version: &name.api_version,
+        kind: &name.kind,
+        namespace: &name.namespace,
+        name: &name.name,
+    }
+}
+
+fn instance(instance: &Instance) -> Value {
+    let mut item = json!(holder(&instance.name));
+    if let Some(cluster) = &instance.cluster {
+        item["cluster"] = cluster.as_str().into();
+    }
+    item
+}
+
 fn finding(entry: &Entry) -> Finding<'_> {
     Finding {
         severity: entry.severity(),
         reason: entry.reason,
         evidence: entry.evidence.name(),
-        holder: Holder {
-            api_version: &entry.holder.api_version,
-            kind: &entry.holder.kind,
-            namespace: &entry.holder.namespace,
-            name: &entry.holder.name,
-        },
+        holder: holder(&entry.holder),
         path: &entry.path,
         reference: &entry.api,
         message: entry.message(),
@@ -90,6 +106,22 @@ fn finding(entry: &Entry) -> Finding<'_> {
         cluster: entry.cluster.as_deref(),
         new: entry.novelty.map(|novelty| novelty == Novelty::New),
         minds_version: entry.version_use.map(|minds| minds == VersionUse::Exact),
+        helm_release: match &entry.trace {
+            Some(TraceName::Record { release, revision }) => Some(
+                json!({"name": release.name, "namespace": release.namespace, "revision": revision}),
+            ),
+            Some(TraceName::Writer {
+                release: Some(release),
+                ..
+            }) => Some(json!(release)),
+            _ => None,
+        },
+        writer: match &entry.trace {
+            Some(TraceName::Writer { manager, time, .. }) => {
+                Some(json!({"manager": manager, "time": (!time.is_empty()).then_some(time)}))
+            }
+            _ => None,
+        },
     }
 }
 
@@ -107,13 +139,25 @@ fn summary(report: &Report) -> Value {
         summary["skippedFiles"] = skipped.into();
     }
     if let Some(instances) = &report.instances {
-        summary["instances"] = json!(instances);
+        summary["instances"] = json!(instances.counts);
+        if let Some(objects) = &instances.objects {
+            summary["instanceList"] = objects.iter().map(instance).collect();
+        }
+    }
+    if let Some(releases) = report.helm_releases {
+        summary["helmReleases"] = releases.into();
+    }
+    if !report.clusters.is_empty() {
+        summary["clusters"] = json!(report.clusters);
     }
     summary
 }
 
 fn not_checked(gap: &Gap) -> Value {
     let mut item = json!({"what": gap.what, "cause": gap.cause.to_string(), "fix": gap.fix});
+    if let Some(cluster) = &gap.cluster {
+        item["cluster"] = cluster.as_str().into();
+    }
     if let Some(location) = &gap.location {
         item["file"] = location.file.as_str().into();
         item["line"] = (location.line > 0).then_some(location.line).into();

@@ -3,6 +3,7 @@
 mod github;
 mod json;
 mod junit;
+mod markdown;
 mod sarif;
 mod terminal;
 mod usage;
@@ -13,7 +14,7 @@ use std::{
     path::PathBuf,
 };
 
-use super::{Entry, Gap, text};
+use super::{Entry, Gap, HolderName, TraceName, text};
 use crate::judge::Novelty;
 
 /// A way to print a report.
@@ -24,6 +25,20 @@ pub enum Format {
     Sarif,
     Github,
     Junit,
+    Markdown,
+}
+
+#[cfg(any(test, feature = "internals"))]
+impl Format {
+    /// For tests that try each.
+    pub const ALL: [Self; 6] = [
+        Self::Text,
+        Self::Json,
+        Self::Sarif,
+        Self::Github,
+        Self::Junit,
+        Self::Markdown,
+    ];
 }
 
 /// Where a report is printed.
@@ -42,6 +57,41 @@ pub struct Files {
     pub skipped: usize,
 }
 
+/// One object of the API that `who-uses` was asked about.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Instance {
+    pub cluster: Option<String>,
+    pub name: HolderName,
+}
+
+/// The objects of the API that `who-uses` was asked about.
+#[derive(Default)]
+pub struct Instances {
+    /// By resource.
+    pub counts: BTreeMap<String, usize>,
+    /// None unless they are asked for.
+    pub objects: Option<Vec<Instance>>,
+    /// Whether a cluster has any kind in the API's group.
+    pub is_defined: bool,
+}
+
+impl Instances {
+    fn add_cluster(&mut self, cluster: &str, own: Self) {
+        self.is_defined |= own.is_defined;
+        for (resource, count) in own.counts {
+            *self.counts.entry(resource).or_default() += count;
+        }
+        if let Some(objects) = own.objects {
+            self.objects
+                .get_or_insert_default()
+                .extend(objects.into_iter().map(|object| Instance {
+                    cluster: Some(cluster.into()),
+                    ..object
+                }));
+        }
+    }
+}
+
 /// All that one run of a command has found.
 #[derive(Default)]
 pub struct Report {
@@ -51,8 +101,12 @@ pub struct Report {
     pub objects: usize,
     /// None for a cluster.
     pub files: Option<Files>,
-    /// For `who-uses`, the number of objects of each kind that was asked about.
-    pub instances: Option<BTreeMap<String, usize>>,
+    /// How many were read. None for files.
+    pub helm_releases: Option<usize>,
+    /// The clusters that were read, where several were asked for.
+    pub clusters: Vec<String>,
+    /// Only for `who-uses`.
+    pub instances: Option<Instances>,
     /// Warnings fail too.
     pub strict: bool,
 }
@@ -74,6 +128,33 @@ impl Report {
         self.entries.iter().any(|entry| self.fails(entry)).into()
     }
 
+    /// Adds the report on one of several clusters, with that cluster's name on each part.
+    pub fn add_cluster(&mut self, name: &str, own: Self) {
+        let cluster = Some(name.to_owned());
+        self.entries
+            .extend(own.entries.into_iter().map(|entry| Entry {
+                cluster: cluster.clone(),
+                ..entry
+            }));
+        self.gaps.extend(own.gaps.into_iter().map(|gap| Gap {
+            cluster: cluster.clone(),
+            ..gap
+        }));
+        self.notes.extend(
+            own.notes
+                .iter()
+                .map(|note| format!("{}: {note}", text::clean(name))),
+        );
+        self.objects += own.objects;
+        *self.helm_releases.get_or_insert_default() += own.helm_releases.unwrap_or_default();
+        if let Some(instances) = own.instances {
+            self.instances
+                .get_or_insert_default()
+                .add_cluster(name, instances);
+        }
+        self.clusters.push(name.into());
+    }
+
     /// Puts the holders of one missing API together, errors first.
     pub fn group_by_api(&mut self) {
         fn key(entry: &Entry) -> impl Ord {
@@ -91,6 +172,12 @@ impl Report {
 
     fn summary(&self) -> String {
         let mut summary = format!("Checked {}", text::count(self.objects, "object"));
+        if let Some(releases @ 1..) = self.helm_releases {
+            summary += &format!(" and {}", text::count(releases, "Helm release"));
+        }
+        if !self.clusters.is_empty() {
+            summary += &format!(" in {}", text::count(self.clusters.len(), "cluster"));
+        }
         if let Some(Files { read, skipped }) = self.files {
             summary += &format!(" in {}", text::count(read, "file"));
             if skipped > 0 {
@@ -134,6 +221,7 @@ impl Report {
             Format::Sarif => write_json(&sarif::log(self, &surroundings.folder), out),
             Format::Github => github::write(self, out),
             Format::Junit => junit::write(self, out),
+            Format::Markdown => markdown::write(self, out),
         }
     }
 }
@@ -149,9 +237,21 @@ impl Entry {
         if self.denies() { "error" } else { "warning" }
     }
 
+    /// Whether two entries of a cluster can be told as one.
+    fn is_same_fault(&self, other: &Self) -> bool {
+        self.location.is_none()
+            && (self.denies(), &self.api, &self.cause, &self.consequence)
+                == (other.denies(), &other.api, &other.cause, &other.consequence)
+    }
+
     /// The holder and its field, with what sets this entry apart from others about them.
     fn subject(&self) -> String {
         let mut subject = format!("{}, {}", self.holder, text::escape(&self.path));
+        if let Some(TraceName::Writer { time, .. }) = &self.trace
+            && !time.is_empty()
+        {
+            subject += &format!(", written {}", text::clean(time));
+        }
         if let Some(cluster) = &self.cluster {
             subject += &format!(", on cluster {}", text::clean(cluster));
         }
@@ -173,4 +273,12 @@ impl Entry {
             self.fix_with_commands()
         )
     }
+}
+
+/// The fixes of entries that are told as one, each once.
+fn distinct_fixes(entries: &[Entry]) -> Vec<String> {
+    let mut fixes: Vec<String> = entries.iter().map(Entry::fix_with_commands).collect();
+    fixes.sort();
+    fixes.dedup();
+    fixes
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::Report;
+use super::{Report, distinct_fixes};
 use crate::report::{Entry, Location, text};
 
 fn title(entry: &Entry, text: String) -> Group<'static> {
@@ -31,13 +31,6 @@ fn with_source<'a>(group: Group<'a>, location: Option<&'a Location>, label: Stri
     )
 }
 
-/// Entries of a cluster that can be told as one.
-fn is_same_fault(a: &Entry, b: &Entry) -> bool {
-    a.location.is_none()
-        && (a.denies(), &a.api, &a.cause, &a.consequence)
-            == (b.denies(), &b.api, &b.cause, &b.consequence)
-}
-
 fn fault<'a>(first: &'a Entry, entries: &[Entry]) -> Group<'a> {
     let mut group = with_source(
         title(first, first.message()),
@@ -49,9 +42,7 @@ fn fault<'a>(first: &'a Entry, entries: &[Entry]) -> Group<'a> {
         group = group.element(Level::NOTE.with_name("held by").message(holders.join("\n")));
     }
 
-    let mut fixes: Vec<String> = entries.iter().map(Entry::fix_with_commands).collect();
-    fixes.sort();
-    fixes.dedup();
+    let mut fixes = distinct_fixes(entries);
     if let Some(rule) = &first.skip_rule
         && first.denies()
     {
@@ -69,7 +60,7 @@ pub(super) fn write(report: &Report, coloured: bool, out: &mut dyn Write) -> io:
     } else {
         Renderer::plain()
     };
-    for entries in report.entries.chunk_by(is_same_fault) {
+    for entries in report.entries.chunk_by(Entry::is_same_fault) {
         writeln!(out, "{}\n", renderer.render(&[fault(&entries[0], entries)]))?;
     }
     for gap in &report.gaps {

@@ -25,8 +25,8 @@ pub(super) fn cause(kind: &Kind, fault: CrdFault<'_>) -> String {
             format!("This takes away {}, which objects may use: {}.", count(paths.len(), "field"), few(&paths))
         }
         CrdFault::DeletesObjects(census) => {
-            let objects = count(census.objects, &format!("{name} object"));
-            format!("Deleting CRD {} also deletes {}{objects}.", clean(&kind.resource()), if census.is_whole { "" } else { "at least " })
+            let objects = text::count_so_far(census.objects, &format!("{name} object"), census.is_whole);
+            format!("Deleting CRD {} also deletes {objects}.", clean(&kind.resource()))
         }
         CrdFault::LeavesRelease(Population::Empty) => "This CRD has left the release's manifest, so Helm would delete it, though the release's program needs it.".into(),
         CrdFault::LeavesRelease(population) => {

@@ -4,6 +4,7 @@ mod charts;
 mod crds;
 mod references;
 mod remedy;
+mod traces;
 
 use super::text::{self, clean, sentences};
 use crate::{
@@ -28,6 +29,7 @@ pub fn cause(finding: &Finding<'_>) -> String {
         ),
         Fault::NewFields(new) => charts::new_fields(new),
         Fault::MissingVersion(missing) => charts::cause(missing, finding.catalog),
+        Fault::Lingers(lingering) => traces::cause(lingering, finding.catalog),
     }
 }
 
@@ -35,6 +37,7 @@ pub fn cause(finding: &Finding<'_>) -> String {
 pub fn consequence(finding: &Finding<'_>) -> String {
     match &finding.fault {
         Fault::Unresolved(held, why) => references::consequence(&held.reference, why),
+        Fault::Lingers(lingering) => traces::consequence(lingering),
         Fault::MissingVersion(_) if finding.impact == Impact::Advisory => {
             "The release may work without it.".into()
         }

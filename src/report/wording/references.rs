@@ -124,8 +124,8 @@ fn absence(
         _ if api.group == ANY_GROUP => "No group on this cluster has such a kind.".into(),
         _ if api.group.is_empty() => "The core group has no such kind.".into(),
         _ if !catalog.serves_group(api.group) => "This cluster has no such API group.".into(),
-        // The other kinds would only help with a slip, and an image makes none.
-        _ if matches!(reference.origin, Origin::Image(_)) => {
+        // The other kinds would only help with a slip, and a program makes none.
+        _ if matches!(reference.origin, Origin::Image(_) | Origin::Log) => {
             "That group has no such kind here.".into()
         }
         _ => {

@@ -3,6 +3,7 @@
 use super::{
     charts,
     crds::{self, do_not_delete},
+    traces,
 };
 use crate::{
     api::GRAMMAR,
@@ -64,6 +65,11 @@ pub(super) fn words(remedy: &Remedy<'_>) -> String {
         Remedy::RemoveReferenceFirst => "Remove that reference, or its holder, first.".into(),
         Remedy::ChangeBeforeItGoes => "Change or remove this before the API goes away.".into(),
 
+        Remedy::UpgradeReleaseFirst(successor) => traces::upgrade_release_first(*successor),
+        Remedy::MoveWriter(successor) => traces::move_writer(*successor),
+        Remedy::MendRelease(revision) => traces::mend_release(revision),
+
+        Remedy::FindClient => "Find it in the API server's audit log, by the annotation k8s.io/deprecated, and upgrade it.".into(),
         Remedy::FindUsers(api) => format!("`gvkguard who-uses {}` shows what still depends on it.", shell_word(&api.item())),
         Remedy::InspectApiServices => "`kubectl get apiservices` shows which.".into(),
         Remedy::InspectApiResources => "`kubectl api-resources` lists what is served.".into(),

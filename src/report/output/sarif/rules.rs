@@ -102,6 +102,21 @@ pub(super) fn rule(reason: Reason) -> Value {
             "The CRD is being deleted, or has left the manifest of the Helm release that owns it.",
             "To keep a CRD that leaves a release, annotate it with `helm.sh/resource-policy=keep` before the upgrade.",
         ),
+        Reason::ReleaseStranded => (
+            "A Helm release has an API in its stored manifest that is not served.",
+            "Helm reads the stored manifest at each upgrade, and fails on an API that is not served, even if the new chart no longer has it.",
+            "Upgrade the release while the API is still served. Afterwards, free it with the command that the message prints.",
+        ),
+        Reason::OldWriter => (
+            "An object was last written at a version that is gone or going.",
+            "The object's managedFields or its last applied configuration show that a program or a manifest uses the version.",
+            "If that writer is still in use, move its manifest or its program to the version that the message names.",
+        ),
+        Reason::OldClient => (
+            "A client still asks for a version that is going.",
+            "The API server's metric apiserver_requested_deprecated_apis counts a request for it since the server started.",
+            "Find the client in the API server's audit log, by the annotation k8s.io/deprecated, and upgrade it.",
+        ),
     };
     json!({
         "id": reason,

@@ -1,19 +1,30 @@
 //! The audit: every standing fault in a live cluster. `gvkguard audit` and `serve` both run it.
 
+mod traces;
+
 use crate::{
-    catalog::{Catalog, Kind, ServiceName},
+    catalog::{Catalog, Kind},
     cluster::holders::{Listing, Unread},
     detect::crds::FailedConversion,
     judge::{Judge, Novelty, Question},
+    references::Holder,
     report::{Entry, Gap, output::Report},
 };
+pub use traces::TraceSearch;
 
-/// With `planned`, each holder is judged against that, and what is new in it is marked.
-pub async fn audit(listing: Listing<'_>, judge: Judge<'_>, planned: Option<&Catalog>) -> Report {
+/// With `planned`, each holder is judged against that, and what is new in it is marked. Each
+/// object is also shown to `onlooker`.
+pub async fn audit(
+    listing: Listing<'_>,
+    judge: Judge<'_>,
+    planned: Option<&Catalog>,
+    mut onlooker: impl FnMut(Holder<'_>) + Send,
+) -> Report {
     let mut report = Report::default();
     let unread = listing
         .visit(|holder| {
             report.objects += 1;
+            onlooker(holder);
             for judgement in judge.ask(Question::Standing(holder, planned)) {
                 report.entries.push(Entry::of(&judgement));
             }
@@ -24,13 +35,20 @@ pub async fn audit(listing: Listing<'_>, judge: Judge<'_>, planned: Option<&Cata
     let mut kinds = listing.kinds();
     kinds.retain(|kind| kind.crd.is_some());
     let failures = failed_reads(listing, &kinds, unread, &mut report.gaps).await;
-    let missing = missing_services(listing, &kinds, &mut report.notes).await;
+    let services = kinds
+        .iter()
+        .filter_map(|kind| kind.conversion_service())
+        .collect();
+    let missing = listing
+        .cluster
+        .missing_services(services, &mut report.notes)
+        .await;
     for kind in kinds {
         let failures = failed_conversions(kind, &failures);
         let mut questions = vec![Question::StandingCrd(kind, &failures)];
         if kind
             .conversion_service()
-            .is_some_and(|service| missing.contains(&service))
+            .is_some_and(|service| missing.contains(service))
         {
             questions.push(Question::MissingService(kind));
         }
@@ -86,26 +104,4 @@ fn failed_conversions(kind: &Kind, failures: &[(&str, Unread<'_>)]) -> Vec<Faile
         }
     }
     of_kind
-}
-
-/// The Services that these kinds' conversion webhooks name, and that are known not to exist.
-/// One that cannot be read gets a note, not a gap: an account that audits needs no right to Services.
-async fn missing_services<'a>(
-    listing: Listing<'_>,
-    kinds: &[&'a Kind],
-    notes: &mut Vec<String>,
-) -> Vec<&'a ServiceName> {
-    let named = kinds
-        .iter()
-        .filter_map(|kind| kind.conversion_service())
-        .collect();
-    let mut missing = Vec::new();
-    for (service, exists) in listing.cluster.find_services(named).await {
-        match exists {
-            Ok(true) => {}
-            Ok(false) => missing.push(service),
-            Err(error) => notes.push(Gap::unread_service(service, &error).message()),
-        }
-    }
-    missing
 }

@@ -1,0 +1,53 @@
+//! Reads from the API server's metrics which deprecated APIs its clients have asked for.
+
+use std::{collections::BTreeSet, io};
+
+use futures::TryStreamExt;
+use http_body_util::BodyExt;
+use hyper::header::ACCEPT;
+use tokio::{io::AsyncBufReadExt, time::timeout};
+use tokio_util::io::StreamReader;
+
+use super::{ApiError, Cluster, client::BODY_TIMEOUT};
+use crate::{api::Api, finding::DEPRECATED_APIS_METRIC};
+
+/// These labels hold names of APIs, so they have no quotes or commas in them.
+fn label<'a>(labels: &'a str, name: &str) -> Option<&'a str> {
+    labels.split(',').find_map(|pair| {
+        let (key, value) = pair.split_once('=')?;
+        (key == name).then(|| value.trim_matches('"'))
+    })
+}
+
+fn requested_api(line: &str) -> Option<Api<&str>> {
+    let sample = line
+        .strip_prefix(DEPRECATED_APIS_METRIC)?
+        .strip_prefix('{')?;
+    let (labels, value) = sample.split_once('}')?;
+    let api = Api {
+        group: label(labels, "group").unwrap_or_default(),
+        version: label(labels, "version")?,
+        kind: label(labels, "resource")?,
+    };
+    (value.trim() != "0").then_some(api)
+}
+
+impl Cluster {
+    /// Each with a plural for its kind. One API server answers, for the time since it started.
+    pub async fn requested_deprecated_apis(&self) -> Result<BTreeSet<Api>, ApiError> {
+        let response = self.send_to("/metrics", &[(ACCEPT, "text/plain")]).await?;
+        let bytes = response
+            .into_body()
+            .into_data_stream()
+            .map_err(io::Error::other);
+        let mut lines = StreamReader::new(Box::pin(bytes)).lines();
+        let reading = async {
+            let mut apis = BTreeSet::new();
+            while let Some(line) = lines.next_line().await.map_err(ApiError::transport)? {
+                apis.extend(requested_api(&line).map(Api::owned));
+            }
+            Ok(apis)
+        };
+        timeout(BODY_TIMEOUT, reading).await?
+    }
+}

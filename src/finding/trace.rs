@@ -1,0 +1,56 @@
+//! The places where a version lives on although no object refers to it.
+
+use super::{Held, Unresolved};
+use crate::{api::Reason, helm::Revision, references::Writer};
+
+/// The API server's gauge of the deprecated APIs that clients have asked for.
+pub const DEPRECATED_APIS_METRIC: &str = "apiserver_requested_deprecated_apis";
+
+/// Where a version lives on.
+#[derive(Clone, Copy)]
+pub enum Trace<'a> {
+    /// In the stored manifest of a Helm release.
+    Record(&'a Revision),
+    /// In a program that wrote an object.
+    Writer(Writer<'a>),
+    /// In a client that the API server has heard from.
+    Client,
+}
+
+/// Why a trace of a version is worth a word.
+pub enum Fate {
+    /// It is not served, or is deprecated.
+    Unresolved(Unresolved),
+    /// It is served, but its project has retired it.
+    Retired,
+    /// Somebody asked who uses it.
+    Asked,
+}
+
+/// A version, the place where it lives on, and what becomes of it.
+pub struct Lingering<'a> {
+    pub held: Held<'a>,
+    pub trace: Trace<'a>,
+    pub fate: Fate,
+    /// Whether the cluster serves it before any planned change.
+    pub is_served_now: bool,
+}
+
+impl Lingering<'_> {
+    /// Whether the version is not served, or will not be after the planned change.
+    pub fn is_lost(&self) -> bool {
+        matches!(&self.fate, Fate::Unresolved(why) if why.is_failure())
+    }
+
+    /// Its public name.
+    pub fn reason(&self) -> Reason {
+        match (self.trace, &self.fate) {
+            (_, Fate::Asked) => Reason::StillReferenced,
+            (Trace::Writer(_), _) => Reason::OldWriter,
+            (Trace::Client, _) => Reason::OldClient,
+            (Trace::Record(_), _) if self.is_lost() => Reason::ReleaseStranded,
+            (Trace::Record(_), Fate::Unresolved(why)) => why.reason(),
+            (Trace::Record(_), Fate::Retired) => Reason::Deprecated,
+        }
+    }
+}

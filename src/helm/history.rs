@@ -1,0 +1,119 @@
+//! Tells from the labels of Helm's records which revision the next upgrade starts from.
+
+use std::collections::BTreeMap;
+
+use super::Store;
+use crate::references::Holder;
+
+/// One record, without its content.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Revision {
+    pub store: Store,
+    pub namespace: String,
+    pub release: String,
+    pub number: u64,
+    pub status: String,
+    /// Of the Secret or the ConfigMap.
+    pub object_name: String,
+}
+
+impl Revision {
+    /// None if the object is no record. Its metadata is enough.
+    fn of(object: Holder<'_>) -> Option<Self> {
+        let store = match (object.api.group, object.api.kind) {
+            ("", "Secret") => Store::Secret,
+            ("", "ConfigMap") => Store::ConfigMap,
+            _ => return None,
+        };
+        let labels = object.root.at(&["metadata", "labels"])?;
+        if labels.text_at(&["owner"]) != "helm" {
+            return None;
+        }
+        Some(Self {
+            store,
+            namespace: object.metadata("namespace").into(),
+            release: labels.get("name")?.as_str()?.into(),
+            number: labels.text_at(&["version"]).parse().ok()?,
+            status: labels.text_at(&["status"]).into(),
+            object_name: object.metadata("name").into(),
+        })
+    }
+}
+
+/// The revisions of one release that Helm still reads.
+pub struct History {
+    pub last: Revision,
+    last_deployed: Option<Revision>,
+}
+
+impl History {
+    /// The one whose manifest an upgrade must be able to read: see `prepareUpgrade` in
+    /// pkg/action/upgrade.go of helm/helm. None once the release is uninstalled.
+    pub fn current(&self) -> Option<&Revision> {
+        (self.last.status != "uninstalled")
+            .then(|| self.last_deployed.as_ref().unwrap_or(&self.last))
+    }
+}
+
+/// The releases among the objects that it was shown.
+#[derive(Default)]
+pub struct Histories(BTreeMap<(String, String, Store), History>);
+
+impl Histories {
+    /// Takes note of the object, if it is a record.
+    pub fn see(&mut self, object: Holder<'_>) {
+        let Some(revision) = Revision::of(object) else {
+            return;
+        };
+        let key = (
+            revision.namespace.clone(),
+            revision.release.clone(),
+            revision.store,
+        );
+        let history = self.0.entry(key).or_insert_with(|| History {
+            last: revision.clone(),
+            last_deployed: None,
+        });
+        let is_later = |known: &Revision| known.number < revision.number;
+        if revision.status == "deployed" && history.last_deployed.as_ref().is_none_or(is_later) {
+            history.last_deployed = Some(revision.clone());
+        }
+        if is_later(&history.last) {
+            history.last = revision;
+        }
+    }
+
+    /// Sorted by namespace and name.
+    pub fn iter(&self) -> impl Iterator<Item = &History> {
+        self.0.values()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{api::Api, testing::document};
+
+    fn current(statuses: &[&str]) -> Option<u64> {
+        let mut histories = Histories::default();
+        for (index, status) in statuses.iter().enumerate().rev() {
+            let record = document(&format!(
+                "metadata: {{labels: {{owner: helm, name: web, version: '{}', status: {status}}}}}",
+                index + 9
+            ));
+            histories.see(Holder {
+                api: Api::new("v1", "Secret"),
+                root: record.root(),
+            });
+        }
+        Some(histories.iter().next()?.current()?.number)
+    }
+
+    #[test]
+    fn an_upgrade_starts_from_the_last_deployed_revision_or_else_the_last() {
+        assert_eq!(current(&["superseded", "deployed", "failed"]), Some(10));
+        assert_eq!(current(&["deployed", "deployed"]), Some(10));
+        assert_eq!(current(&["failed", "failed"]), Some(10));
+        assert_eq!(current(&["deployed", "uninstalled"]), None);
+    }
+}

@@ -1,0 +1,118 @@
+//! The record of a revision that Helm has applied: its manifest, and a successor with another.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde_json::{
+    Value, json,
+    value::{RawValue, to_raw_value},
+};
+
+use super::{
+    RecordError, Revision, Store,
+    packing::{pack, unpack},
+};
+use crate::{
+    document::{MAX_NODES_IN_OBJECT, Node, stream},
+    references::Holder,
+};
+
+const MAX_BYTES: usize = 64 << 20;
+
+/// Fields that we do not know pass through untouched.
+type RawMap = BTreeMap<String, Box<RawValue>>;
+
+fn json_of(record: Node<'_>, store: Store) -> Result<Vec<u8>, RecordError> {
+    unpack(record.text_at(&["data", "release"]), store, MAX_BYTES)?
+        .ok_or(RecordError::TooLargeToOpen)
+}
+
+/// The YAML that Helm applied.
+pub fn manifest_of(record: Node<'_>, store: Store) -> Result<String, RecordError> {
+    #[derive(Deserialize)]
+    struct Stored {
+        #[serde(default)]
+        manifest: String,
+    }
+    let stored: Stored =
+        serde_json::from_slice(&json_of(record, store)?).map_err(|_| RecordError::Json)?;
+    Ok(stored.manifest)
+}
+
+/// Hands each object of a manifest to `visit`, one document at a time. A document that cannot be
+/// read does not hide the others.
+pub fn visit_manifest(
+    manifest: &str,
+    mut visit: impl FnMut(Holder<'_>),
+) -> Result<(), RecordError> {
+    let mut result = Ok(());
+    for chunk in stream::split(manifest) {
+        let Ok(document) = chunk.parse(MAX_NODES_IN_OBJECT) else {
+            result = Err(RecordError::Yaml);
+            continue;
+        };
+        for object in stream::objects(&document) {
+            if !object.api_version.is_empty() && !object.kind.is_empty() {
+                visit(object.into());
+            }
+        }
+    }
+    result
+}
+
+/// A revision that differs from an existing one in its manifest alone.
+pub struct Successor<'a> {
+    pub of: &'a Revision,
+    pub number: u64,
+    pub manifest: &'a str,
+    pub time: Timestamp,
+}
+
+impl Successor<'_> {
+    /// The Secret or the ConfigMap to create, given the existing one.
+    pub fn record(&self, existing: Node<'_>) -> Result<Value, RecordError> {
+        let store = self.of.store;
+        let release = self
+            .release(&json_of(existing, store)?)
+            .map_err(|_| RecordError::Json)?;
+
+        let mut labels: BTreeMap<&str, String> = existing
+            .children_at(&["metadata", "labels"])
+            .filter_map(|label| Some((label.key(), label.as_str()?.into())))
+            .collect();
+        labels.remove("modifiedAt");
+        labels.insert("createdAt", self.time.as_second().to_string());
+        labels.insert("version", self.number.to_string());
+
+        let mut record = json!({
+            "apiVersion": "v1",
+            "kind": store.kind(),
+            "metadata": {
+                "name": format!("sh.helm.release.v1.{}.v{}", self.of.release, self.number),
+                "labels": labels,
+            },
+            "data": {"release": pack(&release, store)?},
+        });
+        if store == Store::Secret {
+            record["type"] = "helm.sh/release.v1".into();
+        }
+        Ok(record)
+    }
+
+    fn release(&self, existing: &[u8]) -> serde_json::Result<Vec<u8>> {
+        let mut release: RawMap = serde_json::from_slice(existing)?;
+        let mut info: RawMap =
+            serde_json::from_str(release.get("info").map_or("{}", |info| info.get()))?;
+        let description = format!(
+            "Revision {} with served APIs, by gvkguard mend",
+            self.of.number
+        );
+        info.insert("description".into(), to_raw_value(&description)?);
+        info.insert("last_deployed".into(), to_raw_value(&self.time)?);
+        release.insert("info".into(), to_raw_value(&info)?);
+        release.insert("version".into(), to_raw_value(&self.number)?);
+        release.insert("manifest".into(), to_raw_value(self.manifest)?);
+        serde_json::to_vec(&release)
+    }
+}

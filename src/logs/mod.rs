@@ -1,0 +1,131 @@
+//! Finds what a log or an error says of missing APIs and fields. It keeps nothing else of the text.
+
+#[cfg(test)]
+mod tests;
+mod wordings;
+
+use std::collections::HashMap;
+
+use crate::api::Api;
+use wordings::Wordings;
+
+/// A longer line is read in pieces.
+const MAX_LINE_BYTES: usize = 1 << 20;
+/// What each piece repeats of the one before, which is more than any complaint takes.
+const OVERLAP_BYTES: usize = 16 << 10;
+/// Of different complaints.
+pub const MAX_COMPLAINTS: usize = 500;
+
+/// What asked for an API.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Asker {
+    /// It asks for what it was built for.
+    Program,
+    /// It can be edited.
+    Manifest,
+    /// The stored manifest of a Helm release.
+    HelmRecord,
+}
+
+/// One thing that went wrong. In an API, an empty version or kind is not known, nor is the group `*`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Complaint {
+    /// The API was not served. Its kind may be a plural.
+    Absent(Api, Asker),
+    /// The API did not have the field at this path, in which `[]` is any item of a list.
+    UnknownField(Api, String),
+    /// A change to this CRD was refused, because it left out this stored version.
+    StoredVersion { crd: String, version: String },
+}
+
+/// What the lines before say of this one, since some errors take several.
+#[derive(Default)]
+struct Context {
+    is_helm_record: bool,
+    /// Of the last object that could not be applied.
+    object: Option<Api>,
+}
+
+/// Takes a log of any size in pieces, in bounded memory.
+pub struct Scanner {
+    wordings: Wordings,
+    line: Vec<u8>,
+    context: Context,
+    /// Each with its place among the others.
+    complaints: HashMap<Complaint, usize>,
+    has_too_many: bool,
+}
+
+/// All that a log names.
+pub struct Complaints {
+    /// Each once, in the order of the log.
+    pub list: Vec<Complaint>,
+    /// Whether there were more than [`MAX_COMPLAINTS`].
+    pub is_cut: bool,
+}
+
+impl Scanner {
+    /// With nothing read yet.
+    pub fn new() -> Result<Self, regex::Error> {
+        Ok(Self {
+            wordings: Wordings::new()?,
+            line: Vec::new(),
+            context: Context::default(),
+            complaints: HashMap::new(),
+            has_too_many: false,
+        })
+    }
+
+    /// Takes the next bytes, which may end anywhere.
+    pub fn feed(&mut self, bytes: &[u8]) {
+        for piece in bytes.split_inclusive(|byte| *byte == b'\n') {
+            // Every wording is ASCII, so dropping these is enough to read UTF-16.
+            if piece.contains(&0) {
+                self.line.extend(piece.iter().filter(|byte| **byte != 0));
+            } else {
+                self.line.extend_from_slice(piece);
+            }
+            if piece.ends_with(b"\n") {
+                self.scan_line();
+                self.line.clear();
+            } else if self.line.len() > MAX_LINE_BYTES {
+                self.scan_start_of_line();
+            }
+        }
+    }
+
+    /// Ends the log.
+    pub fn finish(mut self) -> Complaints {
+        self.line.push(b'\n');
+        self.scan_line();
+        let mut list = Vec::from_iter(self.complaints);
+        list.sort_by_key(|(_, place)| *place);
+        Complaints {
+            list: list.into_iter().map(|(complaint, _)| complaint).collect(),
+            is_cut: self.has_too_many,
+        }
+    }
+
+    /// The piece ends between words, since a name that is cut short would be another name.
+    fn scan_start_of_line(&mut self) {
+        let rest = self.line[self.line.len() - OVERLAP_BYTES..].to_vec();
+        let in_last_word = rest
+            .iter()
+            .rev()
+            .take_while(|byte| !matches!(byte, b' ' | b'"'));
+        self.line.truncate(self.line.len() - in_last_word.count());
+        self.scan_line();
+        self.line = rest;
+    }
+
+    fn scan_line(&mut self) {
+        for complaint in self.wordings.complaints_in(&self.line, &mut self.context) {
+            let place = self.complaints.len();
+            if place < MAX_COMPLAINTS {
+                self.complaints.entry(complaint).or_insert(place);
+            } else {
+                self.has_too_many |= !self.complaints.contains_key(&complaint);
+            }
+        }
+    }
+}

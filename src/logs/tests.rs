@@ -1,0 +1,151 @@
+//! Each wording, as its program prints it.
+
+use super::*;
+
+fn scan(log: &[u8], piece: usize) -> Vec<String> {
+    let mut scanner = Scanner::new().unwrap();
+    log.chunks(piece).for_each(|bytes| scanner.feed(bytes));
+    let name = |api: &Api| format!("{}|{}|{}", api.group, api.version, api.kind);
+    let show = |complaint: &Complaint| match complaint {
+        Complaint::Absent(api, asker) => format!("{} {asker:?}", name(api)),
+        Complaint::UnknownField(api, path) => format!("{} {path}", name(api)),
+        Complaint::StoredVersion { crd, version } => format!("{crd} stored {version}"),
+    };
+    scanner.finish().list.iter().map(show).collect()
+}
+
+const ABSENT: &str = "the server could not find the requested resource";
+const CASES: &[(&str, &[&str])] = &[
+    (
+        r#"if kind is a CRD, it should be installed before calling Start {"kind": "Cart.a.io", "error": "no matches for kind "Cart" in version "a.io/v1""}"#,
+        &["a.io|v1|Cart Program"],
+    ),
+    (
+        r#"no matches for kind "Cart" in versions ["a.io/v1" "a.io/v2"]"#,
+        &["a.io|v1|Cart Program", "a.io|v2|Cart Program"],
+    ),
+    (
+        r#"no matches for kind "Cart" in group "a.io""#,
+        &["a.io||Cart Program"],
+    ),
+    (
+        "failed to get restmapping: no matches for a.io/v1, Resource=",
+        &["a.io|v1| Program"],
+    ),
+    ("no matches for /, Resource=carts", &["||carts Program"]),
+    (
+        r#"failed to get restmapping: failed to find API group "a.io""#,
+        &["a.io|| Program"],
+    ),
+    (
+        "unable to retrieve the complete list of server APIs: a.io/v1: ABSENT, b.io/v1beta1: stale GroupVersion discovery: b.io/v1beta1",
+        &["a.io|v1| Program", "b.io|v1beta1| Program"],
+    ),
+    (
+        "couldn't get resource list for a.io/v1: the server is currently unable to handle the request",
+        &["a.io|v1| Program"],
+    ),
+    (
+        "Failed to watch *v1alpha1.Cart: failed to list *v1alpha1.Cart: ABSENT (get carts.a.io)",
+        &["a.io|v1alpha1|Cart Program"],
+    ),
+    (
+        "failed to list *v1beta1.CronJob: ABSENT",
+        &["*|v1beta1|CronJob Program"],
+    ),
+    (
+        "failed to list *v1.PartialObjectMetadata: ABSENT (get carts.a.io)",
+        &["a.io||carts Program"],
+    ),
+    ("failed to list *unstructured.Unstructured: ABSENT", &[]),
+    (
+        "failed to list a.io/v1, Resource=carts: ABSENT",
+        &["a.io|v1|carts Program"],
+    ),
+    (
+        r#"error when creating "f": ABSENT (post carts.a.io)"#,
+        &["a.io||carts Manifest"],
+    ),
+    (
+        r#"The Kubernetes API could not find a.io/Cart for requested resource shop/x. Make sure the "Cart" CRD is installed"#,
+        &["a.io||Cart Manifest"],
+    ),
+    (
+        r#"The Kubernetes API could not find version "v2" of a.io/Cart for requested resource shop/x. Version "v1" of a.io/Cart is installed"#,
+        &["a.io|v2|Cart Manifest"],
+    ),
+    (
+        r#"Cart/shop/x dry-run failed: no matches for kind "Cart" in version "a.io/v2""#,
+        &["a.io|v2|Cart Manifest"],
+    ),
+    (
+        "Cart/shop/x dry-run failed (InternalError): failed to create typed patch object (shop/x; a.io/v1, Kind=Cart): .spec.items[name=\"secret\"].size: field not declared in schema",
+        &["a.io|v1|Cart spec.items[].size"],
+    ),
+    (
+        "Cart/shop/x dry-run failed, error: failed to create typed patch object: .spec.size: field not declared in schema",
+        &["*||Cart spec.size"],
+    ),
+    (
+        "failed to create typed patch object (shop/x; a.io/v1, Kind=Cart): errors:\n  .spec.a: field not declared in schema\n  .spec.b: field not declared in schema",
+        &["a.io|v1|Cart spec.a", "a.io|v1|Cart spec.b"],
+    ),
+    (
+        r#"Cart in version "v1" cannot be handled as a Cart: strict decoding error: unknown field "spec.a[3].b", unknown field "c""#,
+        &["*|v1|Cart spec.a[].b", "*|v1|Cart c"],
+    ),
+    (
+        r#"ValidationError(Cart.spec): unknown field "size" in io.a.v1.Cart.spec"#,
+        &["*||Cart spec.size"],
+    ),
+    (r#"Warning: unknown field "spec.size""#, &["*|| spec.size"]),
+    (r#"cannot load settings: json: unknown field "size""#, &[]),
+    (
+        r#"CustomResourceDefinition.apiextensions.k8s.io "carts.a.io" is invalid: status.storedVersions[0]: Invalid value: "v1": must appear in spec.versions"#,
+        &["carts.a.io stored v1"],
+    ),
+    (
+        "unable to build kubernetes objects from current release manifest: [resource mapping not found for name: \"x\": no matches for kind \"A\" in version \"a.io/v1\"\nensure CRDs are installed first, resource mapping not found: no matches for kind \"B\" in version \"v1\"",
+        &["a.io|v1|A HelmRecord", "|v1|B HelmRecord"],
+    ),
+];
+
+#[test]
+fn each_wording_is_known_in_plain_text_in_json_and_in_utf_16() {
+    for (line, expected) in CASES {
+        let line = line.replace("ABSENT", ABSENT);
+        let json = serde_json::json!({"level": "error", "msg": line}).to_string();
+        let nested = serde_json::json!({"log": json}).to_string();
+        let wide: Vec<u8> = line.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for log in [line.as_bytes(), json.as_bytes(), nested.as_bytes(), &wide] {
+            assert_eq!(scan(log, 7), *expected, "{}", String::from_utf8_lossy(log));
+        }
+    }
+}
+
+#[test]
+fn a_complaint_is_found_anywhere_in_an_endless_line() {
+    let complaint = b"no matches for a.io/v1, Resource=carts ";
+    for before in [MAX_LINE_BYTES - 25, MAX_LINE_BYTES - 32] {
+        let log = [
+            &vec![0xff; before][..],
+            complaint,
+            &vec![b' '; MAX_LINE_BYTES],
+        ]
+        .concat();
+        assert_eq!(scan(&log, 4), ["a.io|v1|carts Program"]);
+    }
+}
+
+#[test]
+fn memory_is_bounded_however_many_apis_are_named() {
+    let mut scanner = Scanner::new().unwrap();
+    for number in 0..=MAX_COMPLAINTS {
+        scanner.feed(format!("no matches for a.io/v{number}, Resource=\n").as_bytes());
+    }
+    let complaints = scanner.finish();
+    assert_eq!(
+        (complaints.list.len(), complaints.is_cut),
+        (MAX_COMPLAINTS, true)
+    );
+}

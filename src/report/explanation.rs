@@ -1,0 +1,278 @@
+//! What `gvkguard explain` says of each complaint in a log.
+
+use std::{
+    collections::BTreeSet,
+    io::{self, Write},
+};
+
+use serde::Serialize;
+
+use super::{
+    commands,
+    text::{self, clean, list, sentences},
+    wording,
+};
+use crate::{
+    api::{ANY_GROUP, Api},
+    catalog::{Catalog, Kind, Manager},
+    detect::complaints::{Diagnosis, diagnose, kinds_meant},
+    document::Document,
+    finding::{Fault, Finding, Unresolved},
+    logs::{Asker, Complaint},
+};
+
+/// How things stand.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    Stands,
+    Over,
+    Unknown,
+}
+
+/// The answer to one complaint. All but `reference` is safe to print.
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Explanation {
+    pub state: State,
+    reference: Api,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    field: Option<String>,
+    message: String,
+    /// The `apiVersion`s at which the kind, or else the group, is served.
+    served: BTreeSet<String>,
+    /// Who keeps the CRD, where that is known.
+    managed_by: BTreeSet<String>,
+    fix: String,
+}
+
+fn manager(kind: &Kind) -> Option<String> {
+    Some(match &kind.crd.as_ref()?.manager {
+        Some(Manager::Provider(mark)) => format!("your platform ({})", clean(mark)),
+        Some(Manager::HelmRelease(name)) => format!("the Helm release {}", clean(name)),
+        Some(Manager::Controller(name)) => clean(name),
+        None => {
+            "no release or controller (it came from kubectl, or from a chart's crds/ folder)".into()
+        }
+    })
+}
+
+fn asked(complaint: &Complaint, kinds: &[&Kind]) -> Api {
+    match (complaint, kinds) {
+        (Complaint::Absent(api, _) | Complaint::UnknownField(api, _), [kind])
+            if !api.kind.is_empty() && api.group == ANY_GROUP =>
+        {
+            kind.at(&api.version).owned()
+        }
+        (Complaint::Absent(api, _) | Complaint::UnknownField(api, _), _) => api.clone(),
+        (Complaint::StoredVersion { version, .. }, [kind]) => kind.at(version).owned(),
+        (Complaint::StoredVersion { crd, version }, _) => {
+            let (kind, group) = crd.split_once('.').unwrap_or((crd, ""));
+            Api {
+                group,
+                version,
+                kind,
+            }
+            .owned()
+        }
+    }
+}
+
+impl Explanation {
+    /// Answers from what the cluster serves.
+    pub fn of(complaint: &Complaint, catalog: &Catalog) -> Self {
+        let (kinds, blank) = (kinds_meant(complaint, catalog), Document::empty());
+        let reference = asked(complaint, &kinds);
+        let field = match complaint {
+            Complaint::UnknownField(_, path) => Some(text::escape(path)),
+            _ => None,
+        };
+        let diagnosis = diagnose(complaint, catalog, &blank);
+        let (state, what, fix) = words(&diagnosis, complaint, field.as_deref().unwrap_or_default());
+        let mut served = BTreeSet::new();
+        for kind in &kinds {
+            served.extend(
+                kind.served_names()
+                    .map(|version| clean(&kind.at(version).api_version())),
+            );
+        }
+        Self {
+            state,
+            message: match text::api(reference.borrowed()).as_str() {
+                "" => what,
+                api => format!("{api}: {what}"),
+            },
+            reference,
+            field,
+            served,
+            managed_by: kinds.iter().filter_map(|kind| manager(kind)).collect(),
+            fix,
+        }
+    }
+
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let state = match self.state {
+            State::Stands => "error",
+            State::Over => "ok",
+            State::Unknown => "unknown",
+        };
+        writeln!(out, "{state}: {}", self.message)?;
+        if !self.served.is_empty() {
+            writeln!(
+                out,
+                "  served at: {}",
+                list(self.served.iter().map(String::as_str))
+            )?;
+        }
+        if !self.managed_by.is_empty() {
+            writeln!(
+                out,
+                "  CRD managed by: {}",
+                list(self.managed_by.iter().map(String::as_str))
+            )?;
+        }
+        writeln!(out, "  fix: {}\n", self.fix)
+    }
+}
+
+/// The state, what is so, and what to do.
+fn words(diagnosis: &Diagnosis<'_>, complaint: &Complaint, field: &str) -> (State, String, String) {
+    let (state, what, fix) = match diagnosis {
+        Diagnosis::Stands(finding) => return for_finding(finding, complaint),
+        Diagnosis::Served => return for_served(complaint),
+        Diagnosis::FieldLacking => {
+            let what = match complaint {
+                Complaint::UnknownField(api, _) if api.kind.is_empty() => {
+                    format!("The input names no kind, and no CRD here has the field {field}.")
+                }
+                _ => format!("Its CRD has no field {field}."),
+            };
+            (
+                State::Stands,
+                what,
+                "If a newer release of the CRD has that field, upgrade the CRD first. If not, correct or remove the field.",
+            )
+        }
+        Diagnosis::FieldKnown(kinds) => {
+            let names: Vec<String> = kinds.iter().map(|kind| kind.resource()).collect();
+            let what = format!(
+                "The field {field} is known now, to {}.",
+                list(names.iter().map(String::as_str))
+            );
+            (
+                State::Over,
+                what,
+                "If that is the kind that was written, write the object again.",
+            )
+        }
+        Diagnosis::SchemaUnknown => (
+            State::Unknown,
+            format!(
+                "Whether it has the field {field} is not known: it is built in, or its CRD's schema was not read."
+            ),
+            "Check the spelling. A field of a built-in kind may need a newer Kubernetes.",
+        ),
+        Diagnosis::StillStorage => (
+            State::Stands,
+            "It is the CRD's storage version, so no CRD without it can be applied.".into(),
+            "`gvkguard check FILE` prints the commands of a safe migration, given the new CRD's file. Do not delete the CRD: that deletes all its objects.",
+        ),
+        Diagnosis::NotStored => (
+            State::Over,
+            "status.storedVersions no longer lists it.".into(),
+            "Apply the CRD again.",
+        ),
+    };
+    (state, what, fix.into())
+}
+
+fn for_finding(finding: &Finding<'_>, complaint: &Complaint) -> (State, String, String) {
+    let remedy = finding.remedy();
+    let mut fix = wording::fix(finding, &remedy);
+    for command in commands::of(&remedy) {
+        fix += &format!("\n{}", command.text);
+    }
+    let cause = wording::cause(finding);
+    match (&finding.fault, complaint) {
+        (Fault::Unresolved(_, Unresolved::Unanswered), _) => (
+            State::Stands,
+            "The APIService that would serve it does not answer.".into(),
+            fix,
+        ),
+        (Fault::Unresolved(_, Unresolved::Unknown), _) => (State::Unknown, cause, fix),
+        (_, Complaint::Absent(_, Asker::HelmRecord)) => (
+            State::Stands,
+            sentences([
+                &cause,
+                "The Helm release has it in its stored manifest, so a newer chart does not help.",
+            ]),
+            "`gvkguard mend RELEASE -n NAMESPACE` shows how to free the release.".into(),
+        ),
+        _ => (State::Stands, cause, fix),
+    }
+}
+
+fn for_served(complaint: &Complaint) -> (State, String, String) {
+    let (what, fix) = match complaint {
+        Complaint::Absent(api, _) if api.version.is_empty() => (
+            "It is served now, though the input does not say which version was asked for.",
+            "Restart the program, or try again. If that fails too, it needs another version.",
+        ),
+        Complaint::Absent(_, Asker::Program) => {
+            ("It is served now.", "A restart of the program will do.")
+        }
+        _ => ("It is served now.", "Try again."),
+    };
+    (State::Over, what.into(), fix.into())
+}
+
+/// The answers to one log.
+#[derive(Serialize)]
+pub struct Explanations {
+    version: u32,
+    explanations: Vec<Explanation>,
+    notes: Vec<String>,
+}
+
+impl Explanations {
+    /// Two complaints that get the same answer are told once.
+    pub fn new(complaints: &[Complaint], catalog: &Catalog, notes: Vec<String>) -> Self {
+        let mut explanations = Vec::new();
+        for complaint in complaints {
+            let explanation = Explanation::of(complaint, catalog);
+            if !explanations.contains(&explanation) {
+                explanations.push(explanation);
+            }
+        }
+        Self {
+            version: 1,
+            explanations,
+            notes,
+        }
+    }
+
+    /// How many have that state.
+    pub fn count(&self, state: State) -> usize {
+        self.explanations
+            .iter()
+            .filter(|it| it.state == state)
+            .count()
+    }
+
+    /// For people.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        for explanation in &self.explanations {
+            explanation.write(out)?;
+        }
+        for note in &self.notes {
+            writeln!(out, "note: {note}")?;
+        }
+        let [stand, over, unknown] =
+            [State::Stands, State::Over, State::Unknown].map(|state| self.count(state));
+        let all = text::count(self.explanations.len(), "fault");
+        writeln!(
+            out,
+            "The input names {all}: {stand} standing, {over} over, {unknown} unknown."
+        )
+    }
+}

@@ -1,0 +1,80 @@
+//! Says where a version lives on, and what comes of that.
+
+use super::references;
+use crate::{
+    api::Api,
+    catalog::Catalog,
+    finding::{Fate, Lingering, Trace},
+    helm::Revision,
+    report::text::{self, clean, shell_word},
+};
+
+/// What becomes of the version.
+pub(super) fn cause(lingering: &Lingering<'_>, catalog: &Catalog) -> String {
+    match &lingering.fate {
+        Fate::Unresolved(why) => references::cause(&lingering.held.reference, why, catalog),
+        Fate::Retired => "Its project has retired this version.".into(),
+        Fate::Asked => String::new(),
+    }
+}
+
+/// Who still has it.
+pub(super) fn consequence(lingering: &Lingering<'_>) -> String {
+    match lingering.trace {
+        Trace::Record(revision) => {
+            let outcome = match (lingering.is_lost(), lingering.is_served_now) {
+                (true, true) => ", so the release could no longer be upgraded",
+                (true, false) => ", so the release cannot be upgraded",
+                (false, _) => "",
+            };
+            let (namespace, name) = (clean(&revision.namespace), clean(&revision.release));
+            format!("Helm release {namespace}/{name} has it in its stored manifest{outcome}.")
+        }
+        Trace::Writer(writer) => {
+            let release = match lingering.held.holder.helm_release() {
+                "" => String::new(),
+                name => format!(", in Helm release {}", clean(name)),
+            };
+            format!(
+                "\"{}\" last wrote it at this version{release}.",
+                clean(writer.manager)
+            )
+        }
+        Trace::Client => "A client has asked for it since the API server started.".into(),
+    }
+}
+
+/// For a release whose version is still served.
+pub(super) fn upgrade_release_first(successor: Option<Api<&str>>) -> String {
+    match successor {
+        Some(api) => format!(
+            "First upgrade the release to a chart that writes {}.",
+            api_version(api)
+        ),
+        None => "First upgrade the release to a chart without this API.".into(),
+    }
+}
+
+/// For a manifest or a program that writes the version.
+pub(super) fn move_writer(successor: Option<Api<&str>>) -> String {
+    match successor {
+        Some(api) => format!(
+            "If that writer is still in use, move its manifest or its program to {}.",
+            api_version(api)
+        ),
+        None => "If that writer is still in use, plan to do without this API.".into(),
+    }
+}
+
+/// For a release that is stranded.
+pub(super) fn mend_release(revision: &Revision) -> String {
+    format!(
+        "`gvkguard mend {} -n {}` shows how to free it.",
+        shell_word(&revision.release),
+        shell_word(&revision.namespace)
+    )
+}
+
+fn api_version(api: Api<&str>) -> String {
+    text::api(Api { kind: "", ..api })
+}
