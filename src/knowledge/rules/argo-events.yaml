@@ -1,0 +1,42 @@
+ecosystem: Argo Events
+edition: 2
+
+rules:
+  # A variable and a mounted file may be a kubeconfig for another cluster.
+  - name: argo-events-watched-resources-maybe-elsewhere
+    source: argoproj/argo-events pkg/eventsources/sources/resource/start.go
+    when: { spec.template.container.env: ["?*"], spec.template.container.volumeMounts: ["?*"] }
+    warnOnly: true
+    <<: &watched
+      holders: [argoproj.io/EventSource]
+      paths: ["spec.resource.*"]
+      fields: { group: group, version: version, resource: resource }
+      coreAliases: []
+
+  - name: argo-events-watched-resources
+    source: argoproj/argo-events pkg/eventsources/sources/resource/start.go
+    <<: *watched
+
+  # Argo Workflows shares its group with Argo Events, and is needed only once the trigger fires.
+  - name: argo-events-triggered-object
+    source: argoproj/argo-events pkg/sensors/triggers/triggers.go, pkg/sensors/triggers/standard-k8s/standard-k8s.go
+    holders: &sensor [argoproj.io/Sensor]
+    paths: ["spec.triggers[]{,.dlqTrigger}.template.k8s.source.resource"]
+    role: created
+    coreAliases: []
+    mayArriveLater: { kinds: ["*Workflow*"], exceptInGroups: ["*"] }
+
+  # The argo command line tool decides what it takes.
+  - name: argo-events-triggered-workflow
+    source: argoproj/argo-events pkg/sensors/triggers/argo-workflow/argo-workflow.go
+    holders: *sensor
+    paths: ["spec.triggers[]{,.dlqTrigger}.template.argoWorkflow.source.resource"]
+    role: created
+    warnOnly: true
+
+  # Old Sensors have a group, version and resource here, which are no longer read.
+  - name: argo-events-old-trigger-keys
+    source: argoproj/argo-events pkg/apis/events/v1alpha1/sensor_types.go
+    holders: *sensor
+    paths: ["spec.triggers[]{,.dlqTrigger}.template.{k8s,argoWorkflow}"]
+    role: skip

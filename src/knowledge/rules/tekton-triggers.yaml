@@ -1,0 +1,27 @@
+ecosystem: Tekton Triggers
+edition: 2
+
+rules:
+  # The key is decoded in any case, and both spellings are in use.
+  - name: tekton-triggers-resource-templates
+    source: tektoncd/triggers pkg/resources/create.go
+    holders: ["triggers.tekton.dev/{TriggerTemplate,Trigger,EventListener}"]
+    paths: ["{spec,spec.template.spec,spec.triggers[].template.spec}.{resourcetemplates,resourceTemplates}[]"]
+    role: created
+    case: strict
+    coreAliases: []
+
+  - name: tekton-triggers-listener-workload
+    source: tektoncd/triggers pkg/reconciler/eventlistener/eventlistener.go
+    holders: [triggers.tekton.dev/EventListener]
+    paths: [spec.resources.customResource]
+    role: created
+    resolve: guess
+    coreAliases: []
+
+  # The kind is one of two constants, and the apiVersion is never read. Parameters are data.
+  - name: tekton-triggers-interceptors
+    source: tektoncd/triggers pkg/sink/sink.go
+    holders: ["triggers.tekton.dev/{Trigger,EventListener}"]
+    paths: ["{spec,spec.triggers[],spec.triggerGroups[]}.interceptors[].{ref,params}"]
+    role: skip
