@@ -1,4 +1,5 @@
 ecosystem: Argo
+edition: 1
 
 rules:
   - name: argo-rollout-workload

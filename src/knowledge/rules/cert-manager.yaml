@@ -1,4 +1,5 @@
 ecosystem: cert-manager
+edition: 1
 
 rules:
   - name: cert-manager-issuer

@@ -1,4 +1,5 @@
 ecosystem: Cluster API
+edition: 1
 
 rules:
   # v1beta2 writes apiGroup where v1beta1 wrote apiVersion.

@@ -1,4 +1,5 @@
 ecosystem: Crossplane
+edition: 1
 
 lookAlikes: ["*.fn.crossplane.io/*"]
 

@@ -1,4 +1,5 @@
 ecosystem: Flux
+edition: 1
 
 rules:
   - name: flux-other-cluster

@@ -1,4 +1,5 @@
 ecosystem: Gatekeeper
+edition: 1
 
 rules:
   - name: gatekeeper-sync

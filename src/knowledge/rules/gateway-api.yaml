@@ -1,5 +1,6 @@
 # Implementations differ on case and on `group: core`, so these rules leave both at a warning.
 ecosystem: Gateway API
+edition: 1
 
 rules:
   - name: gateway-route-parents
@@ -59,6 +60,25 @@ rules:
     when: { ./kind: [ServiceImport], ./group: [""] }
     warnOnly: true
     <<: *backends
+
+  # Envoy Gateway finds its Backend without the group.
+  - name: gateway-envoy-backends
+    edition: 2
+    source: envoyproxy/gateway internal/gatewayapi/validate.go, internal/gatewayapi/route.go
+    when: { ./kind: [Backend], ./group: [""] }
+    warnOnly: true
+    <<: *backends
+
+  # Envoy Gateway never reads an authority's group, and its guide leaves it empty for this kind.
+  - name: gateway-envoy-trust-bundles
+    edition: 2
+    source: envoyproxy/gateway internal/gatewayapi/backendtlspolicy.go
+    holders: ["gateway.networking.k8s.io/{BackendTLSPolicy,Gateway}"]
+    paths: ["{spec,spec.tls.frontend.default,spec.tls.frontend.perPort[].tls}.validation.caCertificateRefs[]"]
+    when: { ./kind: [ClusterTrustBundle], ./group: [""] }
+    fields: { kind: kind }
+    defaults: { group: certificates.k8s.io }
+    warnOnly: true
 
   - name: gateway-apisix-plugins
     source: apache/apisix-ingress-controller internal/controller/httproute_controller.go

@@ -1,4 +1,5 @@
 ecosystem: KEDA
+edition: 1
 
 rules:
   # KEDA reads these two kinds through its own client, which minds the group alone.

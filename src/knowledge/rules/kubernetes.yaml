@@ -1,4 +1,5 @@
 ecosystem: Kubernetes
+edition: 1
 
 lookAlikes:
   # Formats of configuration files.

@@ -1,4 +1,5 @@
 ecosystem: Kyverno
+edition: 1
 
 rules:
   - name: kyverno-kinds

@@ -1,4 +1,5 @@
 ecosystem: STUNner
+edition: 1
 
 rules:
   - name: stunner-route-backends

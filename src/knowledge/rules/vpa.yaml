@@ -1,4 +1,5 @@
 ecosystem: Vertical Pod Autoscaler
+edition: 1
 
 rules:
   # For these kinds the whole apiVersion is ignored.
