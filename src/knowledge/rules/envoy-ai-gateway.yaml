@@ -1,0 +1,39 @@
+ecosystem: Envoy AI Gateway
+edition: 2
+
+rules:
+  - name: envoy-ai-gateway-route-parents
+    source: envoyproxy/ai-gateway internal/controller/ai_gateway_route.go, internal/controller/mcp_route.go
+    holders: ["aigateway.envoyproxy.io/{AIGatewayRoute,MCPRoute}"]
+    paths: ["spec.parentRefs[]"]
+    defaults: { group: gateway.networking.k8s.io, kind: Gateway }
+    <<: &compared
+      fields: { group: group, kind: kind }
+      case: strict
+
+  # The CRDs pin these kinds, but InferencePool and Backend come from other projects.
+  - name: envoy-ai-gateway-model-backends
+    source: envoyproxy/ai-gateway internal/controller/ai_gateway_route.go, internal/controller/backend_security_policy.go
+    holders: ["aigateway.envoyproxy.io/{AIGatewayRoute,AIServiceBackend,BackendSecurityPolicy}"]
+    paths: ["spec.rules[].backendRefs[]", spec.backendRef, "spec.targetRefs[]"]
+    <<: *compared
+
+  # Copied to an HTTPRoute for Envoy Gateway.
+  - name: envoy-ai-gateway-mcp-backends
+    source: envoyproxy/ai-gateway internal/controller/mcp_route.go; envoyproxy/gateway internal/gatewayapi/validate.go
+    holders: [aigateway.envoyproxy.io/MCPRoute]
+    paths: ["spec.backendRefs[]"]
+    defaults: { kind: Service }
+    coreAliases: []
+    <<: *compared
+
+  # Only the name is read.
+  - name: envoy-ai-gateway-secrets
+    source: envoyproxy/ai-gateway internal/controller/gateway.go, internal/controller/backend_security_policy.go, internal/controller/mcp_route.go
+    holders: ["aigateway.envoyproxy.io/{BackendSecurityPolicy,MCPRoute}"]
+    paths:
+      - "spec.{apiKey,anthropicAPIKey,azureAPIKey,awsCredentials.credentialsFile,gcpCredentials.credentialsFile}.secretRef"
+      - spec.azureCredentials.clientSecretRef
+      - "spec.{awsCredentials,azureCredentials,gcpCredentials.workloadIdentityFederationConfig}.oidcExchangeToken.oidc.clientSecret"
+      - "spec.backendRefs[].securityPolicy.apiKey.secretRef"
+    role: skip
