@@ -1,0 +1,14 @@
+ecosystem: CloudNativePG
+edition: 2
+
+rules:
+  # Copied to the claims of the instances.
+  - name: cloudnative-pg-volume-sources
+    source: cloudnative-pg/cloudnative-pg pkg/reconciler/persistentvolumeclaim/build.go, internal/webhook/v1/cluster_webhook.go
+    holders: [postgresql.cnpg.io/Cluster]
+    paths:
+      - "spec.bootstrap.recovery.volumeSnapshots.{storage,walStorage,tablespaceStorage.*}"
+      - "spec.{storage,walStorage,tablespaces[].storage}.pvcTemplate.dataSourceRef"
+    fields: { group: apiGroup, kind: kind }
+    case: strict
+    coreAliases: []

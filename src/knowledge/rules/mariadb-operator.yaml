@@ -1,0 +1,20 @@
+ecosystem: MariaDB operator
+edition: 2
+
+rules:
+  # Copied to a Certificate, so cert-manager's defaults hold.
+  - name: mariadb-operator-issuers
+    source: mariadb-operator/mariadb-operator pkg/builder/certificate_builder.go, internal/controller/mariadb_controller_tls.go
+    when: { spec.tls.enabled: ["true"] }
+    fields: { group: group, kind: kind }
+    defaults: { group: cert-manager.io, kind: Issuer }
+    defaultWhenEmpty: true
+    case: strict
+    <<: &issuers
+      holders: ["k8s.mariadb.com/{MariaDB,MaxScale}"]
+      paths: ["spec.tls.{admin,client,listener,server}CertIssuerRef"]
+
+  - name: mariadb-operator-unused-issuers
+    source: mariadb-operator/mariadb-operator internal/controller/mariadb_controller_tls.go, internal/controller/maxscale_controller_tls.go
+    role: skip
+    <<: *issuers
