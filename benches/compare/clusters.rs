@@ -17,7 +17,7 @@ fn numbered_crd(n: usize) -> Value {
     )
 }
 
-fn create_all(plane: &Plane, objects: &[Value]) {
+pub fn create_all(plane: &Plane, objects: &[Value]) {
     let create = |object: &Value| {
         wait_for("a create", || {
             matches!(

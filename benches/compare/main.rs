@@ -3,7 +3,7 @@
 //!     cargo bench --features internals [-- PART...]
 //!     cargo bench --features internals -- against OTHER_BINARY
 //!
-//! The parts are reviews, scaling, greedy, check, crds and audit; and soak, which only runs when it is named.
+//! The parts are reviews, scaling, greedy, check, crds, audit and releases; and soak, which only runs when it is named.
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
@@ -11,6 +11,7 @@ mod chart;
 mod clusters;
 mod greedy;
 mod load;
+mod releases;
 mod reviews;
 mod rivals;
 mod scaling;
@@ -37,7 +38,9 @@ fn main() {
         _ => {}
     }
     for part in if parts.is_empty() {
-        vec!["reviews", "scaling", "greedy", "check", "crds", "audit"]
+        vec![
+            "reviews", "scaling", "greedy", "check", "crds", "audit", "releases",
+        ]
     } else {
         parts
     } {
@@ -52,6 +55,7 @@ fn main() {
             "check" => scaling::check(),
             "crds" => clusters::many_large_crds(),
             "audit" => clusters::many_holders(),
+            "releases" => releases::many_releases(),
             "soak" => soak::run(),
             other => panic!("no part is called {other}"),
         }

@@ -53,11 +53,13 @@ const OF_MANIFEST: &str = "resource mapping not found|unable to recognize|unable
     dry-run failed|The Kubernetes API could not find|have a resource type|error when ";
 
 /// How an error names the object whose fields it is about.
-const OBJECTS: [&str; 4] = [
+const OBJECTS: [&str; 5] = [
     // kubernetes/apimachinery pkg/util/managedfields/internal/structuredmerge.go.
     r"typed (?:patch|live) object \([^;()]{0,600}; (?<group>GROUP)/(?<version>VERSION), Kind=(?<kind>KIND)\)",
     // kubernetes/apiserver pkg/endpoints/handlers/rest.go.
     r#"(?<kind>KIND) in version "(?<version>VERSION)" cannot be handled as a"#,
+    // The same folder's patch.go, which quotes the object as JSON or as a Go map.
+    r#"patch: Invalid value: "(?:\{"|map\[)apiVersion"?:"?(?<api>API)[", ]+kind"?:"?(?<kind>KIND)"#,
     // kubectl's apply, when a patch fails.
     r#"GroupVersionKind: "(?<group>GROUP)/(?<version>VERSION), Kind=(?<kind>KIND)""#,
     // fluxcd/pkg ssa/errors.

@@ -294,8 +294,22 @@ fn each_command_inside_a_sentence_runs() {
         &[deployment("op", "shop.example.org/v1/Shelf")],
     );
     let _repository = plane.publish("3", &chart);
+    // A release whose only kind has gone.
+    plane.install(&[crd(SHOP, "Basket", &["v1"])]);
+    let basket = plane.chart(
+        "0.1.0",
+        &[],
+        &[with(cart("a", json!({})), "kind", "Basket")],
+    );
+    plane.helm("3", &format!("install stranded {basket}")).ok();
+    plane.kubectl("delete crd baskets.shop.example.org").ok();
+    let log = r#"from current release manifest: no matches for kind "Basket" in version "shop.example.org/v1"
+        CustomResourceDefinition "carts.shop.example.org" is invalid: status.storedVersions[0]: Invalid value: "v1": must appear in spec.versions"#;
+
     let said = [
         plane.dry_run(&needy).said(),
+        plane.gvkguard("audit", "").stdout,
+        plane.gvkguard("explain", log).stdout,
         plane.gvkguard("check", tills(&["v1"])).ok(),
         plane.gvkguard(&format!("check {narrower}"), "").ok(),
         plane
@@ -306,9 +320,13 @@ fn each_command_inside_a_sentence_runs() {
     plane
         .kubectl("delete apiservice v1.metrics.example.org")
         .ok();
+    plane.gvkguard("mend stranded --write", "").ok();
     let printed = quoted_commands(&said);
     for command in &printed {
-        let command = command.replace("FILE", &narrower);
+        let command = command
+            .replace("FILE", &narrower)
+            .replace("RELEASE", "stranded")
+            .replace("NAMESPACE", "default");
         wait_for(&command, || plane.paste("3", &command).status == 0);
     }
 

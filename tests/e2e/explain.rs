@@ -1,0 +1,169 @@
+//! `explain`, on what the real kubectl, Helm and Traefik print.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::{objects::*, *};
+
+/// Of each explanation, its state, its API and its field.
+fn states(run: &Run) -> Vec<String> {
+    let line = |it: &Value| {
+        let parts = [
+            "/state",
+            "/reference/group",
+            "/reference/version",
+            "/reference/kind",
+            "/field",
+        ];
+        let texts = parts.map(|part| it.pointer(part).and_then(Value::as_str).unwrap_or_default());
+        texts.join(" ").trim_end().to_owned()
+    };
+    run.json()["explanations"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
+}
+
+#[test]
+fn the_errors_of_kubectl_and_helm_are_explained_until_they_are_over() {
+    let plane = Plane::start();
+    plane.install(&[cart_crd_with(&["owner"])]);
+    plane.store_whole(&cart("known", json!({"owner": "a"})));
+    let ahead = with(cart("a", json!({})), "apiVersion", "shop.example.org/v2");
+    let wider = |name| cart(name, json!({"owner": "top-secret", "colour": "red"}));
+    let kubectl = |arguments, object: &Value| plane.kubectl_with(arguments, object).exits(1).stderr;
+    let helm = |major, object: &Value| {
+        let chart = plane.chart("1.0.0", &[], std::slice::from_ref(object));
+        let run = plane.helm(major, &format!("install web-{} {chart}", fastrand::u32(..)));
+        run.stderr
+    };
+
+    let (version, field) = (
+        "shop.example.org v2 Cart",
+        "shop.example.org v1 Cart spec.colour",
+    );
+    let errors = [
+        (kubectl("apply -f -", &ahead), version),
+        (helm("3", &ahead), version),
+        (helm("4", &ahead), version),
+        (kubectl("apply -f -", &wider("b")), field),
+        (kubectl("apply -f -", &wider("known")), field),
+        (kubectl("apply --server-side -f -", &wider("b")), field),
+        (helm("4", &wider("c")), field),
+        (helm("3", &wider("d")), "*   spec.colour"),
+    ];
+    let snapshot = plane.write("before.json", plane.gvkguard("snapshot", "").ok());
+    for (error, expected) in &errors {
+        let explained = plane.gvkguard("explain -o json", error);
+        assert_eq!(
+            states(&explained),
+            [format!("stands {expected}")],
+            "{error}"
+        );
+        assert!(!explained.exits(1).stdout.contains("top-secret"));
+    }
+
+    let mut newer = cart_crd_with(&["owner", "colour"]);
+    let second = with(
+        with(newer["spec"]["versions"][0].clone(), "name", "v2"),
+        "storage",
+        false,
+    );
+    newer["spec"]["versions"]
+        .as_array_mut()
+        .unwrap()
+        .push(second);
+    plane.install(&[newer]);
+    for (error, expected) in &errors {
+        assert_eq!(
+            states(&plane.gvkguard("explain -o json", error).exits(0)),
+            [format!("over {expected}")]
+        );
+    }
+    let log = plane.write("error.log", &errors[0].0);
+    assert_has(
+        &plane
+            .gvkguard(&format!("explain {log} --snapshot {snapshot}"), "")
+            .exits(1)
+            .stdout,
+        &[
+            "serves only v1.",
+            "served at: shop.example.org/v1",
+            "CRD managed by:",
+            "Write `apiVersion: shop.example.org/v1`",
+        ],
+    );
+    assert_has(
+        &plane.gvkguard("explain", "all is well\n").exits(2).stderr,
+        &["the input names no missing API"],
+    );
+}
+
+#[test]
+fn a_refused_crd_is_explained_with_the_way_out() {
+    let plane = Plane::start();
+    plane.install(&[crd(SHOP, "Cart", &["v1beta1*", "v1"])]);
+    let file = plane.write("new.json", cart_crd());
+    let error = plane.kubectl(&format!("apply -f {file}")).exits(1).stderr;
+    let fix = |status| {
+        plane
+            .gvkguard("explain -o json", &error)
+            .exits(status)
+            .json()["explanations"][0]["fix"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    };
+    assert_has(&fix(1), &["`gvkguard check FILE` prints the commands"]);
+
+    plane.install(&[crd(SHOP, "Cart", &["v1beta1", "v1*"])]);
+    plane.install(&[cart("a", json!({}))]);
+    plane.paste("3", fix(1).split_once('\n').unwrap().1).ok();
+    assert_eq!(fix(0), "Apply the CRD again.");
+    plane.kubectl(&format!("apply -f {file}")).ok();
+}
+
+#[test]
+fn traefiks_log_is_explained_in_each_format() {
+    let plane = Plane::start();
+    plane.install(&[crd("traefik.io", "Middleware", &["v1"])]);
+    let mut logs = Vec::new();
+    for (version, format) in [("2.11.2", "common"), ("3.7.1", "common"), ("3.7.1", "json")] {
+        let mut command = plane.client(Command::new(tool("traefik", version)));
+        command.env_remove("KUBERNETES_SERVICE_HOST").args([
+            "--providers.kubernetescrd",
+            "--global.checknewversion=false",
+            "--global.sendanonymoususage=false",
+            "--entrypoints.web.address=127.0.0.1:0",
+            &format!("--log.format={format}"),
+        ]);
+        let traefik = Daemon::start(&mut command, plane.folder.path());
+        wait_for("Traefik to complain", || {
+            traefik.log().contains("(get middlewares.traefik.io)")
+        });
+        logs.push(traefik.log());
+    }
+
+    let middleware = "traefik.io v1alpha1 Middleware";
+    for log in &logs {
+        assert!(
+            states(&plane.gvkguard("explain -o json", log))
+                .contains(&format!("stands {middleware}"))
+        );
+        let text = plane.gvkguard("explain", log).exits(1).stdout;
+        assert_has(&text, &["Run a newer release of this workload"]);
+        assert!(!text.contains("reflector"));
+    }
+    plane.install(&[crd("traefik.io", "Middleware", &["v1alpha1", "v1"])]);
+    assert!(
+        states(&plane.gvkguard("explain -o json", &logs[0]))
+            .contains(&format!("over {middleware}"))
+    );
+    assert_has(
+        &plane.gvkguard("explain", &logs[0]).stdout,
+        &["A restart of the program will do."],
+    );
+}
