@@ -35,6 +35,8 @@ mod cluster;
 
 mod sources;
 
+mod render;
+
 mod audit;
 
 mod webhook;

@@ -156,3 +156,25 @@ pub fn outcome(config: &Config, catalog: &Catalog, object: &str, write: &Write<'
 pub fn config(text: &str) -> Config {
     Config::parse(&format!("version: 1\n{text}")).unwrap()
 }
+
+/// Holds a generated file in step, or with GVKGUARD_UPDATE writes it.
+pub fn assert_current(path: &str, expected: &str) {
+    let path = format!("{}/{path}", env!("CARGO_MANIFEST_DIR"));
+    if std::env::var_os("GVKGUARD_UPDATE").is_some() {
+        std::fs::write(&path, expected).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(&path).unwrap() == expected,
+        "{path} is stale: run scripts/regenerate"
+    );
+}
+
+pub fn plural(kind: &str) -> String {
+    let lower = kind.to_lowercase();
+    match lower.strip_suffix('y') {
+        _ if kind.is_empty() => "*".into(),
+        Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{stem}ies"),
+        _ if lower.ends_with('s') => lower + "es",
+        _ => lower + "s",
+    }
+}

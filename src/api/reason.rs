@@ -28,6 +28,7 @@ pub enum Reason {
     ReleaseStranded,
     OldWriter,
     OldClient,
+    CrdTooLarge,
 }
 
 impl Reason {
@@ -56,6 +57,7 @@ impl Reason {
             Self::ReleaseStranded => "release-stranded",
             Self::OldWriter => "old-writer",
             Self::OldClient => "old-client",
+            Self::CrdTooLarge => "crd-too-large",
         }
     }
 }

@@ -115,16 +115,18 @@ fn run_to_the_end(arguments: Arguments) -> anyhow::Result<u8> {
 
 /// Returns the exit status.
 async fn run(Arguments { command, options }: Arguments) -> anyhow::Result<u8> {
-    let config = options.config()?;
     match command {
-        Command::Check(check) => return check.run(&config, &options.connection()?).await,
-        Command::Audit(audit) => return audit.run(&config, &options).await,
-        Command::WhoUses(who_uses) => return who_uses.run(&config, &options).await,
+        // It may find a config file of its own.
+        Command::Check(check) => return check.run(&options).await,
+        Command::Audit(audit) => return audit.run(&options.config()?, &options).await,
+        Command::WhoUses(who_uses) => return who_uses.run(&options.config()?, &options).await,
         Command::Explain(explain) => return explain.run(&options.connection()?).await,
         Command::Mend(mend) => mend.run(&options.connection()?).await?,
-        Command::Serve(serve) => serve.run(config, &options.connection()?).await?,
+        Command::Serve(serve) => serve.run(options.config()?, &options.connection()?).await?,
         Command::Snapshot => snapshot::run(&options.connection()?).await?,
         Command::Rules => {
+            // This is how a config file is tried without a cluster.
+            options.config()?;
             let rules = rules_page::render(&RuleFile::built_in().map_err(anyhow::Error::msg)?);
             let operators =
                 operators_page::render(OperatorFile::built_in().map_err(anyhow::Error::msg)?);

@@ -1,6 +1,9 @@
 //! The flags that all commands have, and the values that several take.
 
-use std::{collections::HashSet, path::PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use crate::{
     catalog::history,
@@ -13,7 +16,7 @@ use crate::{
 // A doc comment here would replace the program's own help.
 #[derive(clap::Args)]
 pub struct GlobalOptions {
-    /// The config file, with modes, exemptions and rules of your own
+    /// The config file, with modes, exemptions and rules of your own [default for check: .gvkguard.yaml]
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
     /// How strong the evidence for a denial must be, in place of the config file's
@@ -33,7 +36,17 @@ pub struct GlobalOptions {
 impl GlobalOptions {
     /// The config file, if one is named, with the flags that take the place of its keys.
     pub fn config(&self) -> anyhow::Result<Config> {
-        let mut config = match &self.config {
+        self.config_in(self.config_file())
+    }
+
+    /// The file that `--config` names.
+    pub fn config_file(&self) -> Option<&Path> {
+        self.config.as_deref()
+    }
+
+    /// As [`Self::config`], for a file that was found.
+    pub fn config_in(&self, file: Option<&Path>) -> anyhow::Result<Config> {
+        let mut config = match file {
             Some(file) => Config::parse(&files::read_text(file)?)
                 .map_err(|cause| anyhow::anyhow!("{}: {cause}", file.display()))?,
             None => Config::standard().map_err(anyhow::Error::msg)?,

@@ -4,13 +4,13 @@
 use std::cell::LazyCell;
 
 use crate::{
-    api::Api,
+    api::{Api, version},
     catalog::{Catalog, Kind, Population},
     finding::{
         CrdFault, Evidence, FIRST_EDITION, Fault, Finding, Impact, MissingVersion, NewFields,
         SECOND_EDITION, remedy::ChartFile,
     },
-    helm::{Release, Store},
+    helm::{Deployer, Release, Store},
     knowledge::{
         RuleSet,
         images::{Program, Testimony},
@@ -109,10 +109,15 @@ fn weigh<'a>(
     let is_left_behind = is_stored && in_cluster.is_some() && rights.mention(group, plural);
     let is_watched =
         is_stored && rights.allow("list", group, plural) && rights.allow("watch", group, plural);
+    // Nobody has said that these CRDs are kept elsewhere, and one line in the HelmRelease mends it.
+    let is_forgotten = release.deployer == Deployer::FluxByDefault
+        && in_cluster.is_some_and(|kind| version::is_newer_than_all(version, kind.served_names()));
 
     let (evidence, impact) = match testimony {
         Testimony::Needed => (Evidence::Confirmed, Impact::Breaks),
-        Testimony::Silent if is_left_behind || is_watched => (Evidence::Inferred, Impact::Breaks),
+        Testimony::Silent if is_left_behind || is_watched || is_forgotten => {
+            (Evidence::Inferred, Impact::Breaks)
+        }
         Testimony::Silent | Testimony::NotNeeded => (Evidence::Inferred, Impact::Advisory),
     };
     // The first edition read no record from a ConfigMap.

@@ -2,7 +2,9 @@
 
 use crate::{
     catalog::{Catalog, CrdChange, Kind, Population},
+    document::Node,
     finding::{CrdFault, Evidence, Fault, Finding, Impact},
+    references::Holder,
 };
 
 /// A version of a kind whose conversion webhook failed.
@@ -134,6 +136,39 @@ pub fn missing_service<'a>(kind: &'a Kind, catalog: &'a Catalog) -> Option<Findi
         impact,
         catalog,
     ))
+}
+
+/// For a CRD that Argo CD applies on the client. See `SyncOptionServerSideApply` in
+/// gitops-engine/pkg/sync/sync_context.go of argoproj/argo-cd.
+pub fn too_large_to_apply<'a>(
+    kind: &'a Kind,
+    crd: Holder<'_>,
+    catalog: &'a Catalog,
+) -> Option<Finding<'a>> {
+    /// `TotalAnnotationSizeLimitB` in pkg/api/validation of kubernetes/apimachinery.
+    const MAX_ANNOTATION_BYTES: usize = 256 << 10;
+
+    let options = crd
+        .annotation("argocd.argoproj.io/sync-options")
+        .and_then(Node::as_str);
+    let mut options = options.unwrap_or_default().split(',').map(str::trim);
+    if options.any(|option| matches!(option, "ServerSideApply=true" | "Replace=true"))
+        || !crd.root.is_shallow()
+    {
+        return None;
+    }
+    let json = crd.root.to_plain().to_string();
+    // Go writes each of these as six bytes.
+    let escapes = 5 * json.matches(['<', '>', '&']).count();
+    let own: usize = crd
+        .root
+        .children_at(&["metadata", "annotations"])
+        .map(Node::weight)
+        .sum();
+    let bytes = json.len() + escapes + own;
+    let fault = Fault::Crd(kind, "", CrdFault::TooLargeToApply(bytes));
+    (bytes > MAX_ANNOTATION_BYTES)
+        .then(|| Finding::of_second_edition(fault, Evidence::Confirmed, Impact::Advisory, catalog))
 }
 
 /// What is wrong with a CRD in a cluster.

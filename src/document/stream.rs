@@ -71,10 +71,10 @@ fn is_blank(line: &str) -> bool {
 impl Chunk<'_> {
     /// Fails if the document has more than `max_nodes` values.
     pub fn parse(&self, max_nodes: usize) -> Result<Document, SyntaxError> {
-        let builder = Builder::for_file(self.text.len(), max_nodes);
         if !self.is_json {
-            return yaml::parse(self.text, builder);
+            return yaml::parse(self.text, max_nodes);
         }
+        let builder = Builder::for_file(self.text.len(), max_nodes);
         json::parse_source(self.text, builder).map_err(|error| {
             let lines_before = self
                 .text

@@ -1,8 +1,8 @@
 //! Reads one YAML document the way kubectl does: YAML 1.1 scalars, merge keys, and the last of two equal keys.
 
-use std::{collections::HashMap, ops::Range};
+use std::{borrow::Cow, collections::HashMap, ops::Range};
 
-use serde_saphyr::granit_parser::{Event, Options, Parser, ScalarStyle, Tag};
+use serde_saphyr::granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, Tag};
 
 use super::{Builder, Document, MAX_DEPTH, Value, stream::SyntaxError};
 
@@ -10,6 +10,7 @@ use super::{Builder, Document, MAX_DEPTH, Value, stream::SyntaxError};
 const MAX_NODES_PER_WRITTEN_NODE: usize = 100;
 const MAX_COPIED_NODES: usize = 1_500_000;
 const MAX_COPIED_BYTES: usize = 16 << 20;
+const MAX_BYTES_READ_AGAIN: usize = 64 << 20;
 
 struct Container {
     index: usize,
@@ -39,8 +40,41 @@ struct Reader<'a> {
     copied_bytes: usize,
 }
 
-/// Reads the first document of `source` into `builder`.
-pub(super) fn parse(source: &str, builder: Builder) -> Result<Document, SyntaxError> {
+/// Why a reading stopped.
+enum Stop {
+    Error(SyntaxError),
+    /// YAML wants a space before a comment, and kubectl does not.
+    TightComment(SyntaxError),
+}
+
+/// Reads the first document of `source`.
+pub(super) fn parse(source: &str, max_nodes: usize) -> Result<Document, SyntaxError> {
+    let mut source = Cow::Borrowed(source);
+    let mut bytes_read_again = 0;
+    loop {
+        let error = match read(&source, Builder::for_file(source.len(), max_nodes)) {
+            Ok(document) => return Ok(document),
+            Err(Stop::Error(error)) => return Err(error),
+            Err(Stop::TightComment(error)) => error,
+        };
+        bytes_read_again += error.offset;
+        let comment = source
+            .get(error.offset..)
+            .and_then(|rest| rest.lines().next());
+        let length = comment
+            .filter(|text| text.starts_with('#'))
+            .map_or(0, str::len);
+        if length == 0 || bytes_read_again > MAX_BYTES_READ_AGAIN {
+            return Err(error);
+        }
+        // Spaces keep all positions as they are.
+        source
+            .to_mut()
+            .replace_range(error.offset..error.offset + length, &" ".repeat(length));
+    }
+}
+
+fn read(source: &str, builder: Builder) -> Result<Document, Stop> {
     let mut options = Options::default();
     options.set_emit_comments(false);
     options.bom_inside_document_as_content = true;
@@ -59,21 +93,27 @@ pub(super) fn parse(source: &str, builder: Builder) -> Result<Document, SyntaxEr
         copied_bytes: 0,
     };
     for event in Parser::new_from_str_with_options(source, options) {
-        let (event, span) = event.map_err(|error| SyntaxError {
-            offset: error.marker().byte_offset().unwrap_or_default(),
-            cause: error.info(),
+        let (event, span) = event.map_err(|error| {
+            let syntax_error = SyntaxError {
+                offset: error.marker().byte_offset().unwrap_or_default(),
+                cause: error.info(),
+            };
+            match error.kind() {
+                ErrorKind::CommentNotSeparated => Stop::TightComment(syntax_error),
+                _ => Stop::Error(syntax_error),
+            }
         })?;
         if matches!(event, Event::DocumentEnd) {
             break;
         }
         let offset = span.start.byte_offset().unwrap_or_default();
         let end = span.end.byte_offset().unwrap_or(offset);
-        reader
-            .take(event, offset..end)
-            .map_err(|cause| SyntaxError {
+        reader.take(event, offset..end).map_err(|cause| {
+            Stop::Error(SyntaxError {
                 offset,
                 cause: cause.to_string(),
-            })?;
+            })
+        })?;
     }
     Ok(reader.builder.finish())
 }

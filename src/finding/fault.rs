@@ -113,6 +113,8 @@ pub enum CrdFault<'a> {
     DeletesObjects(Census),
     /// It has left a release's manifest, so Helm will delete it.
     LeavesRelease(Population),
+    /// A client-side apply would give it annotations of so many bytes, which is too many.
+    TooLargeToApply(usize),
 }
 
 /// A version that a chart's `crds/` has and the cluster lacks.
@@ -184,6 +186,7 @@ impl CrdFault<'_> {
             Self::DropsFields(_) => Reason::FieldInUse,
             Self::DropsNewestVersion | Self::LowersRelease(_) => Reason::CrdDowngrade,
             Self::DeletesObjects(_) | Self::LeavesRelease(_) => Reason::CrdDeleted,
+            Self::TooLargeToApply(_) => Reason::CrdTooLarge,
         }
     }
 
@@ -196,7 +199,10 @@ impl CrdFault<'_> {
             Self::ChangesFixedField(field) => field,
             Self::StaleStoredVersion => "status.storedVersions",
             Self::ConversionFailing(_) | Self::ConversionServiceMissing(_) => "spec.conversion",
-            Self::LowersRelease(_) | Self::DeletesObjects(_) | Self::LeavesRelease(_) => "metadata",
+            Self::LowersRelease(_)
+            | Self::DeletesObjects(_)
+            | Self::LeavesRelease(_)
+            | Self::TooLargeToApply(_) => "metadata",
         }
     }
 }

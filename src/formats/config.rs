@@ -5,7 +5,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use crate::{
     api::Glob,
     finding::{Edition, NEWEST_EDITION, known_edition},
-    judge::{Config, Exemption, GuardModes, Mode, Policy, Strictness},
+    judge::{Config, Exemption, GuardModes, Mode, Policy, RepositorySettings, Strictness},
     knowledge::{Rule, RuleFile, RuleSet, images::ImageRule},
 };
 
@@ -32,6 +32,7 @@ struct File {
     images: Vec<ImageRule>,
     look_alikes: Vec<Glob>,
     disabled_rules: Vec<String>,
+    check: RepositorySettings,
 }
 
 fn read<T: DeserializeOwned>(text: &str) -> Result<T, String> {
@@ -86,6 +87,7 @@ impl Config {
         Ok(Self {
             policy,
             rules: RuleSet::new(own_rules, &file.disabled_rules)?,
+            repository: file.check,
         })
     }
 }

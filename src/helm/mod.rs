@@ -10,7 +10,9 @@ mod stored;
 
 pub use history::{Histories, History, Revision};
 pub use record::{Record, RecordError, read};
-pub use release::{CrdFile, LiveObject, Operation, Release, ReleaseObject, Store, images_of};
+pub use release::{
+    CrdFile, CrdPolicy, Deployer, LiveObject, Operation, Release, ReleaseObject, Store, images_of,
+};
 pub use stored::{Successor, manifest_of, visit_manifest};
 
 /// The label with which a release is let through. Its value is the chart's version.

@@ -41,6 +41,27 @@ impl Store {
     }
 }
 
+/// What runs Helm.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Deployer {
+    /// Somebody who can run commands, as far as is known.
+    #[default]
+    Anybody,
+    /// A HelmRelease that says nothing of CRDs in an upgrade.
+    FluxByDefault,
+    /// A HelmRelease with a policy for them.
+    FluxByPolicy,
+}
+
+/// What becomes of the CRDs in a chart's `crds/`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CrdPolicy {
+    Skip,
+    /// Only those that the cluster lacks are applied.
+    Create,
+    CreateReplace,
+}
+
 /// When Helm applies an object.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Turn {
@@ -151,6 +172,7 @@ pub struct Release {
     /// Helm 4 applies on the server, and fails on a field that Helm 3 would lose.
     pub refuses_unknown_fields: bool,
     pub store: Store,
+    pub deployer: Deployer,
     pub chart: String,
     pub chart_version: String,
     /// Whether the record has [`super::ALLOW_LABEL`], for this chart version.

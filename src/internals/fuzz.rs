@@ -218,6 +218,7 @@ pub fn manifests(bytes: &[u8]) {
     let upgrade = HelmCommand {
         operation: Operation::Upgrade,
         major_version: 3,
+        by_flux: None,
         release: None,
     };
     let helm = bytes.len().is_multiple_of(2).then_some(upgrade);

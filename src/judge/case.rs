@@ -198,6 +198,7 @@ impl<'a> Case<'a> {
             // No mode changes what the API server refuses, or what stands broken.
             Question::Manifest(..)
             | Question::MissingService(_)
+            | Question::ClientSideApply(..)
             | Question::Standing(..)
             | Question::StandingCrd(..)
             | Question::Usage(..)

@@ -5,7 +5,7 @@ use crate::{
     api::Reason,
     catalog::CrdChange,
     finding::{Evidence, FIRST_EDITION, Fault, Finding, Held, Impact, InRelease},
-    helm::{HOOK, Operation},
+    helm::{Deployer, HOOK, Operation},
     knowledge::Role,
 };
 
@@ -56,7 +56,10 @@ impl<'a> Case<'a> {
             && finding.reference().is_some();
         if release.operation == Operation::Rollback {
             Some(Excuse::Rollback)
-        } else if is_about_chart && release.workloads().next().is_none() {
+        } else if is_about_chart
+            && release.workloads().next().is_none()
+            && release.deployer != Deployer::FluxByDefault
+        {
             Some(Excuse::NoWorkload)
         } else if is_about_chart && release.already_runs {
             Some(Excuse::AlreadyRuns)

@@ -14,9 +14,12 @@ mod question;
 mod tests;
 mod verdict;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
 
 use crate::{
+    api::Glob,
     catalog::{Catalog, CrdChange},
     finding::Finding,
     helm::Release,
@@ -35,10 +38,21 @@ pub use verdict::{Excuse, Leniency, Verdict};
 pub struct Config {
     pub policy: Policy,
     pub rules: RuleSet,
+    pub repository: RepositorySettings,
+}
+
+/// What `check` cannot find out about a repository by itself.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct RepositorySettings {
+    /// By the name of a release, the groups that it brings.
+    pub provides: BTreeMap<String, Vec<Glob>>,
+    /// By folder, the snapshot or the folder of snapshots that it is checked against.
+    pub snapshots: BTreeMap<String, String>,
 }
 
 /// What a judgement needs to know of a cluster.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct View {
     pub catalog: Catalog,
     pub namespace_modes: NamespaceModes,

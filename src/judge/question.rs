@@ -37,6 +37,8 @@ pub enum Question<'a> {
     StandingCrd(&'a Kind, &'a [FailedConversion]),
     /// A CRD, in the cluster or in a file, names a Service for its conversion that does not exist.
     MissingService(&'a Kind),
+    /// Argo CD applies this CRD on the client.
+    ClientSideApply(&'a Kind, Holder<'a>),
     /// Does this object depend on that API?
     Usage(Holder<'a>, Api<&'a str>),
     /// Which versions live on in this, and does that matter?
@@ -81,6 +83,7 @@ impl<'a> Question<'a> {
             | Self::Manifest(holder, _)
             | Self::Dependent(holder, ..)
             | Self::Standing(holder, _)
+            | Self::ClientSideApply(_, holder)
             | Self::Usage(holder, _) => Some(holder),
             Self::Traces(witness, _) => Some(witness.holder()),
             Self::Release(..)
@@ -157,6 +160,9 @@ impl<'a> Question<'a> {
             }
             Self::MissingService(kind) => {
                 Box::new(crds::missing_service(kind, catalog).into_iter())
+            }
+            Self::ClientSideApply(kind, crd) => {
+                Box::new(crds::too_large_to_apply(kind, crd, catalog).into_iter())
             }
             Self::Usage(holder, api) => Box::new(usage::uses_of(api, holder, rules, catalog)),
             Self::Traces(witness, Outlook::Going(_)) => {

@@ -197,6 +197,11 @@ impl Rule {
         self.text.as_ref().map_or(Ok(()), TextForms::validate)
     }
 
+    /// Whether all that it does is to keep the shapes out.
+    pub fn only_silences(&self) -> bool {
+        matches!(self.role, Role::Skip | Role::Remote)
+    }
+
     /// Whether its fields hold a plural in place of a kind.
     pub fn names_resource(&self) -> bool {
         self.fields.resource.is_some()

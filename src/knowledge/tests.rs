@@ -3,35 +3,14 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fmt::Write,
-    fs,
 };
 
 use super::{HolderPattern, Rule, RuleFile, RuleSet, images::OperatorFile, plan::expand_braces};
 use crate::{
     catalog::history,
     report::{operators_page, rules_page},
+    testing::{assert_current, plural},
 };
-
-fn assert_current(path: &str, expected: &str) {
-    let path = format!("{}/{path}", env!("CARGO_MANIFEST_DIR"));
-    if std::env::var_os("GVKGUARD_UPDATE").is_some() {
-        fs::write(&path, expected).unwrap();
-    }
-    assert!(
-        fs::read_to_string(&path).unwrap() == expected,
-        "{path} is stale: run scripts/regenerate"
-    );
-}
-
-fn plural(kind: &str) -> String {
-    let lower = kind.to_lowercase();
-    match lower.strip_suffix('y') {
-        _ if kind.is_empty() => "*".into(),
-        Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{stem}ies"),
-        _ if lower.ends_with('s') => lower + "es",
-        _ => lower + "s",
-    }
-}
 
 #[test]
 fn the_chart_lists_the_kinds_that_have_rules() {

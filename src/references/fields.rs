@@ -84,7 +84,7 @@ fn keys_of(rule: &Rule) -> Keys<'_> {
 /// The references in a field that the rule applies to.
 pub(super) fn read<'a>(rule: &'a Rule, node: Node<'a>) -> Found<'a> {
     let (keys, origin) = (keys_of(rule), Origin::Rule(rule));
-    if matches!(rule.role, Role::Skip | Role::Remote) {
+    if rule.only_silences() {
         return Found::Nothing;
     }
     if let Some(forms) = &rule.text {

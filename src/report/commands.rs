@@ -28,6 +28,8 @@ pub struct Command {
 /// In order. None at all if a name could not be printed as it is.
 pub(super) fn of(remedy: &Remedy<'_>) -> Vec<Command> {
     let commands = match remedy {
+        Remedy::ApplyChartFile(file) if file.is_for_flux() => None,
+        Remedy::ApplyChartFiles(files) if files.iter().all(ChartFile::is_for_flux) => None,
         Remedy::ApplyChartFile(file) if file.hazard.is_none() => for_chart_file(file),
         Remedy::Migrate(migration) => for_migration(migration).map(|command| vec![command]),
         Remedy::ApplyChartFiles(files) => for_chart_files(files),

@@ -1,6 +1,6 @@
 //! A judgement in words, which no longer borrows from the object or the catalog.
 
-use std::fmt;
+use std::{fmt, ops::Range};
 
 use super::{
     commands::{self, Command},
@@ -78,6 +78,18 @@ pub struct Location {
     pub excerpt: String,
     /// The bytes of `excerpt` to underline.
     pub marked: (usize, usize),
+    /// The value was rendered from somewhere that is not known, and this is what rendered it.
+    pub is_stand_in: bool,
+}
+
+/// Some characters of one line, and what `check --fix` puts in their place. Both are ASCII.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replacement {
+    /// In the file's text, once that is decoded.
+    pub bytes: Range<usize>,
+    pub line: usize,
+    pub column: usize,
+    pub text: String,
 }
 
 /// Where a version lives on, as raw text.
@@ -183,6 +195,8 @@ pub struct Entry {
     /// For a finding by shape, the config rule that would end it.
     pub skip_rule: Option<String>,
     pub location: Option<Location>,
+    /// In the file of `location`. Empty unless they mend it safely.
+    pub replacements: Vec<Replacement>,
     pub cluster: Option<String>,
     pub novelty: Option<Novelty>,
     /// Only for `who-uses`.
@@ -222,6 +236,7 @@ impl Entry {
             commands: commands::of(&remedy),
             skip_rule: skip_rule(finding),
             location: None,
+            replacements: Vec::new(),
             cluster: None,
             novelty: judgement.novelty,
             version_use: match finding.fault {

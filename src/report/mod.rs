@@ -2,6 +2,7 @@
 
 pub mod admission;
 mod commands;
+pub mod coverage;
 mod entry;
 pub mod explanation;
 mod gap;
@@ -14,5 +15,5 @@ mod tests;
 pub mod text;
 mod wording;
 
-pub use entry::{Entry, HolderName, Location, ReleaseKey, TraceName};
+pub use entry::{Entry, HolderName, Location, ReleaseKey, Replacement, TraceName};
 pub use gap::{Gap, GapCause};

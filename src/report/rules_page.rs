@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::api::Glob;
 use crate::knowledge::{
-    Role, Rule, RuleFile,
+    Rule, RuleFile,
     rule::{Case, Conditions, Resolve},
 };
 
@@ -44,7 +44,7 @@ fn reading(rule: &Rule) -> String {
             .into_iter()
             .chain(conditions("unless", &rule.unless)),
     );
-    if matches!(rule.role, Role::Skip | Role::Remote) {
+    if rule.only_silences() {
         return parts.join("; ");
     }
     let defaults = [
@@ -52,6 +52,7 @@ fn reading(rule: &Rule) -> String {
         &rule.defaults.group,
         &rule.defaults.version,
         &rule.defaults.kind,
+        &rule.defaults.resource,
     ];
     let defaults = codes(defaults.into_iter().flatten(), " ");
     let traits = [
@@ -99,7 +100,7 @@ fn reading(rule: &Rule) -> String {
 /// As Markdown.
 pub fn render(files: &[RuleFile]) -> String {
     let mut page =
-        "# Rules\n\n`gvkguard rules` prints this page, and then the [operators](operators.md). [Writing rules](writing-rules.md) explains its words.\n"
+        "# Rules\n\n`gvkguard rules` prints this page, and then the [operators](operators.md). [Writing rules](writing-rules.md) explains its words, and each rule has [examples](rule-examples.md).\n"
             .to_owned();
     for file in files {
         let _ = writeln!(page, "\n## {}", file.ecosystem);
@@ -108,9 +109,15 @@ pub fn render(files: &[RuleFile]) -> String {
         }
         for rule in &file.rules {
             let (holders, paths) = (codes(&rule.holders, "<br>"), codes(&rule.paths, "<br>"));
+            let edition = match rule.edition.or(file.edition) {
+                Some(later @ 2..) if !rule.only_silences() && !rule.warn_only => {
+                    format!("; since edition {later}")
+                }
+                _ => String::new(),
+            };
             let _ = writeln!(
                 page,
-                "| `{}` | {holders} | {paths} | {} | {} |",
+                "| `{}` | {holders} | {paths} | {}{edition} | {} |",
                 rule.name,
                 reading(rule),
                 rule.source

@@ -1,8 +1,9 @@
 //! What people read. The snapshots are beside this file.
 
 use super::{
-    Gap, GapCause, Location,
-    output::{Files, Format, Report},
+    Gap, GapCause, Location, Replacement,
+    coverage::{Coverage, Skipped},
+    output::{Format, Report},
 };
 use crate::testing::{Write, cart};
 
@@ -131,6 +132,7 @@ fn every_format_shows_findings_and_gaps() {
             line,
             column: 13,
             excerpt: "apiVersion: batch/v1beta1".into(),
+            is_stand_in: false,
             marked: (12, 25),
         })
     };
@@ -140,6 +142,12 @@ fn every_format_shows_findings_and_gaps() {
         .chain(outcome.warnings)
         .collect();
     entries[0].location = at(7);
+    entries[0].replacements = vec![Replacement {
+        bytes: 20..33,
+        line: 7,
+        column: 3,
+        text: "batch/v1".into(),
+    }];
     let gaps = vec![Gap {
         cluster: None,
         what: "a b,c.yaml:9".into(),
@@ -152,9 +160,12 @@ fn every_format_shows_findings_and_gaps() {
         gaps,
         notes: vec!["A note.".into()],
         objects: 1,
-        files: Some(Files {
-            read: 1,
-            skipped: 2,
+        coverage: Some(Coverage {
+            files: 1,
+            skipped: ["a", "b"]
+                .map(|name| Skipped::file(name, "it is no manifest"))
+                .into(),
+            ..Coverage::default()
         }),
         ..Report::default()
     };

@@ -8,7 +8,7 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::Source;
+use super::{Source, helm_output::manifest_ranges};
 use crate::{
     catalog::{CRD, Detail, Kind, ServiceName},
     document::{
@@ -30,7 +30,8 @@ pub struct Part<'a> {
     pub source: &'a Source,
     pub chunk: Chunk<'a>,
     /// The chart's file that `helm template` made it from.
-    rendered_from: Option<&'a str>,
+    pub rendered_from: Option<&'a str>,
+    pub mentions_crd: bool,
 }
 
 /// A file in a chart's `crds/`.
@@ -48,14 +49,20 @@ pub struct InputCrd<'a> {
     pub chart_file: Option<ChartFile>,
     /// The value of its annotation `gvkguard.io/ignore`.
     pub ignored: String,
-    source: &'a Source,
+    pub part: Part<'a>,
     offset: usize,
 }
 
 impl InputCrd<'_> {
     /// Where its versions are listed.
     pub fn location(&self) -> Location {
-        self.source.locate(self.offset)
+        if self.part.source.provenance.is_some()
+            && let Some(document) = self.part.parse()
+            && let Some(name) = document.root().at(&["metadata", "name"])
+        {
+            return self.part.locate(name);
+        }
+        self.part.source.locate(self.offset)
     }
 }
 
@@ -220,7 +227,19 @@ fn learn_names(release: &mut Release, object: Holder<'_>) {
     }
 }
 
-fn parts_of(source: &Source) -> Vec<Part<'_>> {
+fn chunks_of(text: &str) -> Vec<Chunk<'_>> {
+    let mut chunks = Vec::new();
+    for range in manifest_ranges(text) {
+        for mut chunk in stream::split(&text[range.clone()]) {
+            chunk.offset += range.start;
+            chunks.push(chunk);
+        }
+    }
+    chunks
+}
+
+/// The documents of a file.
+pub fn parts_of(source: &Source) -> Vec<Part<'_>> {
     let mut parts = Vec::new();
     if source.is_chart_template() {
         return parts;
@@ -228,7 +247,7 @@ fn parts_of(source: &Source) -> Vec<Part<'_>> {
     // Helm marks only the first document of a file in crds/, so a mark holds until the next.
     let mut rendered_from = None;
     let mut searched = 0;
-    for chunk in stream::split(&source.text) {
+    for chunk in chunks_of(&source.text) {
         let above = &source.text[searched..chunk.offset + leading_comments(chunk.text)];
         rendered_from = above
             .lines()
@@ -240,6 +259,7 @@ fn parts_of(source: &Source) -> Vec<Part<'_>> {
             source,
             chunk,
             rendered_from,
+            mentions_crd: chunk.text.contains(CRD.kind),
         });
     }
     parts
@@ -256,22 +276,27 @@ fn leading_comments(text: &str) -> usize {
 impl<'a> Part<'a> {
     /// Where a value of this document stands in its file.
     pub fn locate(&self, node: Node<'_>) -> Location {
-        self.source.locate(self.chunk.offset + node.span().start)
+        match &self.source.provenance {
+            Some(provenance) => provenance.locate(node, self.rendered_from),
+            None => self.source.locate(self.chunk.offset + node.span().start),
+        }
     }
 
     /// Looking for a word is far cheaper than parsing every document twice.
     fn may_bear_on_others(&self) -> bool {
-        [CRD.kind, "APIService", MODE_LABEL]
-            .iter()
-            .any(|word| self.chunk.text.contains(word))
+        self.mentions_crd
+            || ["APIService", MODE_LABEL]
+                .iter()
+                .any(|word| self.chunk.text.contains(word))
     }
 
     /// Whether it is a CRD from a chart's `crds/`, and so no part of the release's manifest.
     pub fn is_chart_crd(&self) -> bool {
-        self.chunk.text.contains(CRD.kind) && self.chart_file().is_some()
+        self.mentions_crd && self.chart_file().is_some()
     }
 
-    fn services(&self) -> Vec<ServiceName> {
+    /// The Services in it.
+    pub fn services(&self) -> Vec<ServiceName> {
         let mut services = Vec::new();
         if self.chunk.text.contains("Service")
             && let Some(document) = self.parse()
@@ -289,7 +314,7 @@ impl<'a> Part<'a> {
     }
 
     /// A document that does not parse is reported when it is judged.
-    fn parse(&self) -> Option<Document> {
+    pub fn parse(&self) -> Option<Document> {
         self.chunk.parse(MAX_NODES_IN_FILE_DOCUMENT).ok()
     }
 
@@ -300,7 +325,7 @@ impl<'a> Part<'a> {
             api_version: object.api.api_version(),
             chart_file: self.chart_file(),
             ignored: object.ignored().into(),
-            source: self.source,
+            part: *self,
             offset: self.chunk.offset + versions.span().start,
         })
     }

@@ -13,11 +13,16 @@ use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Source, bundle::Bundle};
-use crate::{catalog::Kind, formats::snapshot::Snapshot, report::Gap};
+use crate::{
+    catalog::Kind,
+    formats::snapshot::Snapshot,
+    report::{Gap, coverage::Skipped},
+};
 
 /// What standard input is called in a report.
 pub const STANDARD_INPUT: &str = "<stdin>";
-const MAX_FILE_BYTES: u64 = 128 << 20;
+/// Of a file, and of what a renderer prints.
+pub const MAX_FILE_BYTES: u64 = 128 << 20;
 
 fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
@@ -52,11 +57,17 @@ fn within_limit(bytes: u64) -> io::Result<usize> {
     Ok(bytes as usize)
 }
 
-fn is_standard_input(path: &Path) -> bool {
+/// Whether the path is `-`.
+pub fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 
 fn read(path: &Path) -> io::Result<String> {
+    decode(read_bytes(path)?)
+}
+
+/// One file as it is, or `-` for standard input.
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if is_standard_input(path) {
         io::stdin()
@@ -69,7 +80,7 @@ fn read(path: &Path) -> io::Result<String> {
         file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     }
     within_limit(bytes.len() as u64)?;
-    decode(bytes)
+    Ok(bytes)
 }
 
 /// One file, or `-` for standard input.
@@ -88,40 +99,61 @@ fn is_hidden(entry: &DirEntry) -> bool {
     entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
 }
 
-fn is_data_file(entry: &DirEntry) -> bool {
-    let extension = entry.path().extension().unwrap_or_default();
-    entry.file_type().is_file()
-        && ["yaml", "yml", "json"]
-            .iter()
-            .any(|end| extension.eq_ignore_ascii_case(end))
+fn is_data_file(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["yaml", "yml", "json"]
+        .iter()
+        .any(|end| extension.eq_ignore_ascii_case(end))
 }
 
-/// The YAML and JSON files below a folder, and the entries that cannot be looked at.
-fn files_in(folder: &Path) -> (Vec<PathBuf>, Vec<Gap>) {
-    let (mut files, mut gaps) = (Vec::new(), Vec::new());
-    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry)) {
-        match entry {
-            Ok(entry) if is_data_file(&entry) => files.push(entry.into_path()),
-            // A link back up leads to nothing new.
-            Err(error) if error.loop_ancestor().is_none() => {
-                let name = error.path().unwrap_or(folder).display().to_string();
-                gaps.push(Gap::unreadable_file(name, &error));
+/// The files at some paths.
+#[derive(Default)]
+pub struct Input {
+    pub sources: Vec<Source>,
+    /// What cannot be read.
+    pub gaps: Vec<Gap>,
+    /// What cannot be read, and would be no manifest.
+    pub skipped: Vec<Skipped>,
+    /// Of Jsonnet programs, which are not read.
+    pub programs: Vec<PathBuf>,
+}
+
+impl Input {
+    /// The YAML and JSON files below a folder.
+    fn files_in(&mut self, folder: &Path) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+        for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry)) {
+            match entry {
+                Ok(entry) if !entry.file_type().is_file() => {}
+                Ok(entry) if is_data_file(entry.path()) => files.push(entry.into_path()),
+                Ok(entry) if entry.path().extension().is_some_and(|end| end == "jsonnet") => {
+                    self.programs.push(entry.into_path())
+                }
+                // A link back up leads to nothing new.
+                Err(error) if error.loop_ancestor().is_none() => {
+                    let path = error.path().unwrap_or(folder);
+                    let name = path.display().to_string();
+                    if path.is_symlink() && !path.exists() && !is_data_file(path) {
+                        self.skipped
+                            .push(Skipped::file(&name, "it is a link to nothing"));
+                    } else {
+                        self.gaps.push(Gap::unreadable_file(name, &error));
+                    }
+                }
+                _ => {}
             }
-            _ => {}
         }
+        files
     }
-    (files, gaps)
 }
 
-/// The files at `paths`, in a stable order, and those that cannot be read.
-pub fn read_all(paths: &[PathBuf]) -> (Vec<Source>, Vec<Gap>) {
-    let (mut files, mut gaps) = (Vec::new(), Vec::new());
+/// The files at `paths`, in a stable order.
+pub fn read_all(paths: &[PathBuf]) -> Input {
+    let (mut files, mut input) = (Vec::new(), Input::default());
     for path in paths {
         if path.is_dir() {
-            let (found, unreadable) = files_in(path);
-            files.extend(found.into_iter().map(|file| (file, true)));
-            gaps.extend(unreadable);
+            files.extend(input.files_in(path).into_iter().map(|file| (file, true)));
         } else {
             files.push((path.clone(), false));
         }
@@ -130,7 +162,6 @@ pub fn read_all(paths: &[PathBuf]) -> (Vec<Source>, Vec<Gap>) {
     files.retain(|(path, _)| seen.insert(path.clone()));
 
     let texts: Vec<io::Result<String>> = files.par_iter().map(|(path, _)| read(path)).collect();
-    let mut sources = Vec::new();
     for ((path, is_found), text) in files.into_iter().zip(texts) {
         let name = if is_standard_input(&path) {
             STANDARD_INPUT.into()
@@ -138,11 +169,11 @@ pub fn read_all(paths: &[PathBuf]) -> (Vec<Source>, Vec<Gap>) {
             path.display().to_string()
         };
         match text {
-            Ok(text) => sources.push(Source::new(name, text, is_found)),
-            Err(error) => gaps.push(Gap::unreadable_file(name, &error)),
+            Ok(text) => input.sources.push(Source::new(name, text, is_found)),
+            Err(error) => input.gaps.push(Gap::unreadable_file(name, &error)),
         }
     }
-    (sources, gaps)
+    input
 }
 
 /// All CRDs at `paths`. One that went missing would give wrong verdicts, so any fault in these
@@ -156,7 +187,7 @@ pub fn read_crds(paths: &[PathBuf]) -> anyhow::Result<Vec<Arc<Kind>>> {
 
 /// The files at `paths`, or an error if one cannot be read.
 pub fn read_without_gaps(paths: &[PathBuf]) -> anyhow::Result<Vec<Source>> {
-    let (sources, gaps) = read_all(paths);
+    let Input { sources, gaps, .. } = read_all(paths);
     if let Some(gap) = gaps.first() {
         anyhow::bail!("cannot read {}: {}", gap.what, gap.cause);
     }

@@ -1,7 +1,12 @@
 //! Reads manifests from files, folders and standard input.
 
 pub mod bundle;
+pub mod editing;
 pub mod files;
+mod helm_output;
+mod provenance;
 mod source;
+pub mod templates;
 
-pub use source::Source;
+pub use provenance::Provenance;
+pub use source::{KUSTOMIZATION_FILES, Source};

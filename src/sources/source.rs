@@ -2,13 +2,20 @@
 
 use std::{path::Path, sync::OnceLock};
 
+use super::Provenance;
 use crate::{
     catalog::CRD,
+    document::{Document, MAX_NODES_IN_FILE_DOCUMENT, stream},
     report::{Location, text},
 };
 
 /// How much of a long line is shown on either side of a place.
 const EXCERPT_BYTES: usize = 100;
+/// The characters are counted once for each stretch of so many bytes, as a line can be the whole file.
+const STRETCH_BYTES: usize = 1024;
+/// The names that kustomize looks for in a folder.
+pub const KUSTOMIZATION_FILES: [&str; 3] =
+    ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /// One file of the input.
 pub struct Source {
@@ -16,8 +23,51 @@ pub struct Source {
     pub text: String,
     /// Found in a folder, and so perhaps no manifest at all.
     pub is_found: bool,
-    line_starts: OnceLock<Vec<usize>>,
+    /// For the output of kustomize or Helm.
+    pub provenance: Option<Provenance>,
+    lines: OnceLock<Lines>,
+    documents: OnceLock<Vec<(usize, Document)>>,
     mentions_crd: OnceLock<bool>,
+}
+
+struct Lines {
+    starts: Vec<usize>,
+    /// How many characters come before each stretch.
+    characters: Vec<usize>,
+    /// Of the last character that is no white space.
+    end: usize,
+}
+
+fn count_characters(bytes: &[u8]) -> usize {
+    bytes
+        .iter()
+        .filter(|byte| !(0x80..0xc0).contains(*byte))
+        .count()
+}
+
+impl Lines {
+    fn of(text: &str) -> Self {
+        let mut lines = Self {
+            starts: vec![0],
+            characters: vec![0],
+            end: text.trim_end().len(),
+        };
+        lines
+            .starts
+            .extend(text.match_indices('\n').map(|(at, _)| at + 1));
+        let mut total = 0;
+        for stretch in text.as_bytes().chunks(STRETCH_BYTES) {
+            total += count_characters(stretch);
+            lines.characters.push(total);
+        }
+        lines
+    }
+
+    fn characters_before(&self, text: &str, offset: usize) -> usize {
+        let stretch = offset / STRETCH_BYTES;
+        self.characters[stretch]
+            + count_characters(&text.as_bytes()[stretch * STRETCH_BYTES..offset])
+    }
 }
 
 impl Source {
@@ -27,13 +77,18 @@ impl Source {
             name,
             text,
             is_found,
-            line_starts: OnceLock::new(),
+            provenance: None,
+            lines: OnceLock::new(),
+            documents: OnceLock::new(),
             mentions_crd: OnceLock::new(),
         }
     }
 
     /// The chart's folder, if this file is below its `subfolder`.
     pub fn chart_with(&self, subfolder: &str) -> Option<&Path> {
+        if self.provenance.is_some() {
+            return None;
+        }
         let folders = Path::new(&self.name)
             .ancestors()
             .filter(|folder| folder.ends_with(subfolder));
@@ -47,6 +102,25 @@ impl Source {
         self.is_found && self.chart_with("templates").is_some()
     }
 
+    /// Whether it has a name that kustomize looks for.
+    pub fn is_kustomization(&self) -> bool {
+        KUSTOMIZATION_FILES
+            .iter()
+            .any(|name| Path::new(&self.name).ends_with(name))
+    }
+
+    /// Those that parse, each with its position. They are kept, so this is for few files.
+    pub fn documents(&self) -> &[(usize, Document)] {
+        self.documents.get_or_init(|| {
+            let chunks = stream::split(&self.text).into_iter();
+            chunks
+                .filter_map(|chunk| {
+                    Some((chunk.offset, chunk.parse(MAX_NODES_IN_FILE_DOCUMENT).ok()?))
+                })
+                .collect()
+        })
+    }
+
     /// Whether it may have a CRD in it.
     pub fn mentions_crd(&self) -> bool {
         *self
@@ -56,12 +130,18 @@ impl Source {
 
     /// The place of the byte at `offset`, with the word there marked.
     pub fn locate(&self, offset: usize) -> Location {
+        if let Some(provenance) = &self.provenance {
+            return Location {
+                is_stand_in: true,
+                ..provenance.stand_in.clone()
+            };
+        }
         let text = self.text.as_str();
-        let starts = self.line_starts.get_or_init(|| line_starts(text));
+        let lines = self.lines.get_or_init(|| Lines::of(text));
         // An error at the very end belongs to the last line that has something.
-        let offset = text.floor_char_boundary(offset.min(text.trim_end().len()));
-        let line = starts.partition_point(|start| *start <= offset);
-        let start = starts[line - 1];
+        let offset = text.floor_char_boundary(offset.min(lines.end));
+        let line = lines.starts.partition_point(|start| *start <= offset);
+        let start = lines.starts[line - 1];
 
         let excerpt_start =
             text.ceil_char_boundary(offset.saturating_sub(EXCERPT_BYTES).max(start));
@@ -71,17 +151,13 @@ impl Source {
         Location {
             file: self.name.clone(),
             line,
-            column: text[start..offset].chars().count() + 1,
+            column: lines.characters_before(text, offset) - lines.characters_before(text, start)
+                + 1,
+            is_stand_in: false,
             marked: (before.len(), before.len() + first_word_length(&after)),
             excerpt: before + &after,
         }
     }
-}
-
-fn line_starts(text: &str) -> Vec<usize> {
-    let mut starts = vec![0];
-    starts.extend(text.match_indices('\n').map(|(at, _)| at + 1));
-    starts
 }
 
 fn printable(part: &str) -> String {

@@ -231,6 +231,7 @@ async fn every_door_gives_the_same_verdict() {
         let install = HelmCommand {
             operation: Operation::Install,
             major_version: 3,
+            by_flux: None,
             release: Some("web"),
         };
         assert_eq!(

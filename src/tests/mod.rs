@@ -2,3 +2,4 @@
 
 mod doors;
 mod layout;
+mod rule_cases;

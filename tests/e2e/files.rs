@@ -49,6 +49,7 @@ fn whatever_kubectl_reads_is_read_the_same_way() {
         format!("{HEAD}spec:\n  scaleTargetRef: {{apiVersion: extensions/v1beta1, kind: 'no'}}\n"),
         format!("{HEAD}spec:\n  scaleTargetRef: {{apiVersion: extensions/v1beta1, kind: 0x1F}}\n"),
         format!("{HEAD}spec:\n  note: \"a\nb\"\n  scaleTargetRef:\t{OLD}\n"),
+        target("apiVersion: \"extensions/v1beta1\"# note\nkind: 'Deployment'#another"),
         target("*old"),
         target("<<: *old"),
         target("<<: *old\napiVersion: apps/v1"),
@@ -155,7 +156,7 @@ fn in_a_folder_other_files_are_skipped_and_broken_ones_are_named() {
         "app/broken.yaml",
         "apiVersion: v1\nkind: Secret\n---\napiVersion: v1\nkind: Secret\ndata:\n\ta: \"{{ x }}\n",
     );
-    write("app/truncated.yaml", "metadata: [a");
+    write("app/truncated.yaml", "apiVersion: [a");
     write("app/kindless.yaml", "apiVersion: v1\nmetadata: {name: a}\n");
     let run = check(&format!("{path} {path}/missing.yaml"), "").exits(2);
     assert_has(
@@ -225,4 +226,99 @@ fn bombs_are_refused_with_their_cause() {
             .stdout,
         &["128 MiB"],
     );
+}
+
+#[test]
+fn what_was_not_seen_is_counted_and_never_an_all_clear() {
+    let checkout = Checkout::with(&[]);
+    let check = |arguments: &str| checkout.check(&format!("{arguments} --kube-version 1.34"));
+    checkout.write("empty/a.yaml", "");
+    for path in ["empty", "empty/a.yaml"] {
+        assert_has(&check(path).exits(2).stdout, &["it has no objects"]);
+        check(&format!("{path} --skip-non-manifests")).ok();
+    }
+
+    checkout.write("app/a.yaml", format!("{HEAD}---\n{}", cart("a", json!({}))));
+    assert_has(
+        &check("app /dev/stdin").exits(2).stdout,
+        &["/dev/stdin was not checked: it has no objects"],
+    );
+    checkout.write(
+        "app/secret.yaml",
+        "apiVersion: ENC[AES256_GCM,data:x]\nkind: ENC[AES256_GCM,data:y]\nsops: {mac: z}\n",
+    );
+    checkout.write("app/settings.yaml", "not: [a manifest");
+    checkout.write(
+        "app/release.yaml",
+        "{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: web}}",
+    );
+    std::os::unix::fs::symlink("nowhere", checkout.path("app/result")).unwrap();
+    assert_has(
+        &check("app").ok(),
+        &[
+            "Checked 1 object in 2 files (skipped 3 files",
+            "NOT SEEN: 2 objects of groups that are not known, 1 unrendered release.",
+        ],
+    );
+    let listed = check("app --list-skipped -o json");
+    assert_eq!(listed.json()["summary"]["complete"], false);
+    assert_has(
+        &listed.ok(),
+        &[
+            "secret.yaml: SOPS",
+            "settings.yaml: it is no manifest",
+            "result: it is a link",
+            "Did not check Cart a in app/a.yaml",
+            "HelmRelease web in app/release.yaml",
+        ],
+    );
+    check("app/a.yaml app/secret.yaml").ok();
+
+    for mistake in [
+        "      {{ $labels.job }} is down\n   wrong: indentation",
+        "      {{ .Labels.job }}\n\tdown",
+        "      fine\n    runbook: {{ $labels.job }}",
+    ] {
+        checkout.write("rules/a.yaml", format!("{HEAD}spec:\n  scaleTargetRef: {OLD}\n---\n{HEAD}spec:\n  annotations:\n    summary: |\n{mistake}\n"));
+        assert_has(
+            &check("rules").exits(2).stdout,
+            &["error[removed]", "was not checked"],
+        );
+    }
+}
+
+#[test]
+fn what_helm_prints_around_a_manifest_is_passed_over() {
+    let plane = Plane::start();
+    let old = json!({"apiVersion": "autoscaling/v2", "kind": "HorizontalPodAutoscaler", "metadata": {"name": "a"}, "spec": {"maxReplicas": 1, "scaleTargetRef": reference("apps/v1beta1", "Deployment")}});
+    let hook = with(
+        with(old.clone(), "metadata|name", "hook"),
+        "metadata|annotations|helm.sh/hook",
+        "pre-install",
+    );
+    let chart = plane.chart("1.0.0", &[], &[old, hook]);
+    plane.write(
+        "charts/1.0.0/app/templates/NOTES.txt",
+        "Thanks: for: [installing\n---\nthis",
+    );
+    for major in ["3", "4"] {
+        for command in [
+            "install web CHART --dry-run --debug",
+            "upgrade --install web CHART --dry-run",
+            "template web CHART",
+        ] {
+            let printed = plane.helm(major, &command.replace("CHART", &chart)).ok();
+            let run = check(
+                "-o json --helm upgrade",
+                format!("Pulled: example.org/app:1.0.0\nDigest: sha256:00\n{printed}"),
+            );
+            assert_has(&run.stdout, &["render it with --include-crds"]);
+            assert_eq!(summary_of(&run.exits(1)), json!([2, true]), "{printed}");
+        }
+    }
+}
+
+fn summary_of(run: &Run) -> Value {
+    let summary = &run.json()["summary"];
+    json!([summary["objects"], summary["complete"]])
 }

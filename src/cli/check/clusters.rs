@@ -1,6 +1,10 @@
 //! Finds what the flags say to check against: snapshots, a live cluster, or a release of Kubernetes.
 
-use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{Check, Target};
 use crate::{
@@ -8,106 +12,165 @@ use crate::{
     cluster::{Cluster, Connection, mirror::Mirror, releases::Destination},
     judge::{Config, View},
     report::text,
-    sources::{bundle::Bundle, files},
+    sources::files,
 };
 
-/// What all targets share.
-struct Common<'c, 'a> {
-    check: &'c Check,
-    bundle: &'a Bundle<'a>,
-    config: &'c Config,
-    /// From `--crds`.
-    installed: Vec<Arc<Kind>>,
+/// A cluster as it is, before any of the input is applied.
+pub(super) struct Ground {
+    /// None for a plain Kubernetes release.
+    pub name: Option<String>,
+    pub view: View,
+    /// Of the objects that name none.
+    pub namespace: String,
+    cluster: Option<Cluster>,
 }
 
-impl Check {
-    /// With notes on what they cannot tell.
-    pub(super) async fn targets<'a>(
-        &self,
-        bundle: &'a Bundle<'a>,
-        config: &Config,
-        connection: &Connection,
-    ) -> anyhow::Result<(Vec<Target<'a>>, Vec<String>)> {
-        let common = Common {
-            check: self,
-            bundle,
-            config,
-            installed: files::read_crds(&self.crds)?,
-        };
-        if !self.snapshot.is_empty() {
-            return common.snapshots();
+/// Reads the grounds, with notes on what they cannot tell.
+pub(super) struct Grounds<'a> {
+    check: &'a Check,
+    /// From `--crds`.
+    installed: Vec<Arc<Kind>>,
+    pub notes: Vec<String>,
+}
+
+impl<'a> Grounds<'a> {
+    /// With none read yet.
+    pub fn new(check: &'a Check) -> anyhow::Result<Self> {
+        Ok(Self {
+            check,
+            installed: files::read_crds(&check.crds)?,
+            notes: Vec::new(),
+        })
+    }
+
+    fn ground(&self, name: Option<String>, mut view: View, cluster: Option<Cluster>) -> Ground {
+        view.catalog = view.catalog.with_crds(self.installed.clone());
+        let of_context = cluster
+            .as_ref()
+            .map(|cluster| cluster.client.default_namespace());
+        let namespace = self
+            .check
+            .namespace
+            .as_deref()
+            .or(of_context)
+            .unwrap_or("default");
+        Ground {
+            name,
+            view,
+            namespace: namespace.into(),
+            cluster,
         }
-        let cluster = match self.kube_version {
+    }
+
+    /// Those that the flags name, or else the kubeconfig's.
+    pub async fn by_flags(&mut self, connection: &Connection) -> anyhow::Result<Vec<Ground>> {
+        if !self.check.snapshot.is_empty() {
+            return self.snapshots(&self.check.snapshot);
+        }
+        let cluster = match self.check.kube_version {
             Some(_) => None,
             None => connection.find().await?,
         };
-        let (target, notes) = match cluster {
-            Some(cluster) => common.live(&cluster).await?,
-            None => common.offline(),
-        };
-        Ok((vec![target], notes))
-    }
-}
-
-impl<'a> Common<'_, 'a> {
-    fn target(&self, name: Option<String>, mut view: View, default_namespace: &str) -> Target<'a> {
-        view.catalog = view.catalog.with_crds(self.installed.clone());
-        let namespace = self.check.namespace.as_deref().unwrap_or(default_namespace);
-        let mut target = Target::new(
-            view,
-            namespace,
-            self.bundle,
-            self.check.helm_command(),
-            self.config,
-        );
-        target.name = name;
-        target
+        Ok(vec![match cluster {
+            Some(cluster) => self.live(cluster).await?,
+            None => self.offline(),
+        }])
     }
 
-    fn snapshots(&self) -> anyhow::Result<(Vec<Target<'a>>, Vec<String>)> {
-        let (mut targets, mut notes) = (Vec::new(), Vec::new());
-        for file in snapshot_files(&self.check.snapshot)? {
-            let mut snapshot = files::read_snapshot(&file)?;
-            if let Some(minor) = self.check.kube_version {
-                snapshot.inventory = history::moved_to(&snapshot.inventory, minor);
+    /// A folder stands for its `.json` files.
+    pub fn snapshots(&mut self, paths: &[PathBuf]) -> anyhow::Result<Vec<Ground>> {
+        let mut grounds = Vec::new();
+        for path in paths {
+            for file in snapshot_files(path)? {
+                grounds.push(self.snapshot(&file)?);
             }
-            // Contexts are often all called the same, and files cannot be.
-            let name = file.display().to_string();
-            if !snapshot.has_fields {
-                notes.push(format!("{} is a snapshot of version 1, so fields went unchecked, and so did the CRDs that Helm would delete. Take it again.", text::escape(&name)));
-            }
-            let mut target = self.target(Some(name), snapshot.into_view(), "default");
-            notes.extend(leave_services_unchecked(&mut target));
-            notes.extend(release_elsewhere(&target));
-            targets.push(target);
         }
-        notes.dedup();
-        Ok((targets, notes))
+        Ok(grounds)
     }
 
-    async fn live(&self, cluster: &Cluster) -> anyhow::Result<(Target<'a>, Vec<String>)> {
-        let (view, forbidden) = Mirror::read_once(cluster, Detail::Schemas).await?;
-        let mut notes = Vec::new();
+    fn snapshot(&mut self, file: &Path) -> anyhow::Result<Ground> {
+        let mut snapshot = files::read_snapshot(file)?;
+        if let Some(minor) = self.check.kube_version {
+            snapshot.inventory = history::moved_to(&snapshot.inventory, minor);
+        }
+        // Contexts are often all called the same, and files cannot be.
+        let name = file.display().to_string();
+        if !snapshot.has_fields {
+            self.notes.push(format!("{} is a snapshot of version 1, so fields went unchecked, and so did the CRDs that Helm would delete. Take it again.", text::escape(&name)));
+        }
+        Ok(self.ground(Some(name), snapshot.into_view(), None))
+    }
+
+    async fn live(&mut self, cluster: Cluster) -> anyhow::Result<Ground> {
+        let (view, forbidden) = Mirror::read_once(&cluster, Detail::Schemas).await?;
         for error in forbidden {
-            notes.push(format!(
+            self.notes.push(format!(
                 "Some detail is missing: {}",
                 text::escape(&error.to_string())
             ));
         }
+        Ok(self.ground(Some(cluster.name.clone()), view, Some(cluster)))
+    }
 
-        let mut target = self.target(
-            Some(cluster.name.clone()),
-            view,
-            cluster.client.default_namespace(),
-        );
+    fn offline(&mut self) -> Ground {
+        let minor = self
+            .check
+            .kube_version
+            .unwrap_or_else(history::newest_minor);
+        if self.check.kube_version.is_none() {
+            self.notes.push(format!("No kubeconfig was found, so this is checked against the built-in APIs of Kubernetes 1.{minor}."));
+        }
+        let mut custom_kinds = CustomKinds::FromCrds;
+        if self.check.crds.is_empty() {
+            custom_kinds = CustomKinds::Unknown;
+            self.notes.push("Custom API groups are unknown offline, and are not checked unless the input has their CRDs: pass --crds.".into());
+        }
+        let catalog = Catalog::new(Inventory {
+            custom_kinds,
+            ..history::inventory(minor)
+        });
+        let view = View {
+            catalog,
+            ..View::default()
+        };
+        self.ground(None, view, None)
+    }
+}
+
+fn snapshot_files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let Ok(folder) = path.read_dir() else {
+        return Ok(vec![path.into()]);
+    };
+    let mut files = Vec::new();
+    for entry in folder {
+        files.push(entry?.path());
+    }
+    files.retain(|file| file.extension().is_some_and(|end| end == "json"));
+    anyhow::ensure!(!files.is_empty(), "{} has no .json file", path.display());
+    files.sort();
+    Ok(files)
+}
+
+impl Ground {
+    /// Names the target, and adds what only a live cluster can tell of the input.
+    pub async fn complete(
+        &self,
+        target: &mut Target<'_>,
+        config: &Config,
+        notes: &mut Vec<String>,
+    ) {
+        target.name.clone_from(&self.name);
+        let Some(cluster) = &self.cluster else {
+            return notes.extend(leave_services_unchecked(target));
+        };
         for (_, change) in &mut target.changes {
             change.population = cluster.population_for(change).await;
         }
-        keep_missing_services(&mut target, cluster, &mut notes).await;
-        notes.extend(release_elsewhere(&target));
+        keep_missing_services(target, cluster, notes).await;
+
         let suspects = match &target.helm {
             Some((rendering, view)) => target
-                .judge(self.config, view, &target.namespace)
+                .judge(config, view, &target.namespace)
                 .suspects(&rendering.release),
             None => BTreeSet::new(),
         };
@@ -125,57 +188,7 @@ impl<'a> Common<'_, 'a> {
                 ));
             }
         }
-        Ok((target, notes))
     }
-
-    fn offline(&self) -> (Target<'a>, Vec<String>) {
-        let mut notes = Vec::new();
-        let minor = self
-            .check
-            .kube_version
-            .unwrap_or_else(history::newest_minor);
-        if self.check.kube_version.is_none() {
-            notes.push(format!("No kubeconfig was found, so this is checked against the built-in APIs of Kubernetes 1.{minor}."));
-        }
-        let mut custom_kinds = CustomKinds::FromCrds;
-        if self.check.crds.is_empty() {
-            custom_kinds = CustomKinds::Unknown;
-            notes.push("Custom API groups are unknown offline, and are not checked unless the input has their CRDs: pass --crds.".into());
-        }
-        let catalog = Catalog::new(Inventory {
-            custom_kinds,
-            ..history::inventory(minor)
-        });
-        let mut target = self.target(
-            None,
-            View {
-                catalog,
-                ..View::default()
-            },
-            "default",
-        );
-        notes.extend(leave_services_unchecked(&mut target));
-        (target, notes)
-    }
-}
-
-/// A note if CRDs belong to a release of the given name in another namespace, and none to this one.
-fn release_elsewhere(target: &Target<'_>) -> Option<String> {
-    let release = &target.helm.as_ref()?.0.release;
-    let namespaces: BTreeSet<&str> = target
-        .before
-        .catalog
-        .inventory()
-        .kinds
-        .iter()
-        .filter_map(|kind| kind.crd.as_ref()?.helm_owner.as_ref())
-        .filter(|owner| owner.release == release.name)
-        .map(|owner| owner.namespace.as_str())
-        .collect();
-    let elsewhere = namespaces.first()?;
-    (!namespaces.contains(release.namespace.as_str())).then(|| format!(
-        "Release {} has CRDs in the cluster. To check what Helm would delete, add --release {0} --namespace {}.",
-        text::clean(&release.name), text::clean(elsewhere)))
 }
 
 /// Only a live cluster tells whether a Service that the input lacks exists. Returns a note.
@@ -209,24 +222,4 @@ async fn keep_missing_services(
             .conversion_service()
             .is_some_and(|service| missing.contains(service))
     });
-}
-
-/// A folder stands for its `.json` files.
-fn snapshot_files(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for path in paths {
-        let Ok(folder) = path.read_dir() else {
-            files.push(path.clone());
-            continue;
-        };
-        let mut found = Vec::new();
-        for entry in folder {
-            found.push(entry?.path());
-        }
-        found.retain(|file| file.extension().is_some_and(|end| end == "json"));
-        anyhow::ensure!(!found.is_empty(), "{} has no .json file", path.display());
-        found.sort();
-        files.extend(found);
-    }
-    Ok(files)
 }

@@ -1,46 +1,69 @@
 //! Goes through every document of the input, on all cores, and sorts manifests from other files.
 
+use std::{cell::LazyCell, path::Path};
+
 use rayon::prelude::*;
 
 use super::{Target, questions};
 use crate::{
     cli::output::progress,
     document::{
-        MAX_NODES_IN_FILE_DOCUMENT,
+        MAX_NODES_IN_FILE_DOCUMENT, Node,
         stream::{self, SyntaxError},
     },
+    finding::remedy::SafeEdit,
     judge::Config,
     references::Holder,
     report::{
-        Entry, Gap, GapCause, Location,
-        output::{Files, Report},
+        Entry, Gap, GapCause, HolderName, Location,
+        coverage::{Coverage, Skipped, Sort, UncheckedObject},
+        output::Report,
         text,
     },
-    sources::bundle::{Bundle, Part},
+    sources::{
+        Source,
+        bundle::{Bundle, Part},
+        editing,
+        files::STANDARD_INPUT,
+        templates::is_template,
+    },
 };
 
 /// What came of one document, or of all in a file.
 #[derive(Default)]
 struct Examined {
     objects: usize,
+    unchecked: Vec<UncheckedObject>,
     entries: Vec<Entry>,
     gaps: Vec<Gap>,
     /// Has a fault that a file which is no manifest would not have.
     is_broken_manifest: bool,
     is_template: bool,
+    is_encrypted: bool,
 }
 
 impl Examined {
     fn absorb(&mut self, part: Self) {
         self.objects += part.objects;
+        self.unchecked.extend(part.unchecked);
         self.entries.extend(part.entries);
         self.gaps.extend(part.gaps);
         self.is_broken_manifest |= part.is_broken_manifest;
         self.is_template |= part.is_template;
+        self.is_encrypted |= part.is_encrypted;
     }
 
-    fn is_no_manifest(&self) -> bool {
-        self.is_template || self.objects == 0 && !self.is_broken_manifest
+    /// Why the file is passed over, if it is.
+    fn cause_to_skip(&self, source: &Source) -> Option<&'static str> {
+        if self.is_encrypted && self.objects == 0 && self.gaps.is_empty() {
+            Some("SOPS has encrypted all of it")
+        } else if !source.is_found {
+            None
+        } else if self.is_template || source.is_chart_template() {
+            Some("it is a template")
+        } else {
+            (self.objects == 0 && !self.is_broken_manifest).then_some("it is no manifest")
+        }
     }
 }
 
@@ -56,43 +79,71 @@ pub fn examine(bundle: &Bundle<'_>, targets: &[Target<'_>], config: &Config) -> 
         .collect();
 
     let mut report = Report::default();
-    let mut files = Files {
-        read: 0,
-        skipped: 0,
-    };
     let mut results = bundle.parts.iter().zip(examined).peekable();
     for source in bundle.sources {
         let mut file = Examined::default();
         while let Some((_, part)) = results.next_if(|(part, _)| std::ptr::eq(part.source, source)) {
             file.absorb(part);
         }
-        if source.is_found && file.is_no_manifest() {
-            files.skipped += 1;
-            continue;
-        }
-        files.read += 1;
-        report.objects += file.objects;
-        report.entries.extend(file.entries);
-        report.gaps.extend(file.gaps);
+        add_file(source, file, &mut report);
     }
-    report.files = Some(files);
 
     for target in targets {
         report
             .entries
-            .extend(questions::about_crd_changes(target, config));
+            .extend(questions::about_crds(bundle, target, config));
         report
             .entries
             .extend(questions::about_release(bundle, target, config));
-    }
-    if targets.iter().any(|target| needs_helm_flag(bundle, target)) {
-        report.notes.push("The CRDs from the chart's crds/ folder were counted as applied, but Helm does not upgrade CRDs that exist. \
-                If Helm will apply this, pass --helm upgrade or --helm install.".into());
     }
     report
         .entries
         .par_sort_by(|a, b| a.location.cmp(&b.location));
     report
+}
+
+fn add_file(source: &Source, mut file: Examined, report: &mut Report) {
+    let coverage: &mut Coverage = report.coverage.get_or_insert_default();
+    if source.provenance.is_none() {
+        coverage.skipped.extend(unrendered(source));
+        if let Some(cause) = file.cause_to_skip(source) {
+            coverage.skipped.insert(Skipped::file(&source.name, cause));
+            return;
+        }
+        coverage.files += 1;
+        // An empty pipe usually means that the command before it failed.
+        let is_pipe = || {
+            source.name == STANDARD_INPUT
+                || Path::new(&source.name)
+                    .metadata()
+                    .is_ok_and(|it| !it.is_file())
+        };
+        if file.objects == 0 && file.gaps.is_empty() && is_pipe() {
+            file.gaps.push(Gap::unreadable_file(
+                source.name.clone(),
+                &"it has no objects",
+            ));
+        }
+    }
+    coverage.unchecked.extend(file.unchecked);
+    report.objects += file.objects;
+    report.entries.extend(file.entries);
+    report.gaps.extend(file.gaps);
+}
+
+/// The chart or the kustomization that this file stands for.
+fn unrendered(source: &Source) -> Option<Skipped> {
+    let path = Path::new(&source.name);
+    let sort = if path.ends_with("Chart.yaml") {
+        Sort::Chart
+    } else {
+        source.is_kustomization().then_some(Sort::Kustomization)?
+    };
+    Some(Skipped {
+        sort,
+        what: path.with_file_name("").display().to_string(),
+        cause: "it takes --render".into(),
+    })
 }
 
 fn gap(location: Location, cause: &str, fix: &str) -> Gap {
@@ -105,52 +156,104 @@ fn gap(location: Location, cause: &str, fix: &str) -> Gap {
     }
 }
 
+/// With only some keys encrypted, a file is still a manifest.
+fn is_encrypted_whole(root: Node<'_>) -> bool {
+    let is_readable = |key| {
+        root.get(key)
+            .and_then(Node::as_str)
+            .is_some_and(|text| !text.starts_with("ENC["))
+    };
+    root.get("sops").is_some() && !(is_readable("apiVersion") && is_readable("kind"))
+}
+
 fn examine_part(part: &Part<'_>, targets: &[Target<'_>], config: &Config) -> Examined {
     let document = match part.chunk.parse(MAX_NODES_IN_FILE_DOCUMENT) {
         Ok(document) => document,
         Err(error) => return unreadable(part, &error),
     };
-    let mut examined = Examined::default();
+    let mut examined = Examined {
+        is_encrypted: is_encrypted_whole(document.root()),
+        ..Examined::default()
+    };
+    if examined.is_encrypted {
+        return examined;
+    }
+    let shared = LazyCell::new(|| editing::shared_positions(document.root()));
+    // An edit would break the checksum that SOPS keeps of the whole document.
+    let may_edit = part.source.provenance.is_none() && document.root().get("sops").is_none();
     for object in stream::objects(&document).into_iter().map(Holder::from) {
-        let (api, root) = (object.api, object.root);
-        if api.version.is_empty() || api.kind.is_empty() {
-            let cause =
-                "this document is no Kubernetes object, which needs an apiVersion and a kind";
-            examined.gaps.push(gap(part.locate(root), cause, ""));
-            examined.is_broken_manifest |= root.get("metadata").is_some()
-                && root.get("apiVersion").or(root.get("kind")).is_some();
-        } else if !targets
-            .iter()
-            .any(|target| target.after.catalog.serves(api))
-            && config.rules.is_look_alike(api)
-        {
-            // In a folder it is passed over, even beside real objects.
-            if !part.source.is_found {
-                let cause = "this is a tool's configuration, which no cluster serves";
-                examined.gaps.push(gap(
-                    part.locate(root),
-                    cause,
-                    "Check the tool's output instead.",
-                ));
-            }
-        } else {
-            examined.objects += 1;
-            for target in targets {
-                examined
-                    .entries
-                    .extend(questions::about_object(object, part, target, config));
-            }
+        if !is_object(object, part, targets, config, &mut examined) {
+            continue;
+        }
+        examined.objects += 1;
+        if targets.iter().any(|target| target.cannot_tell(object.api)) {
+            examined.unchecked.push(UncheckedObject {
+                source: part.source.name.clone(),
+                offset: part.chunk.offset + object.root.span().start,
+                name: HolderName::of(object),
+            });
+        }
+        for target in targets {
+            let replacements = |edit: &SafeEdit<'_>| {
+                let suits_all = targets
+                    .iter()
+                    .all(|target| target.serves(edit.api.borrowed()));
+                if may_edit && suits_all {
+                    editing::replacements(part, edit, &shared)
+                } else {
+                    Vec::new()
+                }
+            };
+            examined.entries.extend(questions::about_object(
+                object,
+                part,
+                target,
+                config,
+                replacements,
+            ));
         }
     }
     examined
 }
 
+/// Whether it is something to apply. If not, `examined` learns whether that is a fault.
+fn is_object(
+    object: Holder<'_>,
+    part: &Part<'_>,
+    targets: &[Target<'_>],
+    config: &Config,
+    examined: &mut Examined,
+) -> bool {
+    let (api, root) = (object.api, object.root);
+    if api.version.is_empty() || api.kind.is_empty() {
+        let cause = "this document is no Kubernetes object, which needs an apiVersion and a kind";
+        examined.gaps.push(gap(part.locate(root), cause, ""));
+        examined.is_broken_manifest |=
+            root.get("metadata").is_some() && root.get("apiVersion").or(root.get("kind")).is_some();
+        return false;
+    }
+    if targets
+        .iter()
+        .any(|target| target.after.catalog.serves(api))
+        || !config.rules.is_look_alike(api)
+    {
+        return true;
+    }
+    // In a folder it is passed over, even beside real objects.
+    if !part.source.is_found {
+        let cause = "this is a tool's configuration, which no cluster serves";
+        examined.gaps.push(gap(
+            part.locate(root),
+            cause,
+            "Check the tool's output instead.",
+        ));
+    }
+    false
+}
+
 fn unreadable(part: &Part<'_>, error: &SyntaxError) -> Examined {
     let source = part.source;
-    let is_template = has_template_action_near(part.chunk.text, error.offset);
-    // Tools keep settings in JSON with comments. Any other broken file may have been a manifest.
-    let has_comments = source.name.ends_with(".json")
-        && ["//", "/*"].iter().any(|mark| source.text.contains(mark));
+    let is_template = source.provenance.is_none() && is_template(part.chunk.text);
     let fix = if is_template {
         "Render the template first."
     } else {
@@ -162,50 +265,8 @@ fn unreadable(part: &Part<'_>, error: &SyntaxError) -> Examined {
             &error.cause,
             fix,
         )],
-        is_broken_manifest: !has_comments || source.text.contains("apiVersion"),
+        is_broken_manifest: part.chunk.text.contains("apiVersion"),
         is_template,
         ..Examined::default()
     }
-}
-
-/// An action trips the parser on its own line or the next, or later if it spans lines.
-fn has_template_action_near(text: &str, offset: usize) -> bool {
-    let offset = text.floor_char_boundary(offset);
-    let line_end = text[offset..]
-        .find('\n')
-        .map_or(text.len(), |end| offset + end);
-    let read = &text[..line_end];
-    read.rsplit('\n').take(2).any(has_template_action)
-        || read.lines().any(|line| line.starts_with("{{"))
-}
-
-/// In quotes it is no action: real manifests have those too.
-fn has_template_action(line: &str) -> bool {
-    ["{{", "{%"]
-        .iter()
-        .filter_map(|start| line.split_once(start))
-        .any(|(before, _)| are_quotes_closed(before))
-}
-
-fn are_quotes_closed(text: &str) -> bool {
-    ['"', '\'']
-        .iter()
-        .all(|quote| text.matches(*quote).count().is_multiple_of(2))
-}
-
-/// Whether `--helm` is missing, and the cluster has some of a chart's CRDs but not all they bring.
-fn needs_helm_flag(bundle: &Bundle<'_>, target: &Target<'_>) -> bool {
-    let (mut has_some, mut lacks_some) = (false, false);
-    for crd in bundle.crds.iter().filter(|crd| crd.chart_file.is_some()) {
-        has_some |= target
-            .before
-            .catalog
-            .resource(&crd.kind.resource())
-            .is_some();
-        lacks_some |= crd
-            .kind
-            .served_names()
-            .any(|version| !target.before.catalog.serves(crd.kind.at(version)));
-    }
-    target.helm.is_none() && has_some && lacks_some
 }

@@ -2,24 +2,42 @@
 
 mod clusters;
 mod examine;
+mod fix;
+mod folders;
+mod plain;
 mod questions;
+mod rendered;
 mod target;
 
-use std::{io::IsTerminal, path::PathBuf};
+use std::{
+    collections::HashSet,
+    io::{IsTerminal, Write},
+    path::{Path, PathBuf},
+};
 
-use super::{options::parse_minor, output::OutputOptions};
+use anyhow::ensure;
+
+use super::{
+    options::{GlobalOptions, parse_minor},
+    output::{OutputOptions, to_stdout},
+};
 use crate::{
     cluster::Connection,
     helm::Operation,
     judge::Config,
-    report::Gap,
+    render::{Progress, Renderer, Repository},
+    report::{Gap, output::Report, text},
     sources::{
-        bundle::Bundle,
-        files::{self, STANDARD_INPUT},
+        Source,
+        files::{self, Input},
     },
 };
+use clusters::{Ground, Grounds};
 pub use examine::examine;
-pub use target::{HelmCommand, Target};
+use fix::{Edits, MAX_ROUNDS};
+use folders::Folders;
+use rendered::RenderOptions;
+pub use target::{Awaited, HelmCommand, Target};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum HelmValue {
@@ -34,6 +52,8 @@ Examples:
   gvkguard check manifests/                                  against the current cluster
   gvkguard check app.yaml --kube-version 1.34 --crds crds/   without a cluster
   gvkguard check app.yaml --snapshot prod.json --snapshot staging.json
+  gvkguard check --render . --snapshot clusters/             kustomize, Helm, Flux and Argo CD
+  gvkguard check manifests/ --fix
   helm template web ./chart --include-crds | gvkguard check - --helm upgrade")]
 pub struct Check {
     /// Files, folders (with all below them), or - for standard input, which is the default
@@ -52,7 +72,12 @@ pub struct Check {
     #[arg(long, value_enum, value_name = "COMMAND")]
     helm: Option<HelmValue>,
     /// The release's name, for exemptions and to find the CRDs that an upgrade would delete
-    #[arg(long, value_name = "NAME", requires = "helm")]
+    #[arg(
+        long,
+        value_name = "NAME",
+        requires = "helm",
+        conflicts_with = "render"
+    )]
     release: Option<String>,
     /// Helm 4's install upgrades a CRD that exists, and Helm 3's does not
     #[arg(long, value_name = "3|4", default_value_t = 3, value_parser = clap::value_parser!(u8).range(3..=4))]
@@ -63,7 +88,18 @@ pub struct Check {
     /// Skip files that are no manifests even if they are named, as is done in folders
     #[arg(long)]
     skip_non_manifests: bool,
-    /// Exit with 1 for warnings too
+    /// Name each file, chart, release and object that was not checked
+    #[arg(long)]
+    list_skipped: bool,
+    /// Make the edits that have one safe answer, and report what is left
+    #[arg(long, conflicts_with = "render")]
+    fix: bool,
+    /// Print those edits in place of the report, and write nothing
+    #[arg(long, conflicts_with_all = ["render", "output"])]
+    diff: bool,
+    #[command(flatten)]
+    rendering: RenderOptions,
+    /// Exit with 1 for warnings too, and with 2 if --render passes anything over
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
@@ -80,43 +116,211 @@ impl Check {
             operation,
             major_version: self.helm_version,
             release: self.release.as_deref(),
+            by_flux: None,
         })
     }
 
     /// Returns the exit status.
-    pub async fn run(mut self, config: &Config, connection: &Connection) -> anyhow::Result<u8> {
+    pub async fn run(mut self, options: &GlobalOptions) -> anyhow::Result<u8> {
         if self.paths.is_empty() {
-            anyhow::ensure!(
+            ensure!(
                 !std::io::stdin().is_terminal(),
                 "name a file or a folder, or pipe manifests in; see --help"
             );
             self.paths.push("-".into());
         }
-        let (mut sources, gaps) = files::read_all(&self.paths);
-        for source in &mut sources {
+        let reads_pipe = self.paths.iter().any(|path| files::is_standard_input(path));
+        ensure!(
+            !reads_pipe || !self.rendering.render,
+            "--render takes files and folders, not standard input"
+        );
+        ensure!(
+            !reads_pipe || !self.fix || self.diff,
+            "--fix cannot write to standard input; use --diff"
+        );
+
+        let found = || folders::find_config(self.paths.first()?);
+        let file = options.config_file().map(PathBuf::from).or_else(found);
+        let connection = options.connection()?;
+        let config = options.config_in(file.as_deref())?;
+        // Flags overrule the file.
+        let folders = match file {
+            Some(file) if self.snapshot.is_empty() && connection.context.is_none() => {
+                Folders::new(&config, &file)?
+            }
+            _ => Folders::default(),
+        };
+        let mut run = Run {
+            check: &self,
+            config: &config,
+            connection,
+            folders: &folders,
+            grounds: Grounds::new(&self)?,
+            edits: Edits::default(),
+        };
+
+        let mut input = files::read_all(&self.paths);
+        for source in &mut input.sources {
             source.is_found |= self.skip_non_manifests;
         }
-        let bundle = Bundle::survey(&sources);
-        let (targets, notes) = self.targets(&bundle, config, connection).await?;
+        let mut report = if self.rendering.render {
+            run.render(&mut input).await?
+        } else {
+            run.read_as_is(std::mem::take(&mut input.sources)).await?
+        };
+        report.notes.splice(..0, run.grounds.notes);
+        self.finish(&mut report, input);
+        self.print(report, &run.edits)
+    }
 
-        let mut report = examine(&bundle, &targets, config);
-        report.gaps.extend(gaps);
-        report.gaps.sort();
-        report.notes.splice(..0, notes);
+    fn finish(&self, report: &mut Report, input: Input) {
+        report.gaps.extend(input.gaps);
         if report.objects == 0 {
             report
                 .notes
                 .push("The input has no Kubernetes objects.".into());
-            // An empty pipe usually means that the command before it failed.
-            if report.gaps.is_empty() && sources.iter().any(|source| source.name == STANDARD_INPUT)
-            {
-                report.gaps.push(Gap::unreadable_file(
-                    STANDARD_INPUT.into(),
-                    &"it has no objects",
-                ));
+        }
+        // A hook passes whatever files have changed.
+        if !self.skip_non_manifests {
+            let unseen = self
+                .paths
+                .iter()
+                .filter_map(|path| self.nothing_seen_in(path, report));
+            report.gaps.extend(Vec::from_iter(unseen));
+        }
+        report.gaps.sort();
+        report.gaps.dedup();
+        report.entries.sort_by(|a, b| a.location.cmp(&b.location));
+        report.strict = self.strict;
+
+        let coverage = report.coverage.get_or_insert_default();
+        coverage.skipped.extend(input.skipped);
+        coverage.is_listed = self.list_skipped;
+        report.notes.extend(coverage.lines());
+        let mut seen = HashSet::new();
+        report.notes.retain(|note| seen.insert(note.clone()));
+    }
+
+    /// Finding nothing there would look like good news.
+    fn nothing_seen_in(&self, path: &Path, report: &Report) -> Option<Gap> {
+        let name = path.display().to_string();
+        if !self.rendering.render
+            && path.join("Chart.yaml").is_file()
+            && path.join("templates").is_dir()
+        {
+            return Some(Gap {
+                fix: "Pass --render.".into(),
+                ..Gap::unreadable_file(name, &"it is a chart, whose templates are no manifests yet")
+            });
+        }
+        (report.objects == 0 && report.gaps.is_empty())
+            .then(|| Gap::unreadable_file(name, &"it has no objects"))
+    }
+
+    fn print(&self, mut report: Report, edits: &Edits) -> anyhow::Result<u8> {
+        if !self.diff {
+            if self.fix {
+                edits.write(&mut report);
+            }
+            return self.output.print(&report);
+        }
+        to_stdout(|out| edits.write_diff(out))?;
+        let mut err = std::io::stderr();
+        for gap in &report.gaps {
+            let _ = writeln!(err, "error: {}", gap.message());
+        }
+        let (fixed, left) = (
+            text::count(edits.count(), "value"),
+            text::count(report.entries.len(), "finding"),
+        );
+        let _ = writeln!(err, "--fix would change {fixed}, and leave {left}.");
+        Ok(report.exit_status().max((edits.count() > 0).into()))
+    }
+}
+
+/// One run of the command.
+struct Run<'a> {
+    check: &'a Check,
+    config: &'a Config,
+    connection: Connection,
+    folders: &'a Folders,
+    grounds: Grounds<'a>,
+    edits: Edits,
+}
+
+impl Run<'_> {
+    async fn grounds_of(&mut self, snapshots: Option<&Path>) -> anyhow::Result<Vec<Ground>> {
+        match snapshots {
+            Some(path) => self.grounds.snapshots(&[path.into()]),
+            None => self.grounds.by_flags(&self.connection).await,
+        }
+    }
+
+    /// The files that go to the same clusters are taken together.
+    async fn read_as_is(&mut self, mut sources: Vec<Source>) -> anyhow::Result<Report> {
+        let (folders, is_empty) = (self.folders, sources.is_empty());
+        let mut whole = Report::default();
+        for snapshots in folders.choices() {
+            let is_meant =
+                |source: &mut Source| folders.snapshots_for(Path::new(&source.name)) == snapshots;
+            let mut own: Vec<Source> = sources.extract_if(.., is_meant).collect();
+            if !own.is_empty() || is_empty && snapshots.is_none() {
+                let grounds = self.grounds_of(snapshots).await?;
+                whole.absorb(self.check_and_edit(&mut own, &grounds).await?);
             }
         }
-        report.strict = self.strict;
-        self.output.print(&report)
+        Ok(whole)
+    }
+
+    async fn check_and_edit(
+        &mut self,
+        sources: &mut [Source],
+        grounds: &[Ground],
+    ) -> anyhow::Result<Report> {
+        let (helm, config) = (self.check.helm_command(), self.config);
+        let mut report = plain::check(sources, grounds, helm, config).await;
+        let rounds = if self.check.fix || self.check.diff {
+            MAX_ROUNDS
+        } else {
+            0
+        };
+        for _ in 0..rounds {
+            if !self.edits.make(&report, sources)? {
+                break;
+            }
+            report = plain::check(sources, grounds, helm, config).await;
+        }
+        Ok(report)
+    }
+
+    /// Folders with snapshots of their own come first, and take along all that they lead to.
+    async fn render(&mut self, input: &mut Input) -> anyhow::Result<Report> {
+        let repository = Repository::new(&self.check.paths, input)?;
+        let renderer = Renderer::new(&repository, self.check.rendering.settings())?;
+        let (folders, mut progress) = (self.folders, Progress::default());
+        let mut whole = Report::default();
+        for snapshots in folders.choices() {
+            let is_meant = |path: &Path| folders.snapshots_for(path) == snapshots;
+            if !renderer.has_work(&is_meant, &progress) {
+                continue;
+            }
+            let before = progress.clone();
+            for (index, ground) in self.grounds_of(snapshots).await?.iter().enumerate() {
+                progress = before.clone();
+                let rendered = renderer.render(&is_meant, &ground.view.catalog, &mut progress)?;
+                let mut report =
+                    rendered::check(rendered, ground, self.check.helm_command(), self.config).await;
+                // Each cluster gets the same objects, which are counted once.
+                if let (1.., Some(coverage)) = (index, &mut report.coverage) {
+                    (report.objects, coverage.files, coverage.renderings) = (0, 0, None);
+                }
+                whole.absorb(report);
+            }
+        }
+        rendered::tell_each_once(&mut whole.entries);
+        let coverage = whole.coverage.get_or_insert_default();
+        coverage.renderings.get_or_insert_default();
+        coverage.skipped.extend(repository.left_over(&progress));
+        Ok(whole)
     }
 }

@@ -3,11 +3,12 @@
 use super::Target;
 use crate::{
     api::Reason,
+    catalog::CRD,
     document::Node,
-    finding::{Fault, Finding, Subject, Unresolved},
+    finding::{Fault, Finding, Subject, Unresolved, remedy::SafeEdit},
     judge::{Applier, Config, Judgement, OldObject, Question},
     references::{Holder, Reference},
-    report::{Entry, Location},
+    report::{Entry, Location, Replacement},
     sources::bundle::{Bundle, Part, Rendering},
 };
 
@@ -17,6 +18,7 @@ pub(super) fn about_object(
     part: &Part<'_>,
     target: &Target<'_>,
     config: &Config,
+    replacements: impl Fn(&SafeEdit<'_>) -> Vec<Replacement>,
 ) -> Vec<Entry> {
     let catalog = &target.after.catalog;
     let with_defaults = catalog.with_defaults(object.api, object.root);
@@ -49,16 +51,20 @@ pub(super) fn about_object(
         .into_iter()
         .flat_map(|question| judge.ask(question))
     {
-        if is_worth_telling(&judgement.finding) {
+        if is_worth_telling(&judgement.finding, target) {
             let node = node_at_fault(&judgement.finding).unwrap_or(holder.root);
-            entries.push(entry(&judgement, Some(part.locate(node)), target));
+            let edit = judgement.finding.safe_edit();
+            entries.push(Entry {
+                replacements: edit.as_ref().map(&replacements).unwrap_or_default(),
+                ..entry(&judgement, Some(part.locate(node)), target)
+            });
         }
     }
     entries
 }
 
 /// The input's CRDs themselves.
-pub(super) fn about_crd_changes(target: &Target<'_>, config: &Config) -> Vec<Entry> {
+pub(super) fn about_crds(bundle: &Bundle<'_>, target: &Target<'_>, config: &Config) -> Vec<Entry> {
     let judge = target.judge(config, &target.before, "");
     let mut entries = Vec::new();
     for (crd, change) in &target.changes {
@@ -68,6 +74,22 @@ pub(super) fn about_crd_changes(target: &Target<'_>, config: &Config) -> Vec<Ent
     }
     for crd in &target.without_service {
         for judgement in judge.ask(Question::MissingService(&crd.kind)) {
+            entries.push(entry(&judgement, Some(crd.location()), target));
+        }
+    }
+    for crd in bundle
+        .crds
+        .iter()
+        .filter(|_| target.is_applied_on_the_client)
+    {
+        let Some(document) = crd.part.parse() else {
+            continue;
+        };
+        let object = Holder {
+            api: CRD,
+            root: document.root(),
+        };
+        for judgement in judge.ask(Question::ClientSideApply(&crd.kind, object)) {
             entries.push(entry(&judgement, Some(crd.location()), target));
         }
     }
@@ -87,7 +109,7 @@ pub(super) fn about_release(
     let judge = target.judge(config, view, &target.namespace);
     let mut entries = Vec::new();
     for judgement in judge.ask(Question::Release(&rendering.release, &transition)) {
-        if is_worth_telling(&judgement.finding) {
+        if is_worth_telling(&judgement.finding, target) {
             let location = locate_in_release(&judgement.finding, rendering, bundle);
             entries.push(entry(&judgement, location, target));
         }
@@ -95,9 +117,13 @@ pub(super) fn about_release(
     entries
 }
 
-/// One note says that custom groups are unknown, in place of a finding for each.
-fn is_worth_telling(finding: &Finding<'_>) -> bool {
-    !matches!(finding.fault, Fault::Unresolved(_, Unresolved::Unknown))
+/// The summary counts what is not known, in place of a finding for each.
+fn is_worth_telling(finding: &Finding<'_>, target: &Target<'_>) -> bool {
+    match &finding.fault {
+        Fault::Unresolved(_, Unresolved::Unknown) => false,
+        Fault::Unresolved(held, _) => !target.awaits(held.reference.api),
+        _ => true,
+    }
 }
 
 fn entry(judgement: &Judgement<'_>, location: Option<Location>, target: &Target<'_>) -> Entry {

@@ -1,10 +1,12 @@
 //! One cluster that the input is checked against, as it is and as it would be with the input.
 
+use std::collections::BTreeSet;
+
 use crate::{
-    api::Api,
-    catalog::{CRD, Catalog, CrdChange},
+    api::{Api, Glob},
+    catalog::{CRD, Catalog, CrdChange, history},
     clock::today,
-    helm::Operation,
+    helm::{CrdPolicy, Deployer, Operation},
     judge::{Circumstances, Config, Judge, NamespaceModes, View},
     sources::bundle::{Bundle, InputCrd, Rendering},
 };
@@ -15,6 +17,29 @@ pub struct HelmCommand<'a> {
     pub operation: Operation,
     pub major_version: u8,
     pub release: Option<&'a str>,
+    /// With its policy, if Flux runs it.
+    pub by_flux: Option<(Deployer, CrdPolicy)>,
+}
+
+impl HelmCommand<'_> {
+    fn crd_policy(self) -> CrdPolicy {
+        match (self.by_flux, self.operation) {
+            (Some((_, policy)), _) => policy,
+            (None, Operation::Install) if self.major_version < 4 => CrdPolicy::Create,
+            (None, Operation::Install) => CrdPolicy::CreateReplace,
+            (None, Operation::Upgrade | Operation::Rollback) => CrdPolicy::Skip,
+        }
+    }
+}
+
+/// The APIs that something which was not rendered may bring.
+#[derive(Clone, Default)]
+pub struct Awaited {
+    pub groups: Vec<Glob>,
+    /// Any custom group of which nothing is served.
+    pub any_new_group: bool,
+    /// Group versions that a chart would not have written for the real cluster.
+    pub api_versions: BTreeSet<String>,
 }
 
 /// A cluster, a snapshot, or a release of Kubernetes.
@@ -32,16 +57,20 @@ pub struct Target<'a> {
     pub without_service: Vec<&'a InputCrd<'a>>,
     /// With the cluster as it is when Helm writes its record.
     pub helm: Option<(Rendering<'a>, View)>,
+    pub awaited: Awaited,
+    /// As Argo CD does by default.
+    pub is_applied_on_the_client: bool,
     today: jiff::civil::Date,
 }
 
 /// Whether a CRD of the input would reach the cluster.
-fn is_applied(crd: &InputCrd<'_>, helm: Option<HelmCommand<'_>>, before: &Catalog) -> bool {
+pub fn is_applied(crd: &InputCrd<'_>, helm: Option<HelmCommand<'_>>, before: &Catalog) -> bool {
     let is_passed_over = match helm {
-        Some(helm) if crd.chart_file.is_some() => {
-            let exists = before.resource(&crd.kind.resource()).is_some();
-            helm.operation != Operation::Install || exists && helm.major_version < 4
-        }
+        Some(helm) if crd.chart_file.is_some() => match helm.crd_policy() {
+            CrdPolicy::Skip => true,
+            CrdPolicy::Create => before.resource(&crd.kind.resource()).is_some(),
+            CrdPolicy::CreateReplace => false,
+        },
         _ => false,
     };
     !is_passed_over && before.serves(Api::new(&crd.api_version, CRD.kind))
@@ -87,6 +116,10 @@ impl<'a> Target<'a> {
             let mut rendering =
                 bundle.as_release(command.operation, command.release, &config.rules);
             rendering.release.refuses_unknown_fields = command.major_version >= 4;
+            rendering.release.deployer = command
+                .by_flux
+                .map(|(deployer, _)| deployer)
+                .unwrap_or_default();
             if command.release.is_some() {
                 rendering.release.namespace = namespace.into();
             }
@@ -112,8 +145,35 @@ impl<'a> Target<'a> {
             changes,
             without_service,
             helm,
+            awaited: Awaited::default(),
+            is_applied_on_the_client: false,
             today: today(),
         }
+    }
+
+    /// Whether the API is not served, but may be once all is applied that was not rendered.
+    pub fn awaits(&self, api: Api<&str>) -> bool {
+        let (awaited, catalog) = (&self.awaited, &self.after.catalog);
+        let is_new_group = history::is_custom_group(api.group)
+            && !api.group.contains('/')
+            && !catalog.serves_group(api.group);
+        let is_meant = awaited.any_new_group && is_new_group
+            || awaited.groups.iter().any(|group| group.matches(api.group))
+            || !awaited.api_versions.is_empty()
+                && awaited.api_versions.contains(&api.api_version());
+        is_meant && !catalog.serves(api)
+    }
+
+    /// Whether it is not known if the API is served.
+    pub fn cannot_tell(&self, api: Api<&str>) -> bool {
+        let catalog = &self.after.catalog;
+        !catalog.serves(api) && (catalog.may_hide(api) || self.awaits(api))
+    }
+
+    /// Whether the API is served. Its kind may be a plural.
+    pub fn serves(&self, api: Api<&str>) -> bool {
+        let mut namesakes = self.after.catalog.kinds_called(api.kind).iter();
+        namesakes.any(|kind| kind.group == api.group && kind.serving(api.version).is_some())
     }
 
     /// The judge of an administrator's write to a namespace.

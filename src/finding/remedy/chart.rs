@@ -9,7 +9,7 @@ use crate::{
         version,
     },
     catalog::{Catalog, CustomKinds, Kind, Manager, Population},
-    helm::{CrdFile, Release},
+    helm::{CrdFile, Deployer, Release},
 };
 
 /// A file that has what the cluster lacks.
@@ -49,6 +49,13 @@ impl<'a> ChartFile<'a> {
             }
         }
         plan
+    }
+
+    /// Whether all that it takes is to have Flux apply the chart's CRDs.
+    pub fn is_for_flux(&self) -> bool {
+        self.release.deployer != Deployer::Anybody
+            && self.hazard.is_none()
+            && self.migrations.is_empty()
     }
 
     fn consider(&mut self, in_chart: &Arc<Kind>, in_cluster: &'a Kind, catalog: &Catalog) {

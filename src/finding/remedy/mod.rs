@@ -6,6 +6,7 @@ mod chart;
 mod migration;
 mod reference;
 mod rewrite;
+mod safe_edit;
 mod trace;
 
 use super::{CrdFault, Fault, Finding, InRelease};
@@ -20,6 +21,7 @@ pub use chart::{ChartFile, Hazard};
 pub use migration::{Migration, Way};
 pub use reference::suggestion;
 pub use rewrite::{Edit, Rewrite};
+pub use safe_edit::SafeEdit;
 
 /// The next step.
 pub enum Remedy<'a> {
@@ -76,6 +78,7 @@ pub enum Remedy<'a> {
     /// Helm leaves a CRD in place that has this annotation.
     AnnotateToKeep(&'a Kind),
     CreateConversionService,
+    ApplyOnTheServer,
 
     // Before a change to a CRD.
     UpgradeWorkloadFirst,
@@ -142,6 +145,7 @@ impl Finding<'_> {
                 | CrdFault::LowersRelease(_)
                 | CrdFault::DeletesObjects(_) => Remedy::CheckThatItIsMeant,
                 CrdFault::LeavesRelease(_) => Remedy::AnnotateToKeep(kind),
+                CrdFault::TooLargeToApply(_) => Remedy::ApplyOnTheServer,
             },
             Fault::MissingVersion(missing) => {
                 Remedy::ApplyChartFile(ChartFile::new(missing.file, missing.release, self.catalog))

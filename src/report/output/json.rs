@@ -3,12 +3,15 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Files, Instance, Report};
+use super::{Instance, Report};
 use crate::{
     api::{Api, Reason},
     finding::VersionUse,
     judge::Novelty,
-    report::{Entry, Gap, HolderName, TraceName},
+    report::{
+        Entry, Gap, HolderName, TraceName,
+        coverage::{Coverage, Sort},
+    },
 };
 
 /// Version 1 of the output.
@@ -30,6 +33,8 @@ struct Finding<'a> {
     reference: &'a Api,
     message: String,
     fix: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fixable: Option<bool>,
     #[serde(flatten)]
     place: Option<Place<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -98,6 +103,7 @@ fn finding(entry: &Entry) -> Finding<'_> {
         reference: &entry.api,
         message: entry.message(),
         fix: entry.fix_with_commands(),
+        fixable: (!entry.replacements.is_empty()).then_some(true),
         place: entry.location.as_ref().map(|at| Place {
             file: &at.file,
             line: at.line,
@@ -130,13 +136,13 @@ fn summary(report: &Report) -> Value {
         "objects": report.objects,
         "errors": report.errors(),
         "warnings": report.entries.len() - report.errors(),
-        "complete": report.gaps.is_empty(),
+        "complete": report.is_complete(),
         "notChecked": report.gaps.iter().map(not_checked).collect::<Value>(),
         "notes": report.notes,
     });
-    if let Some(Files { read, skipped }) = report.files {
-        summary["files"] = read.into();
-        summary["skippedFiles"] = skipped.into();
+    if let Some(coverage) = &report.coverage {
+        summary["checkedObjects"] = report.checked_objects().into();
+        add_coverage(coverage, &mut summary);
     }
     if let Some(instances) = &report.instances {
         summary["instances"] = json!(instances.counts);
@@ -151,6 +157,30 @@ fn summary(report: &Report) -> Value {
         summary["clusters"] = json!(report.clusters);
     }
     summary
+}
+
+fn add_coverage(coverage: &Coverage, summary: &mut Value) {
+    summary["files"] = coverage.files.into();
+    summary["uncheckedObjects"] = coverage.unchecked.len().into();
+    for (key, sort) in [
+        ("skippedFiles", Sort::File),
+        ("skippedCharts", Sort::Chart),
+        ("skippedKustomizations", Sort::Kustomization),
+        ("skippedReleases", Sort::Release),
+        ("skippedJsonnet", Sort::Jsonnet),
+    ] {
+        summary[key] = coverage.count(sort).into();
+    }
+    if let Some(renderings) = coverage.renderings {
+        summary["renderings"] = renderings.into();
+    }
+    if coverage.is_listed {
+        let unchecked = coverage.unchecked.iter();
+        summary["skipped"] = json!(coverage.skipped);
+        summary["unchecked"] = unchecked
+            .map(|object| json!({"source": object.source, "holder": holder(&object.name)}))
+            .collect();
+    }
 }
 
 fn not_checked(gap: &Gap) -> Value {

@@ -14,7 +14,7 @@ use std::{
     path::PathBuf,
 };
 
-use super::{Entry, Gap, HolderName, TraceName, text};
+use super::{Entry, Gap, HolderName, TraceName, coverage::Coverage, text};
 use crate::judge::Novelty;
 
 /// A way to print a report.
@@ -47,14 +47,6 @@ pub struct Surroundings {
     pub is_coloured: bool,
     /// The working directory.
     pub folder: PathBuf,
-}
-
-/// How many files a run came across.
-#[derive(Clone, Copy, Debug)]
-pub struct Files {
-    pub read: usize,
-    /// Those that are no manifests.
-    pub skipped: usize,
 }
 
 /// One object of the API that `who-uses` was asked about.
@@ -100,7 +92,7 @@ pub struct Report {
     pub notes: Vec<String>,
     pub objects: usize,
     /// None for a cluster.
-    pub files: Option<Files>,
+    pub coverage: Option<Coverage>,
     /// How many were read. None for files.
     pub helm_releases: Option<usize>,
     /// The clusters that were read, where several were asked for.
@@ -116,13 +108,41 @@ impl Report {
         self.entries.iter().filter(|entry| entry.denies()).count()
     }
 
+    fn checked_objects(&self) -> usize {
+        let unchecked = self
+            .coverage
+            .as_ref()
+            .map_or(0, |coverage| coverage.unchecked.len());
+        self.objects.saturating_sub(unchecked)
+    }
+
+    fn has_unrendered(&self) -> bool {
+        self.coverage.as_ref().is_some_and(Coverage::has_unrendered)
+    }
+
+    /// Whether all that was asked for was checked.
+    fn is_complete(&self) -> bool {
+        self.gaps.is_empty() && self.checked_objects() == self.objects && !self.has_unrendered()
+    }
+
+    /// Adds the report on another part of the input.
+    pub fn absorb(&mut self, part: Self) {
+        self.entries.extend(part.entries);
+        self.gaps.extend(part.gaps);
+        self.notes.extend(part.notes);
+        self.objects += part.objects;
+        if let Some(coverage) = part.coverage {
+            self.coverage.get_or_insert_default().absorb(coverage);
+        }
+    }
+
     fn fails(&self, entry: &Entry) -> bool {
         self.strict || entry.denies()
     }
 
-    /// 2 if anything went unchecked, else 1 if anything fails, else 0.
+    /// 2 if anything could not be checked, else 1 if anything fails, else 0.
     pub fn exit_status(&self) -> u8 {
-        if !self.gaps.is_empty() {
+        if !self.gaps.is_empty() || self.strict && self.has_unrendered() {
             return 2;
         }
         self.entries.iter().any(|entry| self.fails(entry)).into()
@@ -171,21 +191,15 @@ impl Report {
     }
 
     fn summary(&self) -> String {
-        let mut summary = format!("Checked {}", text::count(self.objects, "object"));
+        let mut summary = format!("Checked {}", text::count(self.checked_objects(), "object"));
         if let Some(releases @ 1..) = self.helm_releases {
             summary += &format!(" and {}", text::count(releases, "Helm release"));
         }
         if !self.clusters.is_empty() {
             summary += &format!(" in {}", text::count(self.clusters.len(), "cluster"));
         }
-        if let Some(Files { read, skipped }) = self.files {
-            summary += &format!(" in {}", text::count(read, "file"));
-            if skipped > 0 {
-                summary += &format!(
-                    " (skipped {} without manifests)",
-                    text::count(skipped, "file")
-                );
-            }
+        if let Some(coverage) = &self.coverage {
+            summary += &coverage.extent();
         }
         let errors = self.errors();
         summary += &match self.instances {
@@ -204,7 +218,8 @@ impl Report {
                 text::count(self.gaps.len(), "item")
             );
         }
-        summary
+        let shortfall = self.coverage.as_ref().map(Coverage::shortfall);
+        text::sentences([&summary, &shortfall.unwrap_or_default()])
     }
 
     /// Prints all of it.

@@ -48,6 +48,7 @@ pub(super) fn advice_for_all(plans: &[ChartFile<'_>]) -> String {
         .find(|plan| plan.hazard.is_some() || !plan.migrations.is_empty());
     match (with_catch, plans) {
         (Some(plan), _) | (None, [plan]) => advice(plan),
+        (None, [first, ..]) if first.is_for_flux() => advice(first),
         (None, _) => format!(
             "Apply {} of the chart's crds/ yourself: Helm leaves them as they are.",
             count(plans.len(), "file")
@@ -66,6 +67,18 @@ pub(super) fn advice(plan: &ChartFile<'_>) -> String {
         );
     }
 
+    if plan.is_for_flux() {
+        let (key, now) = match plan.release.operation {
+            Operation::Install => (
+                "install",
+                "Flux does not install the chart's CRDs otherwise",
+            ),
+            Operation::Upgrade | Operation::Rollback => {
+                ("upgrade", "Flux leaves existing CRDs as they are otherwise")
+            }
+        };
+        return format!("Set `spec.{key}.crds: CreateReplace` in the HelmRelease: {now}.");
+    }
     let why = match plan.release.operation {
         Operation::Install => "Helm skips a CRD that already exists",
         Operation::Upgrade | Operation::Rollback => "Helm never upgrades a chart's crds/ folder",

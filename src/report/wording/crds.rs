@@ -34,6 +34,7 @@ pub(super) fn cause(kind: &Kind, fault: CrdFault<'_>) -> String {
             format!("This CRD has left the release's manifest, so Helm would delete it, and {objects} {name} with it.")
         }
         CrdFault::ConversionServiceMissing(service) => format!("The Service of its conversion webhook, {}/{}, does not exist.", clean(&service.namespace), clean(&service.name)),
+        CrdFault::TooLargeToApply(bytes) => format!("Argo CD's client-side apply would give this CRD {bytes} bytes of annotations, which the API server refuses. The operator would be new, and its CRD old."),
         CrdFault::ChangesFixedField(field) => format!("This CRD would change {field}, which the API server refuses."),
         CrdFault::StaleStoredVersion => "status.storedVersions still lists it, which will block any upgrade of the CRD that drops it.".into(),
         CrdFault::ConversionFailing(error) => format!("It is served, but cannot be read: {}", text::escape(&text::cut(error, 300))),

@@ -56,6 +56,7 @@ pub(super) fn words(remedy: &Remedy<'_>) -> String {
         Remedy::UpgradeCrdOrRemoveField => "If a newer release of the CRD has that field, upgrade the CRD first. If not, remove the field.".into(),
         Remedy::AnnotateToKeep(_) => "Annotate the CRD, so that Helm keeps it.".into(),
         Remedy::CreateConversionService => "Install the operator that brings that Service, or mend its name in spec.conversion.".into(),
+        Remedy::ApplyOnTheServer => "Add `ServerSideApply=true` to spec.syncPolicy.syncOptions of the Application.".into(),
         Remedy::MoveValueFirst => "Keep that field in the CRD, or move the value as the project's upgrade notes say and remove it first.".into(),
         Remedy::CheckThatItIsMeant => "Make sure that this is meant.".into(),
         Remedy::FindUsersOfFields => "`gvkguard audit --after FILE` shows which objects do, given the new CRD's file.".into(),

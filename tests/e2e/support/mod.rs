@@ -1,6 +1,7 @@
 //! Starts real programs, and stops them when their handle is dropped.
 
 mod charts;
+mod checkout;
 mod guard;
 pub mod objects;
 mod plane;
@@ -13,6 +14,7 @@ use std::{
 };
 
 pub use charts::commands_in;
+pub use checkout::Checkout;
 pub use guard::{Guard, largest_reviews, offline_guard, review_of, tls_to};
 pub use plane::{Answer, Plane, agent};
 pub use process::{Daemon, Run, gvkguard, run, tool};

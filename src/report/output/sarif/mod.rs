@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use self::places::Place;
 use super::Report;
-use crate::report::{Entry, Gap};
+use crate::report::{Entry, Gap, Replacement};
 
 /// Tells a result from the others across runs, whatever its wording.
 fn fingerprint(entry: &Entry) -> String {
@@ -31,6 +31,17 @@ fn fingerprint(entry: &Entry) -> String {
     text + ":1"
 }
 
+fn replacement(replacement: &Replacement) -> Value {
+    let Replacement { line, column, .. } = replacement;
+    json!({
+        "deletedRegion": {
+            "startLine": line, "startColumn": column,
+            "endLine": line, "endColumn": column + replacement.bytes.len(),
+        },
+        "insertedContent": {"text": replacement.text},
+    })
+}
+
 fn result(entry: &Entry, root: &Path) -> Value {
     let place = match &entry.location {
         Some(location) => Place::in_file(location, root),
@@ -45,6 +56,13 @@ fn result(entry: &Entry, root: &Path) -> Value {
             "logicalLocations": [{"fullyQualifiedName": entry.holder.to_string(), "kind": "resource"}],
         }],
     });
+    if !entry.replacements.is_empty() {
+        let replacements: Value = entry.replacements.iter().map(replacement).collect();
+        result["fixes"] = json!([{
+            "description": {"text": entry.fix},
+            "artifactChanges": [{"artifactLocation": place.physical()["artifactLocation"], "replacements": replacements}],
+        }]);
+    }
     // GitHub's upload action hashes the line itself where it can open the file.
     if !place.is_in_checkout {
         result["partialFingerprints"] = json!({"primaryLocationLineHash": fingerprint(entry)});

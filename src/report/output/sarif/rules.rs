@@ -102,6 +102,11 @@ pub(super) fn rule(reason: Reason) -> Value {
             "The CRD is being deleted, or has left the manifest of the Helm release that owns it.",
             "To keep a CRD that leaves a release, annotate it with `helm.sh/resource-policy=keep` before the upgrade.",
         ),
+        Reason::CrdTooLarge => (
+            "A CRD is too large for Argo CD's client-side apply.",
+            "A client-side apply copies the object into an annotation, and the API server takes at most 256 KiB of those.",
+            "Add `ServerSideApply=true` to the sync options of the Application, or of the CRD.",
+        ),
         Reason::ReleaseStranded => (
             "A Helm release has an API in its stored manifest that is not served.",
             "Helm reads the stored manifest at each upgrade, and fails on an API that is not served, even if the new chart no longer has it.",

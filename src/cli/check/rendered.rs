@@ -1,0 +1,272 @@
+//! Checks what `--render` has made: each unit with its own applier, and with the CRDs of the others.
+
+use std::{
+    cell::LazyCell,
+    collections::{BTreeMap, BTreeSet, HashSet},
+    path::PathBuf,
+    sync::Arc,
+    time::Duration,
+};
+
+use super::{Awaited, HelmCommand, Target, clusters::Ground, examine, target::is_applied};
+use crate::{
+    api::version,
+    catalog::{Catalog, Kind},
+    helm::{CrdPolicy, Deployer, Operation},
+    judge::{Config, NamespaceModes, View},
+    render::{Applier, Rendered, Settings, Unit},
+    report::{Entry, output::Report},
+    sources::bundle::{Bundle, InputCrd, Part},
+};
+
+// A doc comment here would replace the command's help.
+#[derive(clap::Args)]
+pub struct RenderOptions {
+    /// Build kustomizations, render charts, and follow Flux and Argo CD to theirs
+    #[arg(long)]
+    pub render: bool,
+    /// Let --render pull charts and remote bases, and keep them in the cache
+    #[arg(long, requires = "render")]
+    network: bool,
+    /// Where pulled charts are kept [default: $XDG_CACHE_HOME/gvkguard, or ~/.cache/gvkguard]
+    #[arg(long, value_name = "FOLDER", requires = "render")]
+    cache_dir: Option<PathBuf>,
+    /// How long one run of kustomize or Helm may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, requires = "render", value_parser = clap::value_parser!(u32).range(1..))]
+    render_timeout: u32,
+}
+
+impl RenderOptions {
+    /// What the renderer may do.
+    pub fn settings(&self) -> Settings {
+        Settings {
+            may_use_network: self.network,
+            cache: self.cache_dir.clone(),
+            time_limit: Duration::from_secs(self.render_timeout.into()),
+        }
+    }
+}
+
+/// A unit, with what it does to one cluster.
+struct Delivery<'a> {
+    unit: &'a Unit,
+    bundle: Bundle<'a>,
+    helm: Option<HelmCommand<'a>>,
+}
+
+impl<'a> Delivery<'a> {
+    /// `by_flags` is how a chart that nothing names is installed.
+    fn new(unit: &'a Unit, cluster: &Catalog, by_flags: Option<HelmCommand<'a>>) -> Self {
+        let bundle = Bundle::survey(&unit.sources);
+        let helm = match &unit.applier {
+            Applier::Server | Applier::ArgoCdOnTheClient => None,
+            Applier::Helm(release) => Some(by_flags.unwrap_or(HelmCommand {
+                operation: operation(&bundle, release, cluster),
+                major_version: 3,
+                release: None,
+                by_flux: None,
+            })),
+            Applier::Flux {
+                release,
+                install,
+                upgrade,
+            } => {
+                let operation = operation(&bundle, release, cluster);
+                let policy = if operation == Operation::Install {
+                    install
+                } else {
+                    upgrade
+                };
+                // The API's comment says Skip for an upgrade. See `DefaultCRDPolicy` in
+                // internal/action/crds.go of fluxcd/helm-controller for what it does.
+                let by_default = (Deployer::FluxByDefault, CrdPolicy::Create);
+                Some(HelmCommand {
+                    operation,
+                    major_version: 3,
+                    release: Some(release),
+                    by_flux: Some(
+                        policy.map_or(by_default, |policy| (Deployer::FluxByPolicy, policy)),
+                    ),
+                })
+            }
+        };
+        Self { unit, bundle, helm }
+    }
+
+    fn applied_crds(&self, cluster: &Catalog) -> impl Iterator<Item = &InputCrd<'a>> {
+        self.bundle
+            .crds
+            .iter()
+            .filter(move |crd| is_applied(crd, self.helm, cluster))
+    }
+}
+
+/// Only its CRDs tell whether a release is installed, and only for them does it matter.
+fn operation(bundle: &Bundle<'_>, release: &str, cluster: &Catalog) -> Operation {
+    let has_some = bundle
+        .crds
+        .iter()
+        .any(|crd| cluster.resource(&crd.kind.resource()).is_some());
+    let owns_some = cluster
+        .inventory()
+        .kinds
+        .iter()
+        .any(|kind| kind.helm_release() == release);
+    if has_some || owns_some {
+        Operation::Upgrade
+    } else {
+        Operation::Install
+    }
+}
+
+fn is_newer(kind: &Kind, other: &Kind) -> bool {
+    kind.served_names()
+        .any(|name| version::is_newer_than_all(name, other.served_names()))
+        || other.fields_lacking_in(kind).is_empty() && !kind.fields_lacking_in(other).is_empty()
+}
+
+/// The cluster with the CRDs that the other units apply.
+///
+/// Those of the unit's own tree count first. Another tree may be for another environment, so its
+/// chart does not upgrade a CRD that this tree has a copy of.
+fn catalog_for(own: &Delivery<'_>, all: &[Delivery<'_>], cluster: &Catalog) -> Catalog {
+    let is_near = |other: &Delivery<'_>| other.unit.tree == own.unit.tree;
+    let near = all.iter().filter(|other| is_near(other));
+    let in_tree: HashSet<String> = near
+        .flat_map(|other| &other.bundle.crds)
+        .map(|crd| crd.kind.resource())
+        .collect();
+
+    let mut crds: BTreeMap<String, (bool, &Arc<Kind>)> = BTreeMap::new();
+    for other in all {
+        for crd in other.applied_crds(cluster) {
+            let (name, is_near) = (crd.kind.resource(), is_near(other));
+            if !is_near && crd.part.rendered_from.is_some() && in_tree.contains(&name) {
+                continue;
+            }
+            let known = crds.entry(name).or_insert((is_near, &crd.kind));
+            if is_near && !known.0
+                || is_near == known.0
+                    && !Arc::ptr_eq(&crd.kind, known.1)
+                    && is_newer(&crd.kind, known.1)
+            {
+                *known = (is_near, &crd.kind);
+            }
+        }
+    }
+    for crd in own.applied_crds(cluster) {
+        crds.remove(&crd.kind.resource());
+    }
+    let extensions = all
+        .iter()
+        .flat_map(|other| other.bundle.extensions.clone())
+        .collect();
+    let kinds = crds.into_values().map(|(_, kind)| kind.clone());
+    Catalog::new(cluster.inventory_with(kinds, &extensions))
+}
+
+/// What the things that were not rendered may bring, as far as the config file says.
+fn awaited(rendered: &Rendered, config: &Config) -> Awaited {
+    let mut awaited = Awaited::default();
+    let provides = &config.repository.provides;
+    for (name, groups) in provides {
+        let is_missing = rendered
+            .missing
+            .iter()
+            .any(|missing| missing.answers_to(name));
+        if is_missing || !rendered.units.iter().any(|unit| unit.name.answers_to(name)) {
+            awaited.groups.extend(groups.iter().cloned());
+        }
+    }
+    let mut missing = rendered.missing.iter();
+    awaited.any_new_group =
+        missing.any(|missing| !provides.keys().any(|name| missing.answers_to(name)));
+    awaited
+}
+
+/// Checks all units against one ground.
+pub(super) async fn check(
+    rendered: Rendered,
+    ground: &Ground,
+    helm: Option<HelmCommand<'_>>,
+    config: &Config,
+) -> Report {
+    let cluster = &ground.view.catalog;
+    let all: Vec<Delivery<'_>> = rendered
+        .units
+        .iter()
+        .map(|unit| Delivery::new(unit, cluster, helm))
+        .collect();
+    let awaited = awaited(&rendered, config);
+    let mut labels = ground.view.namespace_modes.clone().into_labels();
+    labels.extend(
+        all.iter()
+            .flat_map(|delivery| delivery.bundle.namespace_modes.clone()),
+    );
+    let services = LazyCell::new(|| {
+        let parts = all.iter().flat_map(|delivery| &delivery.bundle.parts);
+        parts
+            .flat_map(Part::services)
+            .map(|service| service.name)
+            .collect::<BTreeSet<_>>()
+    });
+
+    let mut report = Report::default();
+    for delivery in &all {
+        let Delivery { unit, bundle, helm } = delivery;
+        let view = View {
+            catalog: catalog_for(delivery, &all, cluster),
+            namespace_modes: NamespaceModes::Known(labels.clone()),
+        };
+        let namespace = unit.namespace.as_deref().unwrap_or(&ground.namespace);
+        let mut target = Target::new(view, namespace, bundle, *helm, config);
+        target.is_applied_on_the_client = unit.applier == Applier::ArgoCdOnTheClient;
+        target.awaited = Awaited {
+            api_versions: unit.assumed_api_versions.clone(),
+            ..awaited.clone()
+        };
+        // Another unit's copy of a CRD is not the cluster's, so this one changes nothing in it.
+        target
+            .changes
+            .retain(|(crd, _)| cluster.resource(&crd.kind.resource()).is_some());
+        target.without_service.retain(|crd| {
+            crd.kind
+                .conversion_service()
+                .is_none_or(|service| !services.contains(&service.name))
+        });
+        ground
+            .complete(&mut target, config, &mut report.notes)
+            .await;
+        report.absorb(examine(bundle, &[target], config));
+    }
+
+    let is_rendering = |unit: &&Unit| {
+        unit.sources
+            .iter()
+            .any(|source| source.provenance.is_some())
+    };
+    let coverage = report.coverage.get_or_insert_default();
+    coverage.renderings = Some(rendered.units.iter().filter(is_rendering).count());
+    coverage.skipped.extend(rendered.skipped.iter().cloned());
+    report.gaps.extend(rendered.gaps.iter().cloned());
+    report
+}
+
+/// A base is rendered with each overlay, and its faults are told with the first.
+pub(super) fn tell_each_once(entries: &mut Vec<Entry>) {
+    let mut seen = BTreeSet::new();
+    entries.retain(|entry| {
+        let is_stand_in = entry
+            .location
+            .as_ref()
+            .is_none_or(|location| location.is_stand_in);
+        let within = is_stand_in.then(|| (entry.holder.clone(), entry.path.clone()));
+        seen.insert((
+            entry.location.clone(),
+            within,
+            entry.cluster.clone(),
+            entry.denies(),
+            entry.message(),
+        ))
+    });
+}

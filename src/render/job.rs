@@ -1,0 +1,172 @@
+//! One thing to render, as data.
+
+use std::path::PathBuf;
+
+use serde_json::{Map, Value};
+
+use super::{Applier, Name, substitution::Variables};
+use crate::report::Location;
+
+/// Why something was not rendered.
+#[derive(Clone, Debug)]
+pub(super) enum Failure {
+    /// It takes something that we do not have or do not do.
+    PassedOver(String),
+    /// It would fail for its real applier too.
+    Broken(String),
+    /// Nothing of this sort can be rendered.
+    NoProgram(&'static str),
+}
+
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Self {
+        Self::Broken(error.to_string())
+    }
+}
+
+/// Whether Helm's error may be for want of a value or an API, and not for bad syntax or lack of time.
+pub(super) fn is_from_a_template(error: &str) -> bool {
+    error.contains("execution error") || error.contains("executing ")
+}
+
+/// For [`Failure::PassedOver`].
+pub(super) fn passed_over<T>(cause: impl Into<String>) -> Result<T, Failure> {
+    Err(Failure::PassedOver(cause.into()))
+}
+
+/// A rendering, and where it belongs.
+#[derive(Clone)]
+pub(super) struct Job {
+    pub name: Name,
+    /// Where it is declared.
+    pub at: Location,
+    pub tree: usize,
+    /// How many pointers lead from the root to here.
+    pub depth: usize,
+    pub plan: Plan,
+}
+
+/// How to render something.
+#[derive(Clone)]
+pub(super) struct Plan {
+    pub work: Work,
+    pub applier: Applier,
+    pub namespace: Option<String>,
+    /// Flux's, if it substitutes at all.
+    pub variables: Option<Variables>,
+}
+
+impl Plan {
+    /// With nothing special about how it is applied.
+    pub fn of(work: Work) -> Self {
+        Self {
+            work,
+            applier: Applier::Server,
+            namespace: None,
+            variables: None,
+        }
+    }
+}
+
+/// All paths are absolute, with no link in them.
+#[derive(Clone)]
+pub(super) enum Work {
+    /// These are applied as they are.
+    Files(Vec<PathBuf>),
+    Kustomize(Build),
+    Chart(Box<Chart>),
+}
+
+/// A kustomization that is put around files and folders.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Build {
+    pub resources: Vec<PathBuf>,
+    pub components: Vec<PathBuf>,
+    /// Its other keys, none of which names a file.
+    pub settings: Map<String, Value>,
+}
+
+/// A chart, with all that `helm template` takes.
+#[derive(Clone)]
+pub(super) struct Chart {
+    pub place: ChartPlace,
+    /// None for Helm's own default.
+    pub release: Option<String>,
+    pub namespace: Option<String>,
+    /// The last has the say.
+    pub values: Vec<Values>,
+    /// Such as `--set=a=b`.
+    pub flags: Vec<String>,
+    pub includes_crds: bool,
+    /// Whether its own values.yaml counts.
+    pub has_defaults: bool,
+    /// The settings of kustomizations that its output goes through.
+    pub post_renderers: Vec<Map<String, Value>>,
+    /// Some of its values are not known, so that it may fail through no fault of its own.
+    pub lacks_values: bool,
+}
+
+impl Chart {
+    /// With its default values and its CRDs.
+    pub fn at(place: ChartPlace) -> Self {
+        Self {
+            place,
+            release: None,
+            namespace: None,
+            values: Vec::new(),
+            flags: Vec::new(),
+            includes_crds: true,
+            has_defaults: true,
+            post_renderers: Vec::new(),
+            lacks_values: false,
+        }
+    }
+}
+
+/// Where a chart is.
+#[derive(Clone)]
+pub(super) enum ChartPlace {
+    Local(PathBuf),
+    Remote(RemoteChart),
+}
+
+/// A chart in a repository or a registry.
+#[derive(Clone, Debug)]
+pub(super) struct RemoteChart {
+    /// With `oci://`, the chart's own address.
+    pub url: String,
+    /// Empty with `oci://`.
+    pub name: String,
+    /// It may be a range, or empty for the newest.
+    pub version: String,
+    pub is_plain_http: bool,
+}
+
+impl RemoteChart {
+    /// The chart of that name in a repository of either sort.
+    pub fn in_repository(url: &str, name: &str, version: &str) -> Self {
+        let (url, name) = if url.starts_with("oci://") && !name.is_empty() {
+            (format!("{}/{name}", url.trim_end_matches('/')), "")
+        } else {
+            (url.into(), name)
+        };
+        Self {
+            url,
+            name: name.into(),
+            version: version.into(),
+            is_plain_http: false,
+        }
+    }
+}
+
+/// One layer of values.
+#[derive(Clone)]
+pub(super) enum Values {
+    Yaml(String),
+    File(PathBuf),
+    /// For a chart that is not at hand yet.
+    InChart {
+        path: String,
+        is_optional: bool,
+    },
+}

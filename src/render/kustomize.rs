@@ -1,0 +1,195 @@
+//! Builds a kustomization. One with charts or remote resources is built from a copy, in which files
+//! stand for those, so that kustomize itself needs neither Helm nor the network.
+
+use std::{
+    fs,
+    path::{Component, Path, PathBuf},
+};
+
+use serde_json::{Value, json};
+
+use super::{
+    chart::Capabilities,
+    job::{Build, Chart, ChartPlace, Failure, RemoteChart, Values, passed_over},
+    layers::{Layer, Layers, RESOURCE_KEYS, is_remote},
+    values::{is_true, items, scalar, some_text, text, texts},
+    workshop::Workshop,
+};
+
+/// The place of an absolute path in a copy of the file system.
+fn in_copy(copy: &Path, path: &Path) -> PathBuf {
+    let mut inside = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::Normal(name) => inside.push(name),
+            Component::ParentDir => drop(inside.pop()),
+            Component::Prefix(_) | Component::RootDir | Component::CurDir => {}
+        }
+    }
+    copy.join(inside)
+}
+
+/// kustomize takes no absolute path to a folder.
+fn relative(from: &Path, to: &Path) -> String {
+    let up = "../".repeat(from.components().count().saturating_sub(1));
+    in_copy(Path::new(&up), to).display().to_string()
+}
+
+impl Workshop<'_> {
+    /// The objects of a build, whose files `layers` has read.
+    pub fn kustomize(
+        &self,
+        build: &Build,
+        layers: &Layers,
+        capabilities: &Capabilities,
+    ) -> Result<String, Failure> {
+        if let Some(obstacle) = &layers.obstacle {
+            return Err(obstacle.clone());
+        }
+        let built = if layers.kustomizations.iter().any(Layer::needs_help) {
+            self.build_copy(build, layers, capabilities)
+        } else {
+            let built = self
+                .builds
+                .get_or_make(&format!("{build:?}"), || Ok(self.build(build)?.into()));
+            built.map(|yaml| yaml.to_string())
+        };
+        match built {
+            Err(Failure::Broken(error))
+                if error.contains("external plugins disabled")
+                    || error.contains("--enable-helm") =>
+            {
+                passed_over("it takes a plugin, and none is run")
+            }
+            built => built,
+        }
+    }
+
+    /// With no more ado.
+    pub fn build(&self, build: &Build) -> Result<String, Failure> {
+        let is_bare = build.settings.is_empty() && build.components.is_empty();
+        match build.resources.as_slice() {
+            [] if build.components.is_empty() => return Ok(String::new()),
+            [folder] if is_bare && folder.is_dir() => return self.programs.kustomize(folder),
+            _ => {}
+        }
+        let (_guard, folder) = self.bench()?;
+        let mut kustomization = build.settings.clone();
+        for (key, paths) in [
+            ("resources", &build.resources),
+            ("components", &build.components),
+        ] {
+            kustomization.insert(
+                key.into(),
+                paths.iter().map(|path| relative(&folder, path)).collect(),
+            );
+        }
+        fs::write(
+            folder.join("kustomization.yaml"),
+            Value::Object(kustomization).to_string(),
+        )?;
+        self.programs.kustomize(&folder)
+    }
+
+    fn build_copy(
+        &self,
+        build: &Build,
+        layers: &Layers,
+        capabilities: &Capabilities,
+    ) -> Result<String, Failure> {
+        let (_guard, copy) = self.bench()?;
+        for (named, whole) in layers.files.iter().filter(|(_, whole)| whole.is_file()) {
+            let file = in_copy(&copy, named);
+            fs::create_dir_all(file.parent().unwrap_or(&copy))?;
+            fs::write(file, fs::read(whole)?)?;
+        }
+        for layer in layers
+            .kustomizations
+            .iter()
+            .filter(|layer| layer.needs_help())
+        {
+            let spec =
+                self.with_local_resources(layer, &in_copy(&copy, layer.folder()), capabilities)?;
+            fs::write(in_copy(&copy, &layer.file), spec.to_string())?;
+        }
+        let moved = |paths: &[PathBuf]| paths.iter().map(|path| in_copy(&copy, path)).collect();
+        self.build(&Build {
+            resources: moved(&build.resources),
+            components: moved(&build.components),
+            settings: build.settings.clone(),
+        })
+    }
+
+    /// The kustomization for the copy in `folder`.
+    fn with_local_resources(
+        &self,
+        layer: &Layer,
+        folder: &Path,
+        capabilities: &Capabilities,
+    ) -> Result<Value, Failure> {
+        let mut resources = Vec::new();
+        for entry in RESOURCE_KEYS
+            .iter()
+            .flat_map(|key| texts(&layer.spec, &format!("/{key}")))
+        {
+            resources.push(if is_remote(entry) {
+                self.pull_resource(entry)?
+            } else {
+                entry.into()
+            });
+        }
+        for (number, entry) in items(&layer.spec, "/helmcharts").iter().enumerate() {
+            let (yaml, _) = self.render_chart(&self.chart_of(entry, layer)?, capabilities)?;
+            let file = folder.join(format!("gvkguard-chart-{number}.yaml"));
+            fs::write(&file, yaml)?;
+            resources.push(file);
+        }
+        let mut spec = layer.spec.as_object().cloned().unwrap_or_default();
+        spec.retain(|key, _| !matches!(key.as_str(), "bases" | "helmcharts" | "helmglobals"));
+        spec.insert(
+            "resources".into(),
+            resources
+                .iter()
+                .map(|path| json!(path.to_string_lossy()))
+                .collect(),
+        );
+        Ok(spec.into())
+    }
+
+    /// An item of `helmCharts`: see api/types/helmchartargs.go in kubernetes-sigs/kustomize.
+    fn chart_of(&self, entry: &Value, layer: &Layer) -> Result<Chart, Failure> {
+        let local = layer
+            .local_chart(entry)
+            .map(|folder| self.repository.confine(&folder));
+        let mut chart = Chart::at(match local.transpose()?.flatten() {
+            Some(folder) => ChartPlace::Local(folder),
+            None => ChartPlace::Remote(RemoteChart::in_repository(
+                text(entry, "/repo"),
+                text(entry, "/name"),
+                &scalar(entry, "/version"),
+            )),
+        });
+        chart.release = some_text(entry, "/releaseName").map(String::from);
+        chart.namespace = some_text(entry, "/namespace")
+            .or(some_text(&layer.spec, "/namespace"))
+            .map(String::from);
+        chart.includes_crds = is_true(entry, "/includeCRDs");
+        chart
+            .flags
+            .extend(is_true(entry, "/skipHooks").then(|| "--no-hooks".into()));
+
+        let file = |path: &str| Values::File(layer.folder().join(path));
+        chart
+            .values
+            .extend(some_text(entry, "/valuesFile").map(file));
+        chart.values.extend(
+            entry
+                .get("valuesInline")
+                .map(|values| Values::Yaml(values.to_string())),
+        );
+        chart
+            .values
+            .extend(texts(entry, "/additionalValuesFiles").into_iter().map(file));
+        Ok(chart)
+    }
+}

@@ -1,0 +1,254 @@
+//! Finds where rendering starts: the kustomizations, charts and files that nothing else includes.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    path::{Path, PathBuf},
+};
+
+use super::{
+    Applier, Name, Progress,
+    index::{self, Index, Lookup},
+    job::{Build, Chart, ChartPlace, Job, Plan, Work},
+    layers::Layers,
+    repository::{Repository, kustomization_in},
+    values::text,
+};
+use crate::{report::coverage::Sort, sources::bundle::parts_of};
+
+struct Root {
+    job: Job,
+    folder: PathBuf,
+    /// Once a rendering has read all of these, the root is no root after all.
+    marks: Vec<PathBuf>,
+    /// All that it reads.
+    files: Vec<PathBuf>,
+    /// It points to others, and none points to it.
+    is_entrance: bool,
+}
+
+/// The places to start from.
+pub(super) struct Roots {
+    roots: Vec<Root>,
+    /// The sources and settings that stand in the files as they are.
+    pub index: Index,
+}
+
+impl Root {
+    fn new(
+        repository: &Repository,
+        sort: Sort,
+        marks: Vec<PathBuf>,
+        files: Vec<PathBuf>,
+        plan: Plan,
+    ) -> Option<Self> {
+        let first = marks.first()?;
+        let folder = first.parent()?.to_owned();
+        let own_name = folder
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        let job = Job {
+            name: Name {
+                sort,
+                label: repository.name_of(&folder),
+                keys: vec![repository.key_of(&folder), own_name],
+            },
+            at: repository.top_of(first),
+            tree: 0,
+            depth: 0,
+            plan,
+        };
+        Some(Self {
+            job,
+            folder,
+            marks,
+            files,
+            is_entrance: false,
+        })
+    }
+}
+
+/// The outermost folders that have a Chart.yaml.
+fn chart_folders(repository: &Repository) -> Vec<&Path> {
+    let charts = repository
+        .files
+        .iter()
+        .filter(|file| file.ends_with("Chart.yaml"));
+    let all: HashSet<&Path> = charts.filter_map(|file| file.parent()).collect();
+    let is_outermost =
+        |folder: &&Path| !folder.ancestors().skip(1).any(|outer| all.contains(outer));
+    let mut outermost: Vec<&Path> = all.iter().copied().filter(is_outermost).collect();
+    outermost.sort();
+    outermost
+}
+
+fn chart_root(repository: &Repository, folder: &Path) -> Option<Root> {
+    let chart = Chart {
+        lacks_values: true,
+        ..Chart::at(ChartPlace::Local(folder.into()))
+    };
+    let plan = Plan {
+        applier: Applier::Helm(folder.file_name()?.to_string_lossy().into_owned()),
+        ..Plan::of(Work::Chart(Box::new(chart)))
+    };
+    Root::new(
+        repository,
+        Sort::Chart,
+        vec![folder.join("Chart.yaml")],
+        files_below(repository, folder),
+        plan,
+    )
+}
+
+/// Those of the input.
+pub(super) fn files_below(repository: &Repository, folder: &Path) -> Vec<PathBuf> {
+    let from_there = repository.files.range(folder.to_owned()..);
+    from_there
+        .take_while(|file| file.starts_with(folder))
+        .cloned()
+        .collect()
+}
+
+/// With it, all that it includes. A component is no root, but what it includes is taken.
+fn kustomization_root(
+    repository: &Repository,
+    file: &Path,
+    included: &mut HashSet<PathBuf>,
+) -> Option<Root> {
+    let folder = file.parent()?.to_owned();
+    let layers = Layers::read(repository, [&folder]);
+    let files: Vec<PathBuf> = layers.files.into_iter().map(|(_, whole)| whole).collect();
+    included.extend(files.iter().filter(|other| *other != file).cloned());
+    included.extend(layers.charts.iter().map(|chart| chart.join("Chart.yaml")));
+    if text(&layers.kustomizations.first()?.spec, "/kind") == "Component" {
+        return None;
+    }
+    let build = Build {
+        resources: vec![folder],
+        ..Build::default()
+    };
+    Root::new(
+        repository,
+        Sort::Kustomization,
+        vec![file.into()],
+        files,
+        Plan::of(Work::Kustomize(build)),
+    )
+}
+
+fn all_roots(repository: &Repository) -> Vec<Root> {
+    let charts = chart_folders(repository);
+    let mut roots: Vec<Root> = charts
+        .iter()
+        .filter_map(|folder| chart_root(repository, folder))
+        .collect();
+    let mut included = HashSet::new();
+    let mut loose: BTreeMap<&Path, Vec<PathBuf>> = BTreeMap::new();
+    for file in &repository.files {
+        let Some(folder) = file.parent() else {
+            continue;
+        };
+        let kustomization = kustomization_in(folder);
+        let is_named = repository
+            .source(file)
+            .is_some_and(|source| !source.is_found);
+        if kustomization.as_ref() == Some(file) {
+            roots.extend(kustomization_root(repository, file, &mut included));
+        } else if !charts.iter().any(|chart| file.starts_with(chart))
+            && (kustomization.is_none() || is_named)
+        {
+            loose.entry(folder).or_default().push(file.clone());
+        }
+    }
+    roots.retain(|root| root.marks.iter().all(|mark| !included.contains(mark)));
+    for mut files in loose.into_values() {
+        files.retain(|file| !included.contains(file));
+        roots.extend(Root::new(
+            repository,
+            Sort::File,
+            files.clone(),
+            files.clone(),
+            Plan::of(Work::Files(files)),
+        ));
+    }
+    roots
+}
+
+impl Roots {
+    /// Reads the files as they are, to learn which roots others point to.
+    pub fn of(repository: &Repository) -> Self {
+        let (mut index, mut pointers) = (Index::default(), Vec::new());
+        let mut pointing = HashSet::new();
+        let may_point = |file: &&PathBuf| {
+            repository
+                .source(file)
+                .is_some_and(|source| index::may_point(&source.text))
+        };
+        pointing.extend(repository.files.iter().filter(may_point));
+        // Without a pointer, nothing is ever looked up.
+        for file in repository.files.iter().filter(|_| !pointing.is_empty()) {
+            if let Some(source) = repository.source(file) {
+                pointers.extend(
+                    index
+                        .add(&parts_of(&source), None, "")
+                        .into_iter()
+                        .map(|pointer| (file, pointer)),
+                );
+            }
+        }
+        let mut claims = Vec::new();
+        for (file, pointer) in &pointers {
+            let plans = pointer.plans(&Lookup::new(repository, &index, pointer));
+            claims.extend(
+                plans
+                    .into_iter()
+                    .flatten()
+                    .flat_map(|plan| local_paths(plan.work))
+                    .map(|path| (*file, path)),
+            );
+        }
+
+        let mut roots = all_roots(repository);
+        for (tree, root) in roots.iter_mut().enumerate() {
+            let is_claimed = claims.iter().any(|(by, path)| {
+                root.marks.iter().any(|mark| mark.starts_with(path)) && !root.files.contains(by)
+            });
+            root.job.tree = tree;
+            root.is_entrance = !is_claimed && root.files.iter().any(|file| pointing.contains(file));
+        }
+        Self { roots, index }
+    }
+
+    /// The entrances first, since they may lead to the other roots, with settings of their own.
+    pub fn next_jobs(&self, is_meant: &dyn Fn(&Path) -> bool, progress: &mut Progress) -> Vec<Job> {
+        let is_open = |root: &&Root| {
+            is_meant(&root.folder) && root.marks.iter().any(|mark| !progress.0.contains(mark))
+        };
+        let mut open: Vec<&Root> = self.roots.iter().filter(is_open).collect();
+        if open.iter().any(|root| root.is_entrance) {
+            open.retain(|root| root.is_entrance);
+        }
+        let mut jobs = Vec::new();
+        for root in open {
+            let mut job = root.job.clone();
+            if let Work::Files(files) = &mut job.plan.work {
+                files.retain(|file| !progress.0.contains(file));
+            }
+            progress.0.extend(root.marks.iter().cloned());
+            jobs.push(job);
+        }
+        jobs
+    }
+}
+
+fn local_paths(work: Work) -> Vec<PathBuf> {
+    match work {
+        Work::Files(files) => files,
+        Work::Kustomize(build) => build.resources,
+        Work::Chart(chart) => match chart.place {
+            ChartPlace::Local(folder) => vec![folder],
+            ChartPlace::Remote(_) => Vec::new(),
+        },
+    }
+}

@@ -1,0 +1,70 @@
+//! Reads the loosely typed specs of Flux, Argo CD and kustomize. What is absent reads as empty.
+
+use serde_json::{Map, Value, json};
+
+/// Empty unless there is text at the JSON pointer.
+pub(super) fn text<'a>(value: &'a Value, pointer: &str) -> &'a str {
+    value
+        .pointer(pointer)
+        .and_then(Value::as_str)
+        .unwrap_or_default()
+}
+
+/// None unless there is text, and it is not empty.
+pub(super) fn some_text<'a>(value: &'a Value, pointer: &str) -> Option<&'a str> {
+    Some(text(value, pointer)).filter(|text| !text.is_empty())
+}
+
+/// Text, or a number that somebody forgot to quote.
+pub(super) fn scalar(value: &Value, pointer: &str) -> String {
+    match value.pointer(pointer) {
+        Some(Value::String(text)) => text.clone(),
+        Some(other @ (Value::Number(_) | Value::Bool(_))) => other.to_string(),
+        _ => String::new(),
+    }
+}
+
+/// Whether there is the boolean `true`.
+pub(super) fn is_true(value: &Value, pointer: &str) -> bool {
+    value.pointer(pointer) == Some(&Value::Bool(true))
+}
+
+/// The items of a list.
+pub(super) fn items<'a>(value: &'a Value, pointer: &str) -> &'a [Value] {
+    value
+        .pointer(pointer)
+        .and_then(Value::as_array)
+        .map_or(&[], Vec::as_slice)
+}
+
+/// Those items of a list that are text.
+pub(super) fn texts<'a>(value: &'a Value, pointer: &str) -> Vec<&'a str> {
+    items(value, pointer)
+        .iter()
+        .filter_map(Value::as_str)
+        .collect()
+}
+
+/// The keys of a spec that a kustomization has too. A patch keeps only its own text, since a path
+/// in it could be any file or address.
+pub(super) fn kustomize_settings(spec: &Value) -> Map<String, Value> {
+    let mut patches = Vec::new();
+    for patch in items(spec, "/patches") {
+        patches.push(json!({"patch": patch["patch"], "target": patch["target"]}));
+    }
+    for patch in items(spec, "/patchesStrategicMerge") {
+        patches.push(json!({"patch": patch.to_string()}));
+    }
+    for patch in items(spec, "/patchesJson6902") {
+        patches.push(json!({"patch": patch["patch"].to_string(), "target": patch["target"]}));
+    }
+
+    let mut settings = Map::new();
+    for key in ["namePrefix", "nameSuffix", "images"] {
+        settings.extend(spec.get(key).map(|value| (key.into(), value.clone())));
+    }
+    if !patches.is_empty() {
+        settings.insert("patches".into(), patches.into());
+    }
+    settings
+}

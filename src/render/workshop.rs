@@ -1,0 +1,161 @@
+//! Carries one job out, in a scratch folder. Nothing in the repository is ever written.
+
+use std::{
+    collections::{BTreeSet, HashMap},
+    path::PathBuf,
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+};
+
+use anyhow::Context;
+use tempfile::TempDir;
+
+use super::{
+    Settings, cache,
+    chart::Capabilities,
+    job::{ChartPlace, Failure, Job, Values, Work},
+    layers::Layers,
+    programs::Programs,
+    repository::Repository,
+    roots::files_below,
+};
+use crate::sources::{Provenance, Source};
+
+type Slot<T> = Arc<OnceLock<Result<T, Failure>>>;
+
+/// Does each piece of work once, however many threads ask for it.
+pub(super) struct Memo<T>(Mutex<HashMap<String, Slot<T>>>);
+
+impl<T: Clone> Memo<T> {
+    /// What `make` gave for this key.
+    pub fn get_or_make(
+        &self,
+        key: &str,
+        make: impl FnOnce() -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let slot = self
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key.into())
+            .or_default()
+            .clone();
+        slot.get_or_init(make).clone()
+    }
+}
+
+/// What a job has made.
+pub(super) struct Product {
+    pub sources: Vec<Source>,
+    pub assumed_api_versions: BTreeSet<String>,
+}
+
+/// All that jobs share.
+pub(super) struct Workshop<'a> {
+    pub repository: &'a Repository,
+    pub settings: Settings,
+    pub programs: Programs,
+    pub pulls: Memo<PathBuf>,
+    /// A build does not depend on the cluster, unless it has a chart in it.
+    pub builds: Memo<Arc<str>>,
+    scratch: TempDir,
+}
+
+impl<'a> Workshop<'a> {
+    /// Its scratch folder goes when it is dropped.
+    pub fn new(repository: &'a Repository, mut settings: Settings) -> anyhow::Result<Self> {
+        let scratch = tempfile::tempdir().context("cannot make a folder to render in")?;
+        settings.cache = settings.cache.or_else(cache::usual_place);
+        Ok(Self {
+            repository,
+            programs: Programs::new(settings.time_limit, scratch.path().join("no-plugins")),
+            settings,
+            pulls: Memo(Mutex::default()),
+            builds: Memo(Mutex::default()),
+            scratch,
+        })
+    }
+
+    /// An empty folder, and its path without links.
+    pub fn bench(&self) -> Result<(TempDir, PathBuf), Failure> {
+        let folder = tempfile::tempdir_in(&self.scratch)?;
+        let path = folder.path().canonicalize()?;
+        Ok((folder, path))
+    }
+
+    /// With the files of the repository that the job takes care of, whether it succeeds or not.
+    pub fn carry_out(
+        &self,
+        job: &Job,
+        capabilities: &Capabilities,
+    ) -> (Vec<PathBuf>, Result<Product, Failure>) {
+        let mut provenance = Provenance {
+            stand_in: job.at.clone(),
+            layers: Vec::new(),
+            templates: Vec::new(),
+        };
+        let mut files = Vec::new();
+        let made = match &job.plan.work {
+            Work::Files(files) => return (files.clone(), self.read(files)),
+            Work::Kustomize(build) => {
+                let layers = Layers::read(
+                    self.repository,
+                    build.components.iter().chain(&build.resources),
+                );
+                files.extend(layers.files.iter().map(|(_, whole)| whole.clone()));
+                provenance
+                    .layers
+                    .extend(files.iter().filter_map(|file| self.repository.source(file)));
+                files.extend(
+                    layers
+                        .charts
+                        .iter()
+                        .flat_map(|chart| files_below(self.repository, chart)),
+                );
+                self.kustomize(build, &layers, capabilities)
+                    .map(|yaml| (yaml, BTreeSet::new()))
+            }
+            Work::Chart(chart) => {
+                if let ChartPlace::Local(folder) = &chart.place {
+                    files = files_below(self.repository, folder);
+                    provenance.templates = self.templates_of(folder);
+                }
+                for values in &chart.values {
+                    if let Values::File(file) = values {
+                        files.push(file.clone());
+                    }
+                }
+                self.render_chart(chart, capabilities)
+            }
+        };
+        let product = made.map(|(mut yaml, assumed_api_versions)| {
+            if let Some(variables) = &job.plan.variables {
+                yaml = variables.substitute(&yaml);
+            }
+            let mut source = Source::new(job.name.label.clone(), yaml, true);
+            source.provenance = Some(provenance);
+            Product {
+                sources: vec![source],
+                assumed_api_versions,
+            }
+        });
+        (files, product)
+    }
+
+    fn read(&self, files: &[PathBuf]) -> Result<Product, Failure> {
+        let mut sources = Vec::new();
+        for file in files {
+            let unreadable =
+                || Failure::Broken(format!("{} cannot be read", self.repository.name_of(file)));
+            let source = self.repository.source(file).ok_or_else(unreadable)?;
+            sources.push(Source::new(
+                source.name.clone(),
+                source.text.clone(),
+                source.is_found,
+            ));
+        }
+        Ok(Product {
+            sources,
+            assumed_api_versions: BTreeSet::new(),
+        })
+    }
+}
