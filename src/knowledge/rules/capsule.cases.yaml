@@ -60,10 +60,38 @@ cases:
       apiVersion: capsule.clastix.io/v1beta2
       kind: CustomQuota
       spec: { sources: [{ kind: Pod }] }
-  - rule: capsule-tenant-settings
+  - rule: capsule-metadata-kinds
     name: A metadata rule with a version in its group
     verdict: silent
     object:
       apiVersion: capsule.clastix.io/v1beta2
       kind: Tenant
       spec: { rules: [{ enforce: { metadata: [{ apiGroups: [apps/v1], kinds: [Deployment] }] } }] }
+  - rule: capsule-quota-any-version
+    name: A source in any version of a group
+    verdict: silent
+    object:
+      apiVersion: capsule.clastix.io/v1beta2
+      kind: CustomQuota
+      spec: { sources: [{ apiVersion: apps/*, kind: Deployment }] }
+  - rule: capsule-quota-any-kind
+    name: A source of any kind
+    verdict: silent
+    object:
+      apiVersion: capsule.clastix.io/v1beta2
+      kind: CustomQuota
+      spec: { sources: [{ apiVersion: apps/v1, kind: "*" }] }
+  - rule: capsule-metadata-kinds
+    name: A metadata rule for a misspelt kind
+    verdict: warn
+    object:
+      apiVersion: capsule.clastix.io/v1beta2
+      kind: Tenant
+      spec: { rules: [{ enforce: { metadata: [{ kinds: [Servcie] }] } }] }
+  - rule: capsule-tenant-settings
+    name: Data that looks like a reference
+    verdict: silent
+    object:
+      apiVersion: capsule.clastix.io/v1beta2
+      kind: Tenant
+      spec: { data: { mill: { apiVersion: mills.example.org/v1, kind: Mill, name: north } } }

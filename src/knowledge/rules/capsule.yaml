@@ -15,15 +15,28 @@ rules:
     paths: ["spec.resources[].rawItems[]"]
     role: created
 
-  # Without a slash, any apiVersion but v1 is a group.
-  - name: capsule-quota-source-groups
+  # The type allows a star for the version or the kind. Nothing else here is one character long.
+  - name: capsule-quota-any-version
     source: &quotas projectcapsule/capsule internal/controllers/customquotas/calculation.go, pkg/api/runtime/version_kind_types.go
-    when: { ./apiVersion: ["?*"] }
-    unless: { ./apiVersion: [v1, "*/*"] }
-    fields: { group: apiVersion, kind: kind }
+    when: { ./apiVersion: ["*/?"] }
+    role: skip
     <<: &sources
       holders: ["capsule.clastix.io/{,Global}CustomQuota"]
       paths: ["spec.sources[]"]
+
+  - name: capsule-quota-any-kind
+    source: *quotas
+    when: { ./kind: ["?"] }
+    role: skip
+    <<: *sources
+
+  # Without a slash, any apiVersion but v1 is a group.
+  - name: capsule-quota-source-groups
+    source: *quotas
+    when: { ./apiVersion: ["?*"] }
+    unless: { ./apiVersion: [v1, "*/*"] }
+    fields: { group: apiVersion, kind: kind }
+    <<: *sources
 
   - name: capsule-quota-sources
     source: *quotas
@@ -31,9 +44,18 @@ rules:
     defaultWhenEmpty: true
     <<: *sources
 
-  # These apiGroups may hold versions too, and Capsule checks them itself. A tenant's data is only for templates.
+  # The apiGroups beside these kinds may hold versions too, so any group will do.
+  - name: capsule-metadata-kinds
+    source: projectcapsule/capsule pkg/api/runtime/version_kind_types.go
+    holders: &tenants ["capsule.clastix.io/{Tenant,RuleStatus}"]
+    paths: ["{spec.rules,spec}[].enforce.metadata[]"]
+    role: selector
+    fields: { kind: kinds }
+    lists: true
+
+  # A tenant's data is only for templates.
   - name: capsule-tenant-settings
-    source: projectcapsule/capsule pkg/api/runtime/version_kind_types.go, api/v1beta2/tenant_types.go
-    holders: ["capsule.clastix.io/{Tenant,RuleStatus}"]
-    paths: ["{spec.rules,spec}[].enforce.metadata", spec.data]
+    source: projectcapsule/capsule api/v1beta2/tenant_types.go
+    holders: *tenants
+    paths: [spec.data]
     role: skip

@@ -5,8 +5,9 @@ crds:
   - { group: resourcemanager.cnrm.cloud.google.com, kind: Project, versions: [v1beta1] }
   - { group: privateca.cnrm.cloud.google.com, kind: PrivateCACAPool, versions: [v1beta1] }
   - { group: compute.cnrm.cloud.google.com, kind: ComputeReservation, versions: [v1beta1] }
+  - { group: tags.cnrm.cloud.google.com, kind: TagsTagBinding, versions: [v1beta1] }
 cases:
-  - rule: config-connector-iam-external
+  - rule: config-connector-iam-external-only
     name: A role on an organization
     verdict: silent
     object:
@@ -61,3 +62,31 @@ cases:
       spec:
         shareSettings:
           projectMap: [{ keyRef: { apiVersion: resourcemanager.cnrm.cloud.google.com/v1, kind: Project, name: shop } }]
+  - rule: config-connector-iam-external
+    name: An outside resource with a misspelt kind
+    verdict: warn
+    object:
+      apiVersion: iam.cnrm.cloud.google.com/v1beta1
+      kind: IAMPolicyMember
+      spec: { resourceRef: { kind: Projcet, external: projects/shop } }
+  - rule: config-connector-iam-external
+    name: A project that is managed elsewhere
+    verdict: silent
+    object:
+      apiVersion: iam.cnrm.cloud.google.com/v1beta1
+      kind: IAMPolicyMember
+      spec: { resourceRef: { kind: Project, external: projects/shop } }
+  - rule: config-connector-kind-choices
+    name: A tag on a misspelt kind
+    verdict: warn
+    object:
+      apiVersion: tags.cnrm.cloud.google.com/v1beta1
+      kind: TagsTagBinding
+      spec: { parentRef: { kind: StorageBuckt, name: photos } }
+  - rule: config-connector-kind-choices
+    name: A tag on a bucket
+    verdict: silent
+    object:
+      apiVersion: tags.cnrm.cloud.google.com/v1beta1
+      kind: TagsTagBinding
+      spec: { parentRef: { kind: StorageBucket, name: photos } }

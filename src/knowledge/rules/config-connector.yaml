@@ -2,24 +2,33 @@ ecosystem: Config Connector
 edition: 2
 
 rules:
-  # Without a name, the kind only says what sort of cloud resource is meant. Organization has no CRD at all.
-  - name: config-connector-iam-external
+  # These sorts of cloud resource need no CRD.
+  - name: config-connector-iam-external-only
     source: GoogleCloudPlatform/k8s-config-connector pkg/controller/iam/iamclient/tfiamclient.go, pkg/controller/iam/iamclient/externalonly.go
-    when: { ./name: [""] }
+    when: { ./name: [""], ./kind: [Organization, BillingAccount] }
     role: skip
     <<: &iam
       holders: ["iam.cnrm.cloud.google.com/IAM{AuditConfig,PartialPolicy,Policy,PolicyMember}"]
       paths: [spec.resourceRef]
 
+  # Without a name, the kind is looked up in the controller's own tables, so its CRD may be absent.
+  - name: config-connector-iam-external
+    source: GoogleCloudPlatform/k8s-config-connector pkg/controller/iam/iamclient/tfiamclient.go, pkg/webhook/iam_defaulter.go
+    when: { ./name: [""] }
+    resolve: any-version
+    warnOnly: true
+    <<: [*iam, &by-kind { defaults: { group: "*" }, case: strict }]
+
   - name: config-connector-iam-direct
     source: GoogleCloudPlatform/k8s-config-connector pkg/controller/direct/registry/references.go
     when: { ./kind: [PrivateCACAPool, GKEHubScope] }
     resolve: any-version
-    <<: [*iam, &by-kind { defaults: { group: "*" }, case: strict }]
+    <<: [*iam, *by-kind]
 
   # A webhook fills in a missing apiVersion from the kind.
   - name: config-connector-iam-resource
     source: GoogleCloudPlatform/k8s-config-connector pkg/controller/iam/iamclient/tfiamclient.go, pkg/webhook/iam_defaulter.go
+    when: { ./name: ["?*"] }
     <<: [*iam, *by-kind]
 
   # A project is found by its name alone.
@@ -29,3 +38,17 @@ rules:
     paths: ["spec.shareSettings.projectMap[].keyRef"]
     when: { ./kind: [Project] }
     role: skip
+
+  # The kind picks one of a few types. A resource may have several controllers, and not all of them were read.
+  - name: config-connector-kind-choices
+    source: GoogleCloudPlatform/k8s-config-connector pkg/dcl/kcclite/conversion.go, apis/tags/v1beta1/tagbinding_parentref.go
+    holders:
+      - cloudfunctions.cnrm.cloud.google.com/CloudFunctionsFunction
+      - compute.cnrm.cloud.google.com/ComputeFirewallPolicyAssociation
+      - identityplatform.cnrm.cloud.google.com/IdentityPlatformConfig
+      - "tags.cnrm.cloud.google.com/Tags{,Location}TagBinding"
+    paths: ["spec.{eventTrigger.resourceRef,attachmentTargetRef,multiTenant.defaultTenantLocationRef,parentRef}"]
+    when: { ./name: ["?*"] }
+    fields: { kind: kind }
+    warnOnly: true
+    <<: *by-kind

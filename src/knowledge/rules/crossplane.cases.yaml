@@ -5,6 +5,7 @@ crds:
   - { group: kubernetes.crossplane.io, kind: Object, versions: [v1alpha2] }
   - { group: s3.aws.upbound.io, kind: Bucket, versions: [v1beta1] }
   - { group: platform.example.org, kind: XShop, versions: [v1] }
+  - { group: platform.example.org, kind: Shop, versions: [v1] }
 
 cases:
   - rule: crossplane-composite-type
@@ -201,3 +202,22 @@ cases:
       apiVersion: kubernetes.crossplane.io/v1alpha2
       kind: Object
       spec: { references: [{ dependsOn: { apiVersion: v1, kind: ConfigMap, name: first } }] }
+
+  - rule: crossplane-claimed-composite
+    name: A claim that names its composite in a dropped version
+    verdict: silent
+    object:
+      apiVersion: platform.example.org/v1
+      kind: Shop
+      spec:
+        compositeDeletePolicy: Background
+        resourceRef: { apiVersion: platform.example.org/v1alpha9, kind: XShop, name: north }
+
+  - rule: crossplane-claimed-composite
+    name: The same field in an object that is no claim
+    verdict: deny
+    object:
+      apiVersion: platform.example.org/v1
+      kind: Shop
+      spec:
+        resourceRef: { apiVersion: platform.example.org/v1alpha9, kind: XShop, name: north }

@@ -65,6 +65,16 @@ rules:
     paths: ["spec.crossplane.resourceRefs[]"]
     warnOnly: true
 
+  # A claim's composite is got by its name, and the version here may be one that the XRD has since dropped.
+  # The CRD of every claim fills in the delete policy.
+  - name: crossplane-claimed-composite
+    edition: 2
+    source: crossplane/crossplane internal/controller/apiextensions/claim/reconciler.go
+    holders: ["*"]
+    paths: [spec.resourceRef]
+    unless: { spec.compositeDeletePolicy: [""] }
+    role: skip
+
   - name: crossplane-usage
     source: crossplane/crossplane internal/controller/protection/usage/reconciler.go
     holders: ["protection.crossplane.io/{,Cluster}Usage", apiextensions.crossplane.io/Usage]

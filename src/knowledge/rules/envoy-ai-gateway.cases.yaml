@@ -55,3 +55,12 @@ cases:
       apiVersion: aigateway.envoyproxy.io/v1beta1
       kind: BackendSecurityPolicy
       spec: { apiKey: { secretRef: { group: core, kind: Secret, name: key } } }
+  - rule: envoy-ai-gateway-secrets
+    name: Keys in a ConfigMap whose group is never read
+    verdict: silent
+    object:
+      apiVersion: aigateway.envoyproxy.io/v1beta1
+      kind: MCPRoute
+      spec:
+        securityPolicy:
+          oauth: { jwks: { localJWKS: { valueRef: { group: config.example.org, kind: ConfigMap, name: keys } } } }

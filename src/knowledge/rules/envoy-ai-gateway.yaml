@@ -29,11 +29,12 @@ rules:
 
   # Only the name is read.
   - name: envoy-ai-gateway-secrets
-    source: envoyproxy/ai-gateway internal/controller/gateway.go, internal/controller/backend_security_policy.go, internal/controller/mcp_route.go
+    source: envoyproxy/ai-gateway internal/controller/gateway.go, internal/controller/backend_security_policy.go, internal/controller/mcp_route.go, internal/controller/mcp_route_security_policy.go; envoyproxy/gateway internal/gatewayapi/securitypolicy.go
     holders: ["aigateway.envoyproxy.io/{BackendSecurityPolicy,MCPRoute}"]
     paths:
       - "spec.{apiKey,anthropicAPIKey,azureAPIKey,awsCredentials.credentialsFile,gcpCredentials.credentialsFile}.secretRef"
       - spec.azureCredentials.clientSecretRef
       - "spec.{awsCredentials,azureCredentials,gcpCredentials.workloadIdentityFederationConfig}.oidcExchangeToken.oidc.clientSecret"
       - "spec.backendRefs[].securityPolicy.apiKey.secretRef"
+      - spec.securityPolicy.oauth.jwks.localJWKS.valueRef
     role: skip

@@ -202,3 +202,19 @@ cases:
           kubernetes:
             envoyHpa:
               metrics: [{ object: { describedObject: { apiVersion: v1, kind: Service, name: web } } }]
+
+  - rule: envoy-gateway-client-certificate
+    name: A client certificate with a misspelt kind
+    verdict: warn
+    object:
+      apiVersion: gateway.envoyproxy.io/v1alpha1
+      kind: Backend
+      spec: { tls: { clientCertificateRef: { kind: Secert, name: client } } }
+
+  - rule: envoy-gateway-client-certificate
+    name: A client certificate in a Secret
+    verdict: silent
+    object:
+      apiVersion: gateway.envoyproxy.io/v1alpha1
+      kind: Backend
+      spec: { tls: { clientCertificateRef: { kind: Secret, name: client } } }

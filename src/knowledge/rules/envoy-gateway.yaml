@@ -55,6 +55,15 @@ rules:
     accepts: [v1/Secret, v1/ConfigMap]
     <<: *compared
 
+  # Only a Secret is loaded for this. It is then found by its name, so another reference to it hides a typo.
+  - name: envoy-gateway-client-certificate
+    source: envoyproxy/gateway internal/provider/kubernetes/controller.go, internal/gatewayapi/backendtlspolicy.go
+    holders: ["gateway.envoyproxy.io/{Backend,EnvoyProxy}"]
+    paths: ["spec.{tls,backendTLS}.clientCertificateRef"]
+    defaults: { kind: Secret }
+    warnOnly: true
+    <<: *compared
+
   # The group is never read for a ClusterTrustBundle, nor for any authority of a Backend.
   - name: envoy-gateway-authorities-by-kind
     source: envoyproxy/gateway internal/gatewayapi/backendtlspolicy.go, internal/gatewayapi/clienttrafficpolicy.go

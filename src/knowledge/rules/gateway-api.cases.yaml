@@ -319,3 +319,19 @@ cases:
       apiVersion: gateway.networking.k8s.io/v1
       kind: BackendTLSPolicy
       spec: { targetRefs: [{ group: "", kind: Service, name: web }] }
+
+  - rule: gateway-istio-hostname-parents
+    name: A host of a ServiceEntry as the parent
+    verdict: silent
+    object:
+      apiVersion: gateway.networking.k8s.io/v1
+      kind: HTTPRoute
+      spec: { parentRefs: [{ group: networking.istio.io, kind: Hostname, name: web.example.org }] }
+
+  - rule: gateway-istio-hostname-parents
+    name: A ServiceEntry as the parent, without Istio
+    verdict: deny
+    object:
+      apiVersion: gateway.networking.k8s.io/v1
+      kind: HTTPRoute
+      spec: { parentRefs: [{ group: networking.istio.io, kind: ServiceEntry, name: web.example.org }] }

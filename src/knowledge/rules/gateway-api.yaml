@@ -10,6 +10,15 @@ rules:
     fields: &group-and-kind { group: group, kind: kind }
     defaults: &gateway { group: gateway.networking.k8s.io, kind: Gateway }
 
+  # kgateway's waypoints take a host of a ServiceEntry as a parent, and no cluster serves that kind.
+  - name: gateway-istio-hostname-parents
+    edition: 2
+    source: kgateway-dev/kgateway pkg/kgateway/extensions2/plugins/serviceentry/plugin.go, pkg/kgateway/extensions2/plugins/waypoint/waypointquery/service_model.go
+    holders: *routes
+    paths: ["spec.parentRefs[]"]
+    when: { ./kind: [Hostname], ./group: [networking.istio.io] }
+    role: skip
+
   # With a provider after the @, Traefik looks nothing up.
   - name: gateway-traefik-internal-backends
     source: traefik/traefik pkg/provider/kubernetes/gateway/httproute.go

@@ -60,3 +60,45 @@ cases:
       apiVersion: cr.kanister.io/v1alpha1
       kind: Profile
       credential: { secret: { apiVersion: v1, kind: secret, name: s3 } }
+  - rule: kanister-action-kind
+    name: A workload with a misspelt kind
+    verdict: warn
+    object:
+      apiVersion: cr.kanister.io/v1alpha1
+      kind: ActionSet
+      spec: { actions: [{ object: { kind: StatefullSet, name: db } }] }
+  - rule: kanister-action-kind
+    name: A workload in lower case
+    verdict: silent
+    object:
+      apiVersion: cr.kanister.io/v1alpha1
+      kind: ActionSet
+      spec: { actions: [{ object: { kind: statefulset, name: db } }] }
+  - rule: kanister-phase-inputs
+    name: An input with a misspelt kind
+    verdict: warn
+    object:
+      apiVersion: cr.kanister.io/v1alpha1
+      kind: Blueprint
+      actions: { backup: { phases: [{ objects: { login: { kind: Secert, name: db } } }] } }
+  - rule: kanister-phase-inputs
+    name: A Secret in lower case
+    verdict: silent
+    object:
+      apiVersion: cr.kanister.io/v1alpha1
+      kind: Blueprint
+      actions: { backup: { phases: [{ objects: { login: { kind: secret, name: db } } }] } }
+  - rule: kanister-scaled-workload
+    name: A misspelt kind to scale
+    verdict: warn
+    object:
+      apiVersion: cr.kanister.io/v1alpha1
+      kind: Blueprint
+      actions: { restore: { phases: [{ func: ScaleWorkload, args: { kind: Deploymnt, name: db } }] } }
+  - rule: kanister-scaled-workload
+    name: A Deployment to scale
+    verdict: silent
+    object:
+      apiVersion: cr.kanister.io/v1alpha1
+      kind: Blueprint
+      actions: { restore: { phases: [{ func: ScaleWorkload, args: { kind: Deployment, name: db } }] } }

@@ -3,6 +3,19 @@ ecosystem: Kanister
 edition: 2
 
 rules:
+  # Without a resource, Kanister refuses every kind but those that it knows.
+  - name: kanister-action-kind
+    source: kanisterio/kanister pkg/validate/validate.go
+    holders: [cr.kanister.io/ActionSet]
+    paths: ["spec.actions[].object"]
+    when: { ./resource: [""] }
+    unless:
+      ./kind: ["?eployment", "?eployment?onfig", "?tateful?et", "?amespace", "?nstructured", pvc, Pvc, PVC]
+    <<: &by-kind
+      fields: { kind: kind }
+      defaults: { group: "*" }
+      warnOnly: true
+
   # For the kinds that Kanister knows, in any case, it reads none of the three fields.
   - name: kanister-action-object
     source: kanisterio/kanister pkg/param/param.go
@@ -20,6 +33,22 @@ rules:
     paths: ["actions.*.{phases[],deferPhase}.args{,.conditions.anyOf[],.conditions.allOf[]}.objectReference"]
     fields: *resource
     warnOnly: true
+
+  # A phase is handed its Secrets and ConfigMaps, in any case. It silently goes without an object of another kind.
+  - name: kanister-phase-inputs
+    source: kanisterio/kanister pkg/param/param.go
+    holders: [cr.kanister.io/Blueprint]
+    paths: ["actions.*.{phases[],deferPhase}.objects.*"]
+    unless: { ./kind: ["?ecret", "?onfig?ap"] }
+    <<: *by-kind
+
+  - name: kanister-scaled-workload
+    source: kanisterio/kanister pkg/function/scale_workload.go
+    holders: [cr.kanister.io/Blueprint]
+    paths: ["actions.*.{phases[],deferPhase}.args"]
+    when: { ../func: [ScaleWorkload] }
+    unless: { ./kind: ["?eployment", "?eployment?onfig", "?tateful?et"] }
+    <<: *by-kind
 
   # Secrets, ConfigMaps, profiles and known workloads are got by name.
   - name: kanister-named-objects

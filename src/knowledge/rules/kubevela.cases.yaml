@@ -64,3 +64,35 @@ cases:
       apiVersion: core.oam.dev/v1beta1
       kind: ComponentDefinition
       spec: { childResourceKinds: [{ apiVersion: extensions/v1beta1, kind: Ingress }] }
+  - rule: kubevela-applied-object
+    name: A step that applies a removed API here
+    verdict: warn
+    object:
+      apiVersion: core.oam.dev/v1beta1
+      kind: Application
+      spec:
+        workflow:
+          steps: [{ type: apply-object, properties: { value: { apiVersion: batch/v1beta1, kind: CronJob } } }]
+  - rule: kubevela-applied-object
+    name: The same step for another cluster
+    verdict: silent
+    object:
+      apiVersion: core.oam.dev/v1beta1
+      kind: Application
+      spec:
+        workflow:
+          steps: [{ type: apply-object, properties: { cluster: far, value: { apiVersion: batch/v1beta1, kind: CronJob } } }]
+  - rule: kubevela-read-object
+    name: A step that reads a misspelt kind
+    verdict: warn
+    object:
+      apiVersion: core.oam.dev/v1beta1
+      kind: Application
+      spec: { workflow: { steps: [{ type: read-object, properties: { apiVersion: v1, kind: ConfgMap, name: shop } }] } }
+  - rule: kubevela-read-object
+    name: A step that reads a ConfigMap
+    verdict: silent
+    object:
+      apiVersion: core.oam.dev/v1beta1
+      kind: Application
+      spec: { workflow: { steps: [{ type: read-object, properties: { apiVersion: v1, kind: ConfigMap, name: shop } }] } }

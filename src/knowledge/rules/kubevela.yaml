@@ -10,6 +10,22 @@ rules:
     when: { ../../../type: [k8s-objects], spec.policies: [""], spec.workflow: [""] }
     role: embedded
 
+  # These steps work on this cluster unless they name another. An earlier step may install the API.
+  - name: kubevela-applied-object
+    source: kubevela/kubevela vela-templates/definitions/internal/workflowstep/apply-object.cue
+    holders: [core.oam.dev/Application]
+    paths: ["spec.workflow.steps[]{,.subSteps[]}.properties.value"]
+    when: { ../../type: [apply-object], ../cluster: [""] }
+    role: embedded
+
+  - name: kubevela-read-object
+    source: kubevela/kubevela vela-templates/definitions/internal/workflowstep/read-object.cue
+    holders: [core.oam.dev/Application]
+    paths: ["spec.workflow.steps[]{,.subSteps[]}.properties"]
+    when: { ../type: [read-object], ./cluster: [""] }
+    defaults: { apiVersion: core.oam.dev/v1beta1, kind: Application }
+    warnOnly: true
+
   # Properties are the parameters of a template, whose output a policy or a step may send to any cluster.
   - name: kubevela-properties
     source: kubevela/kubevela pkg/appfile/parser.go, pkg/policy/topology.go

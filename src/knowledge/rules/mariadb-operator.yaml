@@ -18,3 +18,12 @@ rules:
     source: mariadb-operator/mariadb-operator internal/controller/mariadb_controller_tls.go, internal/controller/maxscale_controller_tls.go
     role: skip
     <<: *issuers
+
+  # Every kind but ExternalMariaDB is taken for MariaDB, so a typo may well work.
+  - name: mariadb-operator-server
+    source: mariadb-operator/mariadb-operator pkg/refresolver/refresolver.go, internal/controller/connection_controller.go
+    holders: ["k8s.mariadb.com/{Backup,Connection,Database,Grant,SqlJob,User}"]
+    paths: [spec.mariaDbRef]
+    fields: { kind: kind }
+    defaults: { group: k8s.mariadb.com }
+    warnOnly: true

@@ -7,6 +7,7 @@ crds:
   - { group: addon.open-cluster-management.io, kind: ManagedClusterAddOn, versions: [v1alpha1] }
   - { group: addon.open-cluster-management.io, kind: AddOnDeploymentConfig, versions: [v1alpha1] }
   - { group: cluster.open-cluster-management.io, kind: Placement, versions: [v1beta1] }
+  - { group: addon.open-cluster-management.io, kind: ClusterManagementAddOn, versions: [v1alpha1] }
 cases:
   - rule: open-cluster-management-work
     name: A manifest for a managed cluster
@@ -59,3 +60,30 @@ cases:
       apiVersion: addon.open-cluster-management.io/v1alpha1
       kind: ManagedClusterAddOn
       spec: { configs: [{ group: addon.open-cluster-management.io, resource: addondeploymentconfigs, name: edge }] }
+  - rule: open-cluster-management-add-on-configs
+    name: A supported config with a misspelt resource
+    verdict: warn
+    object:
+      apiVersion: addon.open-cluster-management.io/v1alpha1
+      kind: ClusterManagementAddOn
+      spec: { supportedConfigs: [{ group: addon.open-cluster-management.io, resource: addondeplymentconfigs }] }
+  - rule: open-cluster-management-enforced-objects
+    name: A policy that enforces an object of a removed API
+    verdict: warn
+    object:
+      apiVersion: policy.open-cluster-management.io/v1
+      kind: ConfigurationPolicy
+      spec:
+        remediationAction: enforce
+        object-templates:
+          - { complianceType: musthave, objectDefinition: { apiVersion: batch/v1beta1, kind: CronJob } }
+  - rule: open-cluster-management-enforced-objects
+    name: A policy that forbids it
+    verdict: silent
+    object:
+      apiVersion: policy.open-cluster-management.io/v1
+      kind: ConfigurationPolicy
+      spec:
+        remediationAction: enforce
+        object-templates:
+          - { complianceType: mustnothave, objectDefinition: { apiVersion: batch/v1beta1, kind: CronJob } }

@@ -17,6 +17,16 @@ rules:
     paths: [spec]
     role: remote
 
+  # An enforced object cannot be made without its API. A denial would hide that from the hub, and a hosted
+  # controller looks in another cluster.
+  - name: open-cluster-management-enforced-objects
+    source: open-cluster-management-io/config-policy-controller controllers/configurationpolicy_controller.go
+    holders: [policy.open-cluster-management.io/ConfigurationPolicy]
+    paths: ["spec.object-templates[].objectDefinition"]
+    when: { spec.remediationAction: [enforce, Enforce] }
+    unless: { ../complianceType: [mustnothave, Mustnothave, MustNotHave] }
+    role: embedded
+
   # PlacementRule's CRD is optional.
   - name: open-cluster-management-placement
     source: open-cluster-management-io/governance-policy-propagator controllers/common/common.go
@@ -29,6 +39,6 @@ rules:
   - name: open-cluster-management-add-on-configs
     source: open-cluster-management-io/addon-framework pkg/addonmanager/controllers/addonconfig/controller.go, pkg/addonmanager/controllers/cmaconfig/controller.go
     holders: ["addon.open-cluster-management.io/{ClusterManagement,ManagedCluster}AddOn"]
-    paths: ["spec.{configs,defaultConfigs,installStrategy.placements[].configs}[]"]
+    paths: ["spec.{configs,defaultConfigs,supportedConfigs,installStrategy.placements[].configs}[]"]
     fields: { group: group, resource: resource }
     warnOnly: true

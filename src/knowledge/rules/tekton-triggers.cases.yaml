@@ -5,6 +5,7 @@ crds:
   - { group: triggers.tekton.dev, kind: EventListener, versions: [v1beta1] }
   - { group: tekton.dev, kind: PipelineRun, versions: [-v1beta1, v1] }
   - { group: serving.knative.dev, kind: Service, versions: [v1] }
+  - { group: triggers.tekton.dev, kind: ClusterTriggerBinding, versions: [v1beta1] }
 
 cases:
   - rule: tekton-triggers-resource-templates
@@ -70,3 +71,19 @@ cases:
       spec:
         interceptors:
           - ref: { apiVersion: triggers.tekton.dev/v1alpha1, kind: NamespacedInterceptor, name: filter }
+
+  - rule: tekton-triggers-kinds
+    name: A binding with a misspelt kind
+    verdict: warn
+    object:
+      apiVersion: triggers.tekton.dev/v1beta1
+      kind: Trigger
+      spec: { bindings: [{ kind: ClusterTrigerBinding, ref: push }] }
+
+  - rule: tekton-triggers-kinds
+    name: A binding for the whole cluster
+    verdict: silent
+    object:
+      apiVersion: triggers.tekton.dev/v1beta1
+      kind: Trigger
+      spec: { bindings: [{ kind: ClusterTriggerBinding, ref: push }] }

@@ -19,7 +19,18 @@ rules:
     resolve: guess
     coreAliases: []
 
-  # The kind is one of two constants, and the apiVersion is never read. Parameters are data.
+  # Another kind is refused, or leaves the interceptor without an address.
+  - name: tekton-triggers-kinds
+    source: tektoncd/triggers pkg/apis/triggers/v1beta1/trigger_validation.go, pkg/sink/sink.go
+    holders: ["triggers.tekton.dev/{Trigger,EventListener}"]
+    paths: ["{spec,spec.triggers[]}.bindings[]", "{spec,spec.triggers[],spec.triggerGroups[]}.interceptors[].ref"]
+    unless: { ./kind: [NamespacedInterceptor] }
+    fields: { kind: kind }
+    defaults: { group: triggers.tekton.dev }
+    accepts: [triggers.tekton.dev/TriggerBinding, triggers.tekton.dev/ClusterTriggerBinding, triggers.tekton.dev/ClusterInterceptor]
+    warnOnly: true
+
+  # NamespacedInterceptor is no API, and the apiVersion is never read. Parameters are data.
   - name: tekton-triggers-interceptors
     source: tektoncd/triggers pkg/sink/sink.go
     holders: ["triggers.tekton.dev/{Trigger,EventListener}"]

@@ -5,6 +5,7 @@ crds:
   - { group: tekton.dev, kind: TaskRun, versions: [v1] }
   - { group: tekton.dev, kind: CustomRun, versions: [v1beta1] }
   - { group: shop.example.org, kind: Approval, versions: [v1] }
+  - { group: tekton.dev, kind: Task, versions: [v1] }
 
 cases:
   - rule: tekton-named-custom-task
@@ -64,3 +65,19 @@ cases:
       apiVersion: tekton.dev/v1
       kind: PipelineRun
       spec: { params: [{ value: { apiVersion: mills.example.org/v1, kind: Mill, name: main } }] }
+
+  - rule: tekton-task-kind
+    name: A ClusterTask, which Tekton has removed
+    verdict: warn
+    object:
+      apiVersion: tekton.dev/v1
+      kind: Pipeline
+      spec: { tasks: [{ taskRef: { kind: ClusterTask, name: build } }] }
+
+  - rule: tekton-task-kind
+    name: A Task
+    verdict: silent
+    object:
+      apiVersion: tekton.dev/v1
+      kind: Pipeline
+      spec: { tasks: [{ taskRef: { kind: Task, name: build } }] }

@@ -10,6 +10,16 @@ rules:
     when: { ./apiVersion: ["?*"], ./name: ["?*"] }
     warnOnly: true
 
+  # Without an apiVersion, Tekton's own webhook refuses every kind but Task.
+  - name: tekton-task-kind
+    source: tektoncd/pipeline pkg/apis/pipeline/v1/pipeline_validation.go
+    holders: ["tekton.dev/{Pipeline,PipelineRun}"]
+    paths: ["{spec,spec.pipelineSpec}.{tasks,finally}[].taskRef"]
+    when: { ./apiVersion: [""] }
+    fields: { kind: kind }
+    defaults: { group: tekton.dev }
+    warnOnly: true
+
   # Without a name, a custom task's apiVersion and kind only pick a controller. A TaskRun always gets a Task.
   - name: tekton-tasks
     source: tektoncd/pipeline pkg/controller/filter.go, pkg/reconciler/taskrun/resources/taskref.go
