@@ -88,6 +88,14 @@ def warn(message: str) -> None:
     print(f"warning: {message}", file=sys.stderr)
 
 
+def git(repository: Path, *arguments: str) -> str:
+    command = ["git", "-C", str(repository), *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode != 0:
+        raise EntryError(f"git {arguments[0]} failed in {repository}: {done.stderr.strip()}")
+    return done.stdout
+
+
 class History:
     def __init__(self, entry: Entry, repository: Path) -> None:
         self.upstream = entry.upstream
@@ -99,11 +107,7 @@ class History:
         self.set_up_of_blob = cache(self.read_set_up)
 
     def git(self, *arguments: str) -> str:
-        command = ["git", "-C", str(self.repository), *arguments]
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-        if done.returncode != 0:
-            raise EntryError(f"git {arguments[0]} failed in {self.repository}: {done.stderr.strip()}")
-        return done.stdout
+        return git(self.repository, *arguments)
 
     def releases(self) -> list[Release]:
         """In order of their numbers, from the first one that was current in 2022. No prereleases."""

@@ -69,7 +69,8 @@ class Trial:
     def render(self, history: History, folder: Path) -> list[Crd]:
         """Finds the workloads, and returns the CRDs that come with them."""
         try:
-            manifests = render(Tree(history, self.release, folder), self.entry.upstream, self.release, self.minor)
+            tree = Tree(history.repository, self.release.tag, folder)
+            manifests = render(tree, self.entry.upstream, self.release, self.minor)
             self.workloads = workloads_in(manifests)
             set_release(self.workloads, self.entry, self.release.numbers)
             if not any(map(self.workloads_of, self.entry.images)):

@@ -1,10 +1,10 @@
-"""Copies files of one release out of a git repository that may have no work tree."""
+"""Copies files of one revision out of a git repository that may have no work tree."""
 
 import posixpath
 import subprocess
 from pathlib import Path
 
-from .history import History, Release
+from .history import git
 
 LINK_MODE = "120000"
 MAX_LINKS = 8
@@ -15,13 +15,13 @@ class RenderError(Exception):
 
 
 class Tree:
-    def __init__(self, history: History, release: Release, folder: Path) -> None:
-        self.repository = history.repository
+    def __init__(self, repository: Path, revision: str, folder: Path) -> None:
+        self.repository = repository
         self.folder = folder
         self.blobs: dict[str, str] = {}
         self.links: set[str] = set()
         self.folders: set[str] = set()
-        for line in history.git("ls-tree", "-r", "-t", "-z", release.tag).split("\0")[:-1]:
+        for line in git(repository, "ls-tree", "-r", "-t", "-z", revision).split("\0")[:-1]:
             about, _, path = line.partition("\t")
             mode, sort, blob = about.split()
             if ".." in path.split("/"):
