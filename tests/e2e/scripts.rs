@@ -209,3 +209,91 @@ fn an_operator_is_drafted_extended_verified_and_measured() {
         ],
     );
 }
+
+/// A repository with one CRD and two examples, of which one names a removed API, and a list that names it.
+const EXAMPLES_PROJECT: &str = r#"
+    export GIT_CONFIG_GLOBAL=/dev/null
+    mkdir -p data/projects widgets/templates widgets/examples && cd widgets && git init -q .
+    echo '
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.org}
+spec:
+  group: example.org
+  scope: Namespaced
+  names: {kind: Widget, plural: widgets}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              properties: {storeKind: {type: string, enum: [Secret]}}' > templates/crd.yaml
+    widget() {
+        printf 'apiVersion: example.org/v1\nkind: Widget\nmetadata: {name: %s}\nspec: {%s}\n' $1 "$2" > examples/$1.yaml
+    }
+    widget new 'target: {apiVersion: apps/v1, kind: Deployment, name: a}, storeKind: Secret, noteKind: Pod'
+    widget old 'target: {apiVersion: extensions/v1beta1, kind: Deployment, name: a}'
+    git add . && git -c user.name=Test -c user.email=test@example.org commit -q -m Widgets
+    printf '[[project]]\nrepository = "example/widgets"\ncommit = "%s"\n' $(git rev-parse HEAD) > ../data/projects/a.toml
+    printf 'crds = ["templates/"]\nexamples = ["examples/"]\n' >> ../data/projects/a.toml"#;
+
+const HARMLESS_NOTE: &str = r#"[[harmless]]
+holders = ["example.org/Widget"]
+below = ["spec.noteKind"]
+why = "never read"
+source = "example/widgets main.go"
+"#;
+
+#[test]
+fn the_ecosystem_report_shows_what_changed_and_counts_planted_faults() {
+    let folder = TempDir::new().unwrap();
+    let mut setup = Command::new("sh");
+    setup.args(["-ec", EXAMPLES_PROJECT]);
+    run(setup.current_dir(folder.path()), "").ok();
+    let source = format!("file://{}/{{name}}", folder.path().display());
+    let report = |arguments: &[&str]| {
+        let mut command = Command::new(project("scripts/ecosystem-report"));
+        command
+            .args(["--data", "data", "--cache", "cache", "--source", &source])
+            .args(["--gvkguard", env!("CARGO_BIN_EXE_gvkguard")])
+            .args(arguments);
+        run(command.current_dir(folder.path()), "")
+    };
+    let denial = "examples/old.yaml: spec.target: error[removed] extensions/v1beta1/Deployment";
+
+    assert_has(
+        &report(&["--accept"]).exits(1).stdout,
+        &[
+            &format!("+ {denial}"),
+            "References: 1 denied (0 right, 0 wrong, 1 unlabelled)",
+        ],
+    );
+    let accepted = folder.path().join("data/accepted.tsv");
+    let rows = fs::read_to_string(&accepted).unwrap();
+    fs::write(&accepted, rows.replace("unlabelled", "right: removed")).unwrap();
+    assert_has(&report(&[]).ok(), &["0 new, 0 gone", "1 denied (1 right"]);
+
+    let config = "version: 1\nlookAlikes: [extensions/Deployment]\n";
+    fs::write(folder.path().join("config.yaml"), config).unwrap();
+    assert_has(
+        &report(&["--config", "config.yaml"]).exits(1).stdout,
+        &[&format!("- {denial}"), "0 new, 1 gone"],
+    );
+
+    assert_has(
+        &report(&["plant"]).exits(1).stdout,
+        &[
+            "missed: example.org/Widget spec.noteKind: kind of Pod",
+            "3 of 4 reported (75.0%): 3 denied",
+            "Faults that the API server stops: 1.",
+        ],
+    );
+    fs::write(folder.path().join("data/harmless.toml"), HARMLESS_NOTE).unwrap();
+    assert_has(&report(&["plant"]).ok(), &["3 of 3 reported"]);
+}

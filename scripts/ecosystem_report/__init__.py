@@ -1,0 +1,1 @@
+"""Measures the files in src/knowledge/rules on the examples of their projects."""
