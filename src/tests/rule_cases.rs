@@ -220,9 +220,8 @@ fn the_first_edition_denies_by_a_new_rule_only_what_a_shape_denied() {
     for ecosystem in &all {
         for case in ecosystem.cases.iter().filter(|case| case.verdict == "deny") {
             let is_denied = ecosystem.judge(case, &first).0 == "deny";
-            assert_eq!(
-                is_denied,
-                ecosystem.judge(case, &shapes).0 == "deny",
+            assert!(
+                !is_denied || ecosystem.judge(case, &shapes).0 == "deny",
                 "{}, {}",
                 case.rule,
                 case.name
