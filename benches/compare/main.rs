@@ -3,7 +3,7 @@
 //!     cargo bench --features internals [-- PART...]
 //!     cargo bench --features internals -- against OTHER_BINARY
 //!
-//! The parts are reviews, scaling, greedy, check, crds, audit and releases; and soak, which only runs when it is named.
+//! The parts are reviews, scaling, greedy, check, crds, audit, releases and render; and soak, which only runs when it is named.
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
@@ -12,6 +12,7 @@ mod clusters;
 mod greedy;
 mod load;
 mod releases;
+mod rendering;
 mod reviews;
 mod rivals;
 mod scaling;
@@ -39,7 +40,7 @@ fn main() {
     }
     for part in if parts.is_empty() {
         vec![
-            "reviews", "scaling", "greedy", "check", "crds", "audit", "releases",
+            "reviews", "scaling", "greedy", "check", "crds", "audit", "releases", "render",
         ]
     } else {
         parts
@@ -56,6 +57,10 @@ fn main() {
             "crds" => clusters::many_large_crds(),
             "audit" => clusters::many_holders(),
             "releases" => releases::many_releases(),
+            "render" => {
+                rendering::many_overlays();
+                rendering::one_line();
+            }
             "soak" => soak::run(),
             other => panic!("no part is called {other}"),
         }

@@ -63,7 +63,10 @@ impl Application<'_> {
     fn work(&self, source: &Value) -> Result<Work, Failure> {
         let url = text(source, "/repoURL");
         if source.get("plugin").is_some() {
-            return passed_over("it takes a plugin, and none is run");
+            return Ok(Work::Plugin(
+                self.repository
+                    .folder_at(Some(url), text(source, "/path"))?,
+            ));
         }
         if source.get("chart").is_some()
             || url.starts_with("oci://") && source.get("helm").is_some()

@@ -7,6 +7,9 @@ use serde_json::{Map, Value};
 use super::{Applier, Name, substitution::Variables};
 use crate::report::Location;
 
+/// A cause for passing something over.
+pub(super) const TAKES_A_PLUGIN: &str = "it takes a plugin, and none is run";
+
 /// Why something was not rendered.
 #[derive(Clone, Debug)]
 pub(super) enum Failure {
@@ -75,6 +78,8 @@ pub(super) enum Work {
     Files(Vec<PathBuf>),
     Kustomize(Build),
     Chart(Box<Chart>),
+    /// A plugin makes who knows what of this folder, so nothing in it means what it seems to.
+    Plugin(PathBuf),
 }
 
 /// A kustomization that is put around files and folders.

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{
     chart::Capabilities,
-    job::{Build, Chart, ChartPlace, Failure, RemoteChart, Values, passed_over},
+    job::{Build, Chart, ChartPlace, Failure, RemoteChart, TAKES_A_PLUGIN, Values, passed_over},
     layers::{Layer, Layers, RESOURCE_KEYS, is_remote},
     values::{is_true, items, scalar, some_text, text, texts},
     workshop::Workshop,
@@ -59,7 +59,7 @@ impl Workshop<'_> {
                 if error.contains("external plugins disabled")
                     || error.contains("--enable-helm") =>
             {
-                passed_over("it takes a plugin, and none is run")
+                passed_over(TAKES_A_PLUGIN)
             }
             built => built,
         }

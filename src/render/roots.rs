@@ -245,6 +245,7 @@ impl Roots {
 fn local_paths(work: Work) -> Vec<PathBuf> {
     match work {
         Work::Files(files) => files,
+        Work::Plugin(folder) => vec![folder],
         Work::Kustomize(build) => build.resources,
         Work::Chart(chart) => match chart.place {
             ChartPlace::Local(folder) => vec![folder],

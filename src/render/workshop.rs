@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::{
     Settings, cache,
     chart::Capabilities,
-    job::{ChartPlace, Failure, Job, Values, Work},
+    job::{ChartPlace, Failure, Job, TAKES_A_PLUGIN, Values, Work, passed_over},
     layers::Layers,
     programs::Programs,
     repository::Repository,
@@ -96,6 +96,12 @@ impl<'a> Workshop<'a> {
         let mut files = Vec::new();
         let made = match &job.plan.work {
             Work::Files(files) => return (files.clone(), self.read(files)),
+            Work::Plugin(folder) => {
+                return (
+                    files_below(self.repository, folder),
+                    passed_over(TAKES_A_PLUGIN),
+                );
+            }
             Work::Kustomize(build) => {
                 let layers = Layers::read(
                     self.repository,

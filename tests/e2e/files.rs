@@ -290,7 +290,7 @@ fn what_was_not_seen_is_counted_and_never_an_all_clear() {
 #[test]
 fn what_helm_prints_around_a_manifest_is_passed_over() {
     let plane = Plane::start();
-    let old = json!({"apiVersion": "autoscaling/v2", "kind": "HorizontalPodAutoscaler", "metadata": {"name": "a"}, "spec": {"maxReplicas": 1, "scaleTargetRef": reference("apps/v1beta1", "Deployment")}});
+    let old = json!({"apiVersion": "autoscaling/v2", "kind": "HorizontalPodAutoscaler", "metadata": {"name": "a"}, "spec": {"maxReplicas": 1, "scaleTargetRef": reference("extensions/v1beta1", "Deployment")}});
     let hook = with(
         with(old.clone(), "metadata|name", "hook"),
         "metadata|annotations|helm.sh/hook",

@@ -252,10 +252,12 @@ fn an_edit_must_suit_every_cluster_and_an_autoscalers_two_schemas_are_one() {
             )
             .json();
         let prefix = format!("io.k8s.api.autoscaling.{version}.");
+        // No manifest has a status.
         let all = document["components"]["schemas"]
             .as_object()
             .unwrap()
-            .iter();
+            .iter()
+            .filter(|(name, _)| !name.ends_with("Status"));
         let fields = |schema: &Value| {
             json!([
                 Vec::from_iter(schema["properties"].as_object().unwrap().keys()),

@@ -386,11 +386,15 @@ fn argo_cd_is_followed_with_its_skip_crds_and_its_client_side_apply() {
     );
     checkout.write("plain/a.yaml", autoscaler("apps/v1"));
     checkout.write("plain/main.jsonnet", "{}");
+    checkout.write(
+        "magic/kustomization.yaml",
+        "resources: [made-by-the-plugin.yaml]",
+    );
     let others = [
         application("plain", json!({"path": "plain"})),
         application(
             "magic",
-            json!({"path": "plain", "plugin": {"name": "magic"}}),
+            json!({"path": "magic", "plugin": {"name": "magic"}}),
         ),
         with(
             application("far", json!({"path": "plain"})),
@@ -432,6 +436,7 @@ fn argo_cd_is_followed_with_its_skip_crds_and_its_client_side_apply() {
     );
     assert_eq!(check(ahead).findings(&["/reason"]), ["version-not-served"]);
     checkout.write("apps/others.yaml", stream(&others[..1]));
+    fs::remove_dir_all(checkout.path("magic")).unwrap();
     assert_eq!(
         check(with(on_the_server, "spec|source|helm|skipCrds", true)).findings(&["/reason"]),
         ["group-not-served"]
@@ -583,7 +588,7 @@ fn the_config_file_gives_each_folder_its_snapshot() {
 fn the_github_action_passes_its_inputs_on_as_text() {
     let checkout = Checkout::with(&["kustomize"]);
     checkout.write("a $(b)/kustomization.yaml", "resources: [web.yaml]");
-    checkout.write("a $(b)/web.yaml", autoscaler("apps/v1beta1"));
+    checkout.write("a $(b)/web.yaml", autoscaler("extensions/v1beta1"));
     fs::create_dir_all(checkout.beside("gvkguard/bin")).unwrap();
     symlink(
         env!("CARGO_BIN_EXE_gvkguard"),

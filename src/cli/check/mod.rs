@@ -92,10 +92,10 @@ pub struct Check {
     #[arg(long)]
     list_skipped: bool,
     /// Make the edits that have one safe answer, and report what is left
-    #[arg(long, conflicts_with = "render")]
+    #[arg(long, conflicts_with_all = ["render", "helm"])]
     fix: bool,
     /// Print those edits in place of the report, and write nothing
-    #[arg(long, conflicts_with_all = ["render", "output"])]
+    #[arg(long, conflicts_with_all = ["render", "helm", "output"])]
     diff: bool,
     #[command(flatten)]
     rendering: RenderOptions,
