@@ -14,6 +14,11 @@ static PARSER: LazyLock<fn(&[u8])> =
         Ok("manifests") => fuzz::manifests,
         Ok("config") => fuzz::config,
         Ok("snapshot") => fuzz::snapshot,
+        Ok("log") => fuzz::log,
+        Ok("stored_manifest") => fuzz::stored_manifest,
+        Ok("fixes") => fuzz::fixes,
+        Ok("variables") => fuzz::variables,
+        Ok("schema") => fuzz::schema,
         _ => panic!("run scripts/fuzz, which sets GVKGUARD_FUZZ"),
     });
 

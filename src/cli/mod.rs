@@ -9,6 +9,7 @@ mod options;
 mod output;
 mod serve;
 mod snapshot;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod who_uses;
@@ -55,6 +56,7 @@ enum Command {
     WhoUses(who_uses::WhoUses),
     Explain(explain::Explain),
     Mend(mend::Mend),
+    Survey(survey::Survey),
     /// Print what the cluster serves, as a file for `check --snapshot`
     #[command(after_help = "Example:\n  gvkguard snapshot --context prod > clusters/prod.json")]
     Snapshot,
@@ -123,6 +125,11 @@ async fn run(Arguments { command, options }: Arguments) -> anyhow::Result<u8> {
         Command::Explain(explain) => return explain.run(&options.connection()?).await,
         Command::Mend(mend) => mend.run(&options.connection()?).await?,
         Command::Serve(serve) => serve.run(options.config()?, &options.connection()?).await?,
+        Command::Survey(survey) => {
+            survey
+                .run(&options.config()?, &options.connection()?)
+                .await?
+        }
         Command::Snapshot => snapshot::run(&options.connection()?).await?,
         Command::Rules => {
             // This is how a config file is tried without a cluster.

@@ -10,18 +10,21 @@ use serde_json::json;
 
 use crate::{
     api::{self, Api},
-    catalog::{Catalog, CustomKinds, Inventory, Transition, history},
+    catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, Transition, history},
     cli::check::{HelmCommand, Target, examine},
-    document::{Document, json},
+    document::{Document, MAX_NODES_IN_OBJECT, json, stream},
     formats::snapshot::Snapshot,
-    helm::{self, Operation, Record, Store},
+    helm::{self, Operation, Record, Store, mending},
     judge::{Circumstances, Config, Judge, OldObject, Question, View},
-    references::Holder,
+    logs::Scanner,
+    references::{Holder, survey},
+    render::substitution::Variables,
     report::{
         admission::{Occasion, Outcome},
+        explanation::Explanations,
         output::Format,
     },
-    sources::{Source, bundle::Bundle, files},
+    sources::{Source, bundle::Bundle, editing, files, templates},
     webhook::review::Request,
 };
 
@@ -262,6 +265,95 @@ pub fn snapshot(bytes: &[u8]) {
             if let Some(object) = kind.with_defaults(&version.name, SAMPLE.root()) {
                 judge_object(&object, &CONFIG, &view);
             }
+        }
+    }
+}
+
+/// A log for `explain`.
+pub fn log(bytes: &[u8]) {
+    static SCANNER: LazyLock<Scanner> = LazyLock::new(|| Scanner::new().unwrap());
+    let mut scanner = SCANNER.clone();
+    scanner.feed(bytes);
+    let mut out = Vec::new();
+    let explanations = Explanations::new(&scanner.finish().list, &VIEW.catalog, Vec::new());
+    explanations.write(&mut out).unwrap();
+    assert!(!out.iter().any(|byte| *byte < b' ' && *byte != b'\n'));
+}
+
+/// A release's stored manifest, which must need no more mending once it is mended.
+pub fn stored_manifest(bytes: &[u8]) {
+    let Ok(mended) = mending::mend(&String::from_utf8_lossy(bytes), &VIEW.catalog) else {
+        return;
+    };
+    let left = mending::mend(&mended.manifest, &VIEW.catalog)
+        .unwrap()
+        .mends;
+    assert!(
+        left.iter()
+            .all(|mend| mend.treatment == mending::Treatment::CannotTell)
+    );
+}
+
+/// A file for `check --fix`, whose edits must land on the right bytes and lose no object.
+pub fn fixes(bytes: &[u8]) {
+    let examined = |text: &str| {
+        let sources = [Source::new("a.yaml".into(), text.into(), false)];
+        let bundle = Bundle::survey(&sources);
+        examine(
+            &bundle,
+            &[Target::new(view(), "default", &bundle, None, &CONFIG)],
+            &CONFIG,
+        )
+    };
+    let Ok(text) = files::decode(bytes.into()) else {
+        return;
+    };
+    let report = examined(&text);
+    let replacements = editing::agreed(
+        report
+            .entries
+            .iter()
+            .flat_map(|entry| &entry.replacements)
+            .collect(),
+    );
+    let mut expected = text.clone();
+    for replacement in replacements.iter().rev() {
+        expected.replace_range(replacement.bytes.clone(), &replacement.text);
+    }
+    assert_eq!(
+        files::decode(editing::apply(bytes, &text, &replacements)).unwrap(),
+        expected
+    );
+    assert_eq!(examined(&expected).objects, report.objects);
+}
+
+/// Text with Flux's variables in it, or with a template's actions.
+pub fn variables(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let variables = Variables {
+        known: [("a".into(), "é1.2".into())].into(),
+        is_partial: bytes.len().is_multiple_of(2),
+    };
+    variables.substitute(&text);
+    templates::is_template(&text);
+}
+
+/// A CRD with its schema.
+pub fn schema(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    for chunk in stream::split(&text) {
+        let document = chunk.parse(MAX_NODES_IN_OBJECT).ok();
+        let Some(kind) = document.and_then(|it| Kind::from_crd(it.root(), Detail::Schemas)) else {
+            continue;
+        };
+        assert!(kind.fields_lacking_in(&kind).is_empty());
+        survey::candidates(&kind, &CONFIG.rules);
+        for fields in kind
+            .versions
+            .iter()
+            .filter_map(|version| version.fields.as_ref())
+        {
+            fields.unknown_in(SAMPLE.root());
         }
     }
 }

@@ -166,6 +166,15 @@ impl Plan {
         None
     }
 
+    /// The rules for this very field at that version of the holder, whatever their conditions.
+    pub fn rules_at(&self, version: &str) -> impl Iterator<Item = &Rule> {
+        let rules = self
+            .rules
+            .iter()
+            .filter(move |(only_at, _)| only_at.is_empty() || only_at == version);
+        rules.map(|(_, rule)| rule.as_ref())
+    }
+
     /// The plan for an entry of this map.
     pub fn below_key(&self, key: &str) -> Option<&Plan> {
         self.keys

@@ -4,7 +4,7 @@
 mod tests;
 mod wordings;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use crate::api::Api;
 use wordings::Wordings;
@@ -39,7 +39,7 @@ pub enum Complaint {
 }
 
 /// What the lines before say of this one, since some errors take several.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Context {
     is_helm_record: bool,
     /// Of the last object that could not be applied.
@@ -47,8 +47,9 @@ struct Context {
 }
 
 /// Takes a log of any size in pieces, in bounded memory.
+#[derive(Clone)]
 pub struct Scanner {
-    wordings: Wordings,
+    wordings: Arc<Wordings>,
     line: Vec<u8>,
     context: Context,
     /// Each with its place among the others.
@@ -68,7 +69,7 @@ impl Scanner {
     /// With nothing read yet.
     pub fn new() -> Result<Self, regex::Error> {
         Ok(Self {
-            wordings: Wordings::new()?,
+            wordings: Arc::new(Wordings::new()?),
             line: Vec::new(),
             context: Context::default(),
             complaints: HashMap::new(),

@@ -3,6 +3,7 @@
 mod fields;
 mod requirements;
 mod shapes;
+pub mod survey;
 mod walk;
 mod writers;
 

@@ -15,7 +15,7 @@ mod programs;
 mod repository;
 mod roots;
 mod session;
-mod substitution;
+pub mod substitution;
 mod values;
 mod workshop;
 

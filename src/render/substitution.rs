@@ -15,7 +15,7 @@ const MAX_EXPRESSION_BYTES: usize = 4096;
 
 /// What a Kustomization substitutes.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Variables {
+pub struct Variables {
     pub known: BTreeMap<String, String>,
     /// There may be more, from a Secret or from outside the repository. Then any other variable is
     /// left as it is written, and no reference with one in it is judged.

@@ -10,6 +10,7 @@ pub mod mending;
 pub mod operators_page;
 pub mod output;
 pub mod rules_page;
+pub mod survey;
 #[cfg(test)]
 mod tests;
 pub mod text;

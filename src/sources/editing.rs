@@ -79,6 +79,17 @@ pub fn replacements(
     each.collect::<Option<_>>().unwrap_or_default()
 }
 
+/// Sorted. Those that two clusters would make differently are left out.
+pub fn agreed(mut replacements: Vec<&Replacement>) -> Vec<&Replacement> {
+    replacements.sort_by_key(|it| (it.bytes.start, &it.text));
+    replacements.dedup();
+    let places = replacements.chunk_by(|a, b| a.bytes.start == b.bytes.start);
+    places
+        .filter(|place| place.len() == 1)
+        .map(|place| place[0])
+        .collect()
+}
+
 /// The bytes of a file after the replacements, whose positions are in its decoded text.
 ///
 /// Decoding keeps every ASCII character and makes none, so the nth of the text is the nth of the file.

@@ -32,6 +32,7 @@ mod rendering;
 mod sarif;
 mod scripts;
 mod support;
+mod survey;
 mod traefik;
 mod upgrades;
 mod webhook;

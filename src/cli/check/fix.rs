@@ -31,17 +31,6 @@ struct Edited {
 #[derive(Default)]
 pub(super) struct Edits(BTreeMap<String, Edited>);
 
-/// Sorted. Those that two clusters would make differently are left out.
-fn agreed(mut replacements: Vec<&Replacement>) -> Vec<&Replacement> {
-    replacements.sort_by_key(|it| (it.bytes.start, &it.text));
-    replacements.dedup();
-    let places = replacements.chunk_by(|a, b| a.bytes.start == b.bytes.start);
-    places
-        .filter(|place| place.len() == 1)
-        .map(|place| place[0])
-        .collect()
-}
-
 impl Edited {
     /// A pipe cannot be read twice, and is never written.
     fn of(source: &Source) -> Self {
@@ -77,7 +66,8 @@ impl Edits {
         }
         let mut has_any = false;
         for source in sources {
-            let replacements = agreed(by_file.remove(source.name.as_str()).unwrap_or_default());
+            let replacements =
+                editing::agreed(by_file.remove(source.name.as_str()).unwrap_or_default());
             if replacements.is_empty() {
                 continue;
             }

@@ -233,7 +233,10 @@ impl Check {
             text::count(edits.count(), "value"),
             text::count(report.entries.len(), "finding"),
         );
-        let _ = writeln!(err, "--fix would change {fixed}, and leave {left}.");
+        let _ = writeln!(
+            err,
+            "--fix would change {fixed}, and leave {left} in what could be checked."
+        );
         Ok(report.exit_status().max((edits.count() > 0).into()))
     }
 }
