@@ -54,6 +54,64 @@ cases:
       kind: EventSource
       spec: { resource: { tills: { group: shop.example.org, version: v1, resource: tills } } }
 
+  - rule: argo-events-triggered-object-maybe-elsewhere
+    name: A removed version, with what may be a kubeconfig
+    verdict: warn
+    object:
+      apiVersion: argoproj.io/v1alpha1
+      kind: Sensor
+      spec:
+        template:
+          container:
+            env: [{ name: KUBECONFIG, value: /far/config }]
+            volumeMounts: [{ name: far, mountPath: /far }]
+        triggers:
+          - template:
+              k8s:
+                source: { resource: { apiVersion: batch/v1beta1, kind: CronJob, spec: {} } }
+
+  - rule: argo-events-triggered-object-maybe-elsewhere
+    name: A Job, with what may be a kubeconfig
+    verdict: silent
+    object:
+      apiVersion: argoproj.io/v1alpha1
+      kind: Sensor
+      spec:
+        template:
+          container:
+            env: [{ name: KUBECONFIG, value: /far/config }]
+            volumeMounts: [{ name: far, mountPath: /far }]
+        triggers:
+          - template:
+              k8s:
+                source: { resource: { apiVersion: batch/v1, kind: Job, spec: {} } }
+
+  - rule: argo-events-triggered-object-with-parameters
+    name: A kind that the event fills in
+    verdict: warn
+    object:
+      apiVersion: argoproj.io/v1alpha1
+      kind: Sensor
+      spec:
+        triggers:
+          - template:
+              k8s:
+                source: { resource: { apiVersion: batch/v1, kind: FromEvent, spec: {} } }
+            parameters: [{ src: { dependencyName: order, dataKey: kind }, dest: k8s.source.resource.kind }]
+
+  - rule: argo-events-triggered-object-with-parameters
+    name: A Job that the event may change
+    verdict: silent
+    object:
+      apiVersion: argoproj.io/v1alpha1
+      kind: Sensor
+      spec:
+        triggers:
+          - template:
+              k8s:
+                source: { resource: { apiVersion: batch/v1, kind: Job, spec: {} } }
+            parameters: [{ src: { dependencyName: order, dataKey: kind }, dest: k8s.source.resource.kind }]
+
   - rule: argo-events-triggered-object
     name: A CronJob at a removed version
     verdict: deny

@@ -17,14 +17,29 @@ rules:
     source: argoproj/argo-events pkg/eventsources/sources/resource/start.go
     <<: *watched
 
+  # A Sensor takes a kubeconfig in the same way.
+  - name: argo-events-triggered-object-maybe-elsewhere
+    source: argoproj/argo-events pkg/sensors/cmd/start.go, pkg/reconciler/sensor/resource.go
+    when: { spec.template.container.env: ["?*"], spec.template.container.volumeMounts: ["?*"] }
+    warnOnly: true
+    <<: &triggered
+      holders: &sensor [argoproj.io/Sensor]
+      paths: ["spec.triggers[]{,.dlqTrigger}.template.k8s.source.resource"]
+      role: created
+
+  # A trigger's own parameters may replace the apiVersion and the kind before they are read.
+  - name: argo-events-triggered-object-with-parameters
+    source: argoproj/argo-events pkg/sensors/listener.go, pkg/sensors/triggers/params.go
+    when: { ../../../../parameters: ["?*"] }
+    warnOnly: true
+    <<: *triggered
+
   # Argo Workflows shares its group with Argo Events, and is needed only once the trigger fires.
   - name: argo-events-triggered-object
     source: argoproj/argo-events pkg/sensors/triggers/triggers.go, pkg/sensors/triggers/standard-k8s/standard-k8s.go
-    holders: &sensor [argoproj.io/Sensor]
-    paths: ["spec.triggers[]{,.dlqTrigger}.template.k8s.source.resource"]
-    role: created
     coreAliases: []
     mayArriveLater: { kinds: ["*Workflow*"], exceptInGroups: ["*"] }
+    <<: *triggered
 
   # The argo command line tool decides what it takes.
   - name: argo-events-triggered-workflow
