@@ -20,7 +20,7 @@ cases:
       spec: { targetRefs: [{ group: networking.k8s.io, kind: Ingress, name: web }] }
   - rule: apisix-consumer-gateway
     name: A gateway in lower case
-    verdict: deny
+    verdict: warn
     object:
       apiVersion: apisix.apache.org/v1alpha1
       kind: Consumer

@@ -10,10 +10,12 @@ rules:
       fields: { group: group, kind: kind }
       case: strict
 
+  # A wrong group or kind hides a Consumer only until its Gateway changes or the controller restarts.
   - name: apisix-consumer-gateway
-    source: apache/apisix-ingress-controller internal/controller/utils.go
+    source: apache/apisix-ingress-controller internal/controller/utils.go, internal/controller/consumer_controller.go
     holders: [apisix.apache.org/Consumer]
     paths: [spec.gatewayRef]
     defaults: { group: gateway.networking.k8s.io, kind: Gateway }
     accepts: [gateway.networking.k8s.io/Gateway]
+    warnOnly: true
     <<: *compared
