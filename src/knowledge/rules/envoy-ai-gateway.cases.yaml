@@ -5,6 +5,7 @@ crds:
   - { group: aigateway.envoyproxy.io, kind: BackendSecurityPolicy, versions: [v1beta1] }
   - { group: gateway.networking.k8s.io, kind: Gateway, versions: [v1] }
   - { group: gateway.envoyproxy.io, kind: Backend, versions: [v1alpha1] }
+  - { group: shop.example.org, kind: Bucket, versions: [v1] }
 cases:
   - rule: envoy-ai-gateway-route-parents
     name: A parent Gateway in the core group
@@ -36,7 +37,7 @@ cases:
       spec: { rules: [{ backendRefs: [{ name: llama }] }] }
   - rule: envoy-ai-gateway-mcp-backends
     name: A Backend without its group
-    verdict: deny
+    verdict: silent
     object:
       apiVersion: aigateway.envoyproxy.io/v1beta1
       kind: MCPRoute
@@ -48,6 +49,27 @@ cases:
       apiVersion: aigateway.envoyproxy.io/v1beta1
       kind: MCPRoute
       spec: { backendRefs: [{ group: gateway.envoyproxy.io, kind: Backend, name: tools }] }
+  - rule: envoy-ai-gateway-mcp-backends
+    name: A backend with a misspelt kind
+    verdict: deny
+    object:
+      apiVersion: aigateway.envoyproxy.io/v1beta1
+      kind: MCPRoute
+      spec: { backendRefs: [{ kind: Backnd, name: tools }] }
+  - rule: envoy-ai-gateway-mcp-backends-in-other-groups
+    name: A Service in the group core
+    verdict: deny
+    object:
+      apiVersion: aigateway.envoyproxy.io/v1beta1
+      kind: MCPRoute
+      spec: { backendRefs: [{ group: core, kind: Service, name: tools }] }
+  - rule: envoy-ai-gateway-mcp-backends-in-other-groups
+    name: An extension's own backend
+    verdict: silent
+    object:
+      apiVersion: aigateway.envoyproxy.io/v1beta1
+      kind: MCPRoute
+      spec: { backendRefs: [{ group: shop.example.org, kind: Bucket, name: tools }] }
   - rule: envoy-ai-gateway-secrets
     name: A Secret with a group that is never read
     verdict: silent

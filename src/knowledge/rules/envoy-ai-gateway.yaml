@@ -18,14 +18,21 @@ rules:
     paths: ["spec.rules[].backendRefs[]", spec.backendRef, "spec.targetRefs[]"]
     <<: *compared
 
-  # Copied to an HTTPRoute for Envoy Gateway.
+  # Copied to an HTTPRoute for Envoy Gateway, where any of three groups will do for any backend.
   - name: envoy-ai-gateway-mcp-backends
-    source: envoyproxy/ai-gateway internal/controller/mcp_route.go; envoyproxy/gateway internal/gatewayapi/validate.go
-    holders: [aigateway.envoyproxy.io/MCPRoute]
-    paths: ["spec.backendRefs[]"]
+    when: { ./group: ["", multicluster.x-k8s.io, gateway.envoyproxy.io] }
+    fields: { kind: kind }
+    defaults: { group: "*", kind: Service }
+    case: strict
+    <<: &mcp-backends
+      source: envoyproxy/ai-gateway internal/controller/mcp_route.go; envoyproxy/gateway internal/gatewayapi/validate.go
+      holders: [aigateway.envoyproxy.io/MCPRoute]
+      paths: ["spec.backendRefs[]"]
+
+  - name: envoy-ai-gateway-mcp-backends-in-other-groups
     defaults: { kind: Service }
     coreAliases: []
-    <<: *compared
+    <<: [*mcp-backends, *compared]
 
   # Only the name is read.
   - name: envoy-ai-gateway-secrets
