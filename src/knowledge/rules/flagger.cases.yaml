@@ -115,3 +115,19 @@ cases:
       apiVersion: flagger.app/v1beta1
       kind: Canary
       spec: { service: { gatewayRefs: [{ group: core, kind: Service, name: web }] } }
+
+  - rule: flagger-unused-gateways
+    name: An absent parent that another provider never reads
+    verdict: silent
+    object:
+      apiVersion: flagger.app/v1beta1
+      kind: Canary
+      spec: { provider: "istio", service: { gatewayRefs: [{ kind: ListenerSet, name: public }] } }
+
+  - rule: flagger-unused-gateways
+    name: An absent parent with Gateway API as the provider
+    verdict: deny
+    object:
+      apiVersion: flagger.app/v1beta1
+      kind: Canary
+      spec: { provider: "gatewayapi:v1", service: { gatewayRefs: [{ kind: ListenerSet, name: public }] } }

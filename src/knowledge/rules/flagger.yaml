@@ -48,6 +48,14 @@ rules:
     when: { ./group: [core], ./kind: [Service] }
     role: skip
 
+  # No other provider reads these. An empty one stands for a flag of the controller.
+  - name: flagger-unused-gateways
+    source: fluxcd/flagger pkg/router/factory.go, pkg/controller/scheduler.go
+    holders: *canary
+    paths: ["spec.service.gatewayRefs[]"]
+    unless: { spec.provider: ["", "gatewayapi*"] }
+    role: skip
+
   # Copied to the parents of an HTTPRoute.
   - name: flagger-gateways
     source: fluxcd/flagger pkg/router/gateway_api.go
