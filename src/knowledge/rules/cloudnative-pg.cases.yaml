@@ -31,3 +31,10 @@ cases:
         bootstrap:
           recovery:
             volumeSnapshots: { storage: { apiGroup: snapshot.storage.k8s.io, kind: VolumeSnapshot, name: nightly } }
+  - rule: cloudnative-pg-volume-sources
+    name: A source whose group is not installed
+    verdict: warn
+    object:
+      apiVersion: postgresql.cnpg.io/v1
+      kind: Cluster
+      spec: { storage: { pvcTemplate: { dataSourceRef: { apiGroup: shop.example.org, kind: Seed, name: first } } } }

@@ -2,9 +2,9 @@ ecosystem: CloudNativePG
 edition: 2
 
 rules:
-  # Copied to the claims of the instances.
+  # Copied to the claims of the instances. A Cluster that is restored with its claims needs no snapshot API.
   - name: cloudnative-pg-volume-sources
-    source: cloudnative-pg/cloudnative-pg pkg/reconciler/persistentvolumeclaim/build.go, internal/webhook/v1/cluster_webhook.go
+    source: cloudnative-pg/cloudnative-pg pkg/reconciler/persistentvolumeclaim/build.go, internal/webhook/v1/cluster_webhook.go, internal/controller/cluster_restore.go
     holders: [postgresql.cnpg.io/Cluster]
     paths:
       - "spec.bootstrap.recovery.volumeSnapshots.{storage,walStorage,tablespaceStorage.*}"
@@ -12,3 +12,4 @@ rules:
     fields: { group: apiGroup, kind: kind }
     case: strict
     coreAliases: []
+    severity: { group-not-served: warn }
