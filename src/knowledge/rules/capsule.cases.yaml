@@ -68,15 +68,29 @@ cases:
       kind: Tenant
       spec: { rules: [{ enforce: { metadata: [{ apiGroups: [apps/v1], kinds: [Deployment] }] } }] }
   - rule: capsule-quota-any-version
-    name: A source in any version of a group
+    name: A source in one version
     verdict: silent
+    object:
+      apiVersion: capsule.clastix.io/v1beta2
+      kind: CustomQuota
+      spec: { sources: [{ apiVersion: apps/v1, kind: Deployment }] }
+  - rule: capsule-quota-any-version
+    name: A source in any version of a group
+    verdict: warn
     object:
       apiVersion: capsule.clastix.io/v1beta2
       kind: CustomQuota
       spec: { sources: [{ apiVersion: apps/*, kind: Deployment }] }
   - rule: capsule-quota-any-kind
-    name: A source of any kind
+    name: A source of one kind
     verdict: silent
+    object:
+      apiVersion: capsule.clastix.io/v1beta2
+      kind: CustomQuota
+      spec: { sources: [{ apiVersion: apps/v1, kind: Deployment }] }
+  - rule: capsule-quota-any-kind
+    name: A source of any kind
+    verdict: warn
     object:
       apiVersion: capsule.clastix.io/v1beta2
       kind: CustomQuota

@@ -15,11 +15,12 @@ rules:
     paths: ["spec.resources[].rawItems[]"]
     role: created
 
-  # The type allows a star for the version or the kind. Nothing else here is one character long.
+  # The type's description allows a star for the version or the kind, but the controller looks it up as it is written.
+  # Nothing else here is one character long.
   - name: capsule-quota-any-version
     source: &quotas projectcapsule/capsule internal/controllers/customquotas/calculation.go, pkg/api/runtime/version_kind_types.go
     when: { ./apiVersion: ["*/?"] }
-    role: skip
+    warnOnly: true
     <<: &sources
       holders: ["capsule.clastix.io/{,Global}CustomQuota"]
       paths: ["spec.sources[]"]
@@ -27,7 +28,7 @@ rules:
   - name: capsule-quota-any-kind
     source: *quotas
     when: { ./kind: ["?"] }
-    role: skip
+    warnOnly: true
     <<: *sources
 
   # Without a slash, any apiVersion but v1 is a group.
