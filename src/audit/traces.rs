@@ -14,7 +14,7 @@ use crate::{
     },
     detect::traces::Witness,
     document::Document,
-    helm::{Histories, History, Revision, Store, manifest_of, visit_manifest},
+    helm::{Histories, History, Manifests, Revision, Store, visit_manifest},
     judge::{Judge, Outlook, Question},
     references::Holder,
     report::{Entry, Gap, GapCause, ReleaseKey, TraceName, output::Report},
@@ -65,13 +65,13 @@ impl<'a> TraceSearch<'a> {
 
     /// Returns the releases that were read.
     async fn read_records(&self, cluster: &Cluster, report: &mut Report) -> BTreeSet<ReleaseKey> {
-        let revisions = self.histories.iter().filter_map(History::current);
+        let revisions = self.histories.iter().flat_map(History::in_use);
         let mut records = stream::iter(revisions)
-            .map(|revision| async move { (revision, cluster.record(revision).await) })
+            .map(|revision| async move { (cluster.record(&revision).await, revision) })
             .buffered(CONCURRENT_READS);
         let mut read = BTreeSet::new();
-        while let Some((revision, record)) = records.next().await {
-            match self.judge_record(revision, record, &mut report.entries) {
+        while let Some((record, revision)) = records.next().await {
+            match self.judge_record(&revision, record, &mut report.entries) {
                 Ok(()) => {
                     read.insert(ReleaseKey::new(&revision.namespace, &revision.release));
                 }
@@ -95,10 +95,11 @@ impl<'a> TraceSearch<'a> {
         let Some(record) = record? else {
             return Ok(());
         };
-        let manifest = manifest_of(record.root(), revision.store)?;
-        visit_manifest(&manifest, |object| {
-            entries.extend(self.entries(Witness::Recorded(object, revision)));
-        })?;
+        for manifest in Manifests::of(record.root(), revision.store)?.each() {
+            visit_manifest(manifest, |object| {
+                entries.extend(self.entries(Witness::Recorded(object, revision)));
+            })?;
+        }
         Ok(())
     }
 

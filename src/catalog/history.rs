@@ -121,6 +121,17 @@ pub fn matching(api: Api<&str>) -> impl Iterator<Item = &'static Builtin> {
         })
 }
 
+/// The group in which a built-in kind had that version for longest.
+pub fn group_of(version: &str, kind: &str) -> Option<&'static str> {
+    let rows = BY_GROUP.values().flatten();
+    let same = rows.filter(|row| row.api.version == version && row.api.kind == kind);
+    Some(
+        same.max_by_key(|row| (row.removed.unwrap_or(u32::MAX), row.api.group))?
+            .api
+            .group,
+    )
+}
+
 /// The release that took away the last API that the reference could mean, if 1.`minor` is that late.
 pub fn removed_by(api: Api<&str>, minor: u32) -> Option<u32> {
     let removals: Option<Vec<u32>> = matching(api).map(|builtin| builtin.removed).collect();

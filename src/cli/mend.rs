@@ -8,9 +8,10 @@ use super::output::to_stdout;
 use crate::{
     catalog::{Catalog, Detail},
     cluster::{Cluster, Connection, mirror::Mirror},
+    document::Document,
     helm::{
-        Revision, Store, Successor, manifest_of,
-        mending::{self, Treatment},
+        Manifests, Revision, Store, Successor,
+        mending::{self, Mend as Change, Treatment},
     },
     report::{mending::Mending, text},
 };
@@ -95,13 +96,13 @@ impl Mend {
         cluster: &Cluster,
         catalog: &Catalog,
     ) -> anyhow::Result<()> {
-        let record = cluster
-            .record(current)
-            .await?
-            .context("its record has just been deleted")?;
-        let mended = mending::mend(&manifest_of(record.root(), current.store)?, catalog)?;
-        if let Some(mend) = mended
-            .mends
+        let (record, manifests, mut mends) = mended(current, cluster, catalog).await?;
+        // A new revision also puts a failed one out of Helm's sight.
+        let mut faulty = current;
+        if mends.is_empty() && last.number != current.number {
+            (faulty, mends) = (last, mended(last, cluster, catalog).await?.2);
+        }
+        if let Some(mend) = mends
             .iter()
             .find(|mend| mend.treatment == Treatment::CannotTell)
         {
@@ -113,10 +114,10 @@ impl Mend {
         let successor = Successor {
             of: current,
             number: last.number.saturating_add(1),
-            manifest: &mended.manifest,
+            manifests: &manifests,
             time: Timestamp::now(),
         };
-        let is_written = self.write && !mended.mends.is_empty();
+        let is_written = self.write && !mends.is_empty();
         if is_written {
             ensure!(
                 !last.status.starts_with("pending"),
@@ -136,9 +137,30 @@ impl Mend {
         }
         let mending = Mending {
             successor: &successor,
-            mends: &mended.mends,
+            faulty: faulty.number,
+            mends: &mends,
             is_written,
         };
         to_stdout(|out| mending.write(out))
     }
+}
+
+/// A revision's record, its manifests with served APIs, and what that took.
+async fn mended(
+    revision: &Revision,
+    cluster: &Cluster,
+    catalog: &Catalog,
+) -> anyhow::Result<(Document, Manifests, Vec<Change>)> {
+    let record = cluster
+        .record(revision)
+        .await?
+        .context("its record has just been deleted")?;
+    let mut manifests = Manifests::of(record.root(), revision.store)?;
+    let mut mends = Vec::new();
+    for manifest in manifests.each() {
+        let mended = mending::mend(manifest, catalog)?;
+        *manifest = mended.manifest;
+        mends.extend(mended.mends);
+    }
+    Ok((record, manifests, mends))
 }

@@ -46,6 +46,11 @@ pub struct OutputOptions {
 }
 
 impl OutputOptions {
+    /// Whether the format tells which findings `--fix` would mend.
+    pub fn shows_edits(&self) -> bool {
+        matches!(self.output, FormatValue::Json | FormatValue::Sarif)
+    }
+
     /// Returns the exit status.
     pub fn print(&self, report: &Report) -> anyhow::Result<u8> {
         let is_unwanted = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())

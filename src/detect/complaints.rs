@@ -3,7 +3,7 @@
 use super::references::resolve;
 use crate::{
     api::{ANY_GROUP, Api},
-    catalog::{Catalog, Kind},
+    catalog::{Catalog, Kind, history},
     document::Document,
     finding::{CrdFault, Fault, Finding, Held, Impact, Unresolved},
     knowledge::Role,
@@ -27,6 +27,18 @@ pub enum Diagnosis<'a> {
     StillStorage,
     /// The CRD does not list the version as stored, or is gone.
     NotStored,
+}
+
+/// A Go type has no group in its name. If a built-in API fits, that is the likeliest.
+pub fn with_group(complaint: &Complaint) -> Complaint {
+    let mut sharpened = complaint.clone();
+    if let Complaint::Absent(api, _) = &mut sharpened
+        && api.group == ANY_GROUP
+        && let Some(group) = history::group_of(&api.version, &api.kind)
+    {
+        api.group = group.into();
+    }
+    sharpened
 }
 
 /// The kinds that a complaint could be about.
@@ -62,6 +74,12 @@ pub fn diagnose<'a>(
     };
     match complaint {
         Complaint::Absent(api, asker) => absence(api, *asker),
+        // Only a client that is older than the cluster stumbles over a status.
+        Complaint::UnknownField(api, path)
+            if api.kind.is_empty() && path.starts_with("status.") =>
+        {
+            Diagnosis::SchemaUnknown
+        }
         Complaint::UnknownField(api, path) if api.kind.is_empty() => {
             let all = catalog.inventory().kinds.iter().map(AsRef::as_ref);
             of_field(&Vec::from_iter(all), "", path)

@@ -67,9 +67,10 @@ impl<'a> Witness<'a> {
                 fate,
             };
             // A writer or a client may be long gone. Helm reads its record at each upgrade.
-            let impact = match trace {
-                Trace::Record(_) if lingering.is_lost() => Impact::Breaks,
-                _ => Impact::Advisory,
+            let impact = if lingering.is_lost() && lingering.is_read_by_upgrades() {
+                Impact::Breaks
+            } else {
+                Impact::Advisory
             };
             let fault = Fault::Lingers(lingering);
             findings.push(Finding::of_second_edition(

@@ -1,7 +1,11 @@
 //! The places where a version lives on although no object refers to it.
 
 use super::{Held, Unresolved};
-use crate::{api::Reason, helm::Revision, references::Writer};
+use crate::{
+    api::Reason,
+    helm::{HOOK, Revision},
+    references::Writer,
+};
 
 /// The API server's gauge of the deprecated APIs that clients have asked for.
 pub const DEPRECATED_APIS_METRIC: &str = "apiserver_requested_deprecated_apis";
@@ -40,6 +44,12 @@ impl Lingering<'_> {
     /// Whether the version is not served, or will not be after the planned change.
     pub fn is_lost(&self) -> bool {
         matches!(&self.fate, Fate::Unresolved(why) if why.is_failure())
+    }
+
+    /// Whether it stands where the next `helm upgrade` reads.
+    pub fn is_read_by_upgrades(&self) -> bool {
+        let is_hook = self.held.holder.annotation(HOOK).is_some();
+        matches!(self.trace, Trace::Record(revision) if !revision.is_passed_by_upgrades && !is_hook)
     }
 
     /// Its public name.

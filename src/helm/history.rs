@@ -15,6 +15,8 @@ pub struct Revision {
     pub status: String,
     /// Of the Secret or the ConfigMap.
     pub object_name: String,
+    /// An upgrade starts from an earlier one, but a rollback and an uninstall read this.
+    pub is_passed_by_upgrades: bool,
 }
 
 impl Revision {
@@ -36,6 +38,7 @@ impl Revision {
             number: labels.text_at(&["version"]).parse().ok()?,
             status: labels.text_at(&["status"]).into(),
             object_name: object.metadata("name").into(),
+            is_passed_by_upgrades: false,
         })
     }
 }
@@ -52,6 +55,21 @@ impl History {
     pub fn current(&self) -> Option<&Revision> {
         (self.last.status != "uninstalled")
             .then(|| self.last_deployed.as_ref().unwrap_or(&self.last))
+    }
+
+    /// All that Helm still reads: the current one, and the last if that is another.
+    pub fn in_use(&self) -> Vec<Revision> {
+        let mut revisions = Vec::from_iter(self.current().cloned());
+        if revisions
+            .iter()
+            .any(|current| current.number != self.last.number)
+        {
+            revisions.push(Revision {
+                is_passed_by_upgrades: true,
+                ..self.last.clone()
+            });
+        }
+        revisions
     }
 }
 

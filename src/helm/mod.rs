@@ -13,7 +13,7 @@ pub use record::{Record, RecordError, read};
 pub use release::{
     CrdFile, CrdPolicy, Deployer, LiveObject, Operation, Release, ReleaseObject, Store, images_of,
 };
-pub use stored::{Successor, manifest_of, visit_manifest};
+pub use stored::{Manifests, Successor, visit_manifest};
 
 /// The label with which a release is let through. Its value is the chart's version.
 pub const ALLOW_LABEL: &str = "gvkguard.io/allow";

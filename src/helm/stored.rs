@@ -23,21 +23,58 @@ const MAX_BYTES: usize = 64 << 20;
 /// Fields that we do not know pass through untouched.
 type RawMap = BTreeMap<String, Box<RawValue>>;
 
+#[derive(Deserialize)]
+struct Stored {
+    #[serde(default)]
+    manifest: String,
+    hooks: Option<Vec<Hook>>,
+}
+
+#[derive(Deserialize)]
+struct Hook {
+    #[serde(default)]
+    manifest: String,
+    events: Option<Vec<String>>,
+}
+
 fn json_of(record: Node<'_>, store: Store) -> Result<Vec<u8>, RecordError> {
     unpack(record.text_at(&["data", "release"]), store, MAX_BYTES)?
         .ok_or(RecordError::TooLargeToOpen)
 }
 
-/// The YAML that Helm applied.
-pub fn manifest_of(record: Node<'_>, store: Store) -> Result<String, RecordError> {
-    #[derive(Deserialize)]
-    struct Stored {
-        #[serde(default)]
-        manifest: String,
+/// The YAML in a record that Helm will read again.
+pub struct Manifests {
+    pub applied: String,
+    /// Those of the hooks that an uninstall runs, each with its place among all hooks.
+    pub delete_hooks: Vec<(usize, String)>,
+}
+
+impl Manifests {
+    /// From the Secret or the ConfigMap.
+    pub fn of(record: Node<'_>, store: Store) -> Result<Self, RecordError> {
+        let stored: Stored =
+            serde_json::from_slice(&json_of(record, store)?).map_err(|_| RecordError::Json)?;
+        let hooks = stored.hooks.into_iter().flatten().enumerate();
+        let is_for_delete = |hook: &Hook| {
+            hook.events
+                .iter()
+                .flatten()
+                .any(|event| event.ends_with("-delete"))
+        };
+        Ok(Self {
+            applied: stored.manifest,
+            delete_hooks: hooks
+                .filter(|(_, hook)| is_for_delete(hook))
+                .map(|(place, hook)| (place, hook.manifest))
+                .collect(),
+        })
     }
-    let stored: Stored =
-        serde_json::from_slice(&json_of(record, store)?).map_err(|_| RecordError::Json)?;
-    Ok(stored.manifest)
+
+    /// Each of them, to be read or changed.
+    pub fn each(&mut self) -> impl Iterator<Item = &mut String> {
+        let hooks = self.delete_hooks.iter_mut().map(|(_, manifest)| manifest);
+        std::iter::once(&mut self.applied).chain(hooks)
+    }
 }
 
 /// Hands each object of a manifest to `visit`, one document at a time. A document that cannot be
@@ -61,11 +98,11 @@ pub fn visit_manifest(
     result
 }
 
-/// A revision that differs from an existing one in its manifest alone.
+/// A revision that differs from an existing one in its manifests alone.
 pub struct Successor<'a> {
     pub of: &'a Revision,
     pub number: u64,
-    pub manifest: &'a str,
+    pub manifests: &'a Manifests,
     pub time: Timestamp,
 }
 
@@ -112,7 +149,25 @@ impl Successor<'_> {
         info.insert("last_deployed".into(), to_raw_value(&self.time)?);
         release.insert("info".into(), to_raw_value(&info)?);
         release.insert("version".into(), to_raw_value(&self.number)?);
-        release.insert("manifest".into(), to_raw_value(self.manifest)?);
+        release.insert("manifest".into(), to_raw_value(&self.manifests.applied)?);
+        if let Some(hooks) = release
+            .get_mut("hooks")
+            .filter(|_| !self.manifests.delete_hooks.is_empty())
+        {
+            *hooks = self.hooks(hooks)?;
+        }
         serde_json::to_vec(&release)
+    }
+
+    fn hooks(&self, existing: &RawValue) -> serde_json::Result<Box<RawValue>> {
+        let mut hooks: Vec<RawMap> = serde_json::from_str(existing.get())?;
+        for (place, manifest) in self.manifests.delete_hooks.iter().rev() {
+            if stream::split(manifest).is_empty() && *place < hooks.len() {
+                hooks.remove(*place);
+            } else if let Some(hook) = hooks.get_mut(*place) {
+                hook.insert("manifest".into(), to_raw_value(manifest)?);
+            }
+        }
+        to_raw_value(&hooks)
     }
 }

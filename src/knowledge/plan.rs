@@ -52,7 +52,7 @@ impl HolderPattern {
 }
 
 /// Spells out `a.{b,c}` as `a.b` and `a.c`.
-pub(super) fn expand_braces(text: &str) -> Result<Vec<String>, String> {
+pub fn expand_braces(text: &str) -> Result<Vec<String>, String> {
     if text.len() > MAX_PATH_BYTES {
         return Err(format!(
             "a path or holder is longer than {MAX_PATH_BYTES} bytes"

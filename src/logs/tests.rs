@@ -32,6 +32,18 @@ const CASES: &[(&str, &[&str])] = &[
         "failed to get restmapping: no matches for a.io/v1, Resource=",
         &["a.io|v1| Program"],
     ),
+    (
+        r#"Unable to list "a.io/v1, Resource=carts": ABSENT (get carts.a.io)"#,
+        &["a.io|v1|carts Program"],
+    ),
+    (
+        "failed to discover server resources for group version batch/v1beta1: ABSENT",
+        &["batch|v1beta1| Program"],
+    ),
+    (
+        r#"failed to list *v1.A: ABSENT (get as.a.io); no matches for kind "B" in version "b.io/v1""#,
+        &["b.io|v1|B Program", "a.io|v1|A Program"],
+    ),
     ("no matches for /, Resource=carts", &["||carts Program"]),
     (
         r#"failed to get restmapping: failed to find API group "a.io""#,

@@ -1,5 +1,7 @@
 //! The words in which programs complain, each with the source that has them.
 
+use std::collections::BTreeMap;
+
 use regex::bytes::{Captures, Regex, RegexBuilder};
 
 use super::{Asker, Complaint, Context};
@@ -21,13 +23,18 @@ const ANY_COMPLAINT: &str = "no matches for|could not find|unknown field|not dec
 /// Colours, and what JSON and logfmt make of quotes and line ends, however often they are nested.
 const NOISE: &str = r#"(?:\x1b|\\+u001b|\\+x1b)\[[0-9;]*m|\\+(?:(["/])|(u0022)|([nt]))"#;
 
-const ABSENCES: [&str; 9] = [
+const ABSENCES: [&str; 11] = [
     // kubernetes/apimachinery pkg/api/meta/errors.go, which kubectl, Helm, Flux and controller-runtime pass on.
     r#"no matches for kind "(?<kind>KIND)" in (?:version "(?<api>API)"|versions \[(?<apis>[a-z0-9./" -]{1,999})\]|group "(?<group>GROUP)")"#,
     r"no matches for (?<group>GROUP)/(?<version>VERSION), (?:Resource|Kind)=(?<kind>KIND)?",
     // kubernetes/client-go tools/cache/reflector.go, for a Go type and for a dynamic informer.
     r"(?:failed|Failed) to (?:list|watch) \*(?<package>[a-z0-9]+)\.(?<kind>KIND): ABSENT(?: \(get (?<plural>PLURAL)(?:\.(?<group>GROUP))?\))?",
-    r"(?:failed|Failed) to (?:list|watch) (?<group>GROUP)/(?<version>VERSION), (?:Resource|Kind)=(?<kind>KIND): ABSENT",
+    // The same, and kubernetes/cli-runtime pkg/resource/helper.go.
+    r#"[ "](?<group>GROUP)/(?<version>VERSION), (?:Resource|Kind)=(?<kind>KIND)"?: ABSENT"#,
+    // kubernetes/client-go discovery/discovery_client.go, and controller-runtime's pkg/client/apiutil/errors.go.
+    r"(?:list of server APIs:|,) (?<group>GROUP)/(?<version>v[0-9][a-z0-9]{0,62}): (?:ABSENT|stale GroupVersion|no matches|the server is currently unable)",
+    // argoproj/argo-cd gitops-engine/pkg/utils/kube/kube.go.
+    r"for group version (?<api>API): ABSENT",
     // kubernetes/client-go discovery/cached/memory/memcache.go.
     r"couldn't get resource list for (?<api>API): ",
     // kubernetes-sigs/controller-runtime pkg/client/apiutil/restmapper.go, up to 0.16.
@@ -39,9 +46,6 @@ const ABSENCES: [&str; 9] = [
     // kubernetes/apimachinery pkg/api/errors/errors.go. It comes last, as it says the least.
     r"ABSENT \([a-z]+ (?<kind>PLURAL)(?:\.(?<group>GROUP))?[ )]",
 ];
-/// kubernetes/client-go discovery/discovery_client.go, and controller-runtime's pkg/client/apiutil/errors.go.
-const FAILED_DISCOVERY: &str = "unable to retrieve the complete list of server APIs";
-const FAILED_GROUP: &str = r"(?:server APIs:|,) (?<group>GROUP)/(?<version>v[0-9][a-z0-9]{0,62}): ";
 
 /// helm/helm pkg/action/upgrade.go, rollback.go and uninstall.go.
 const OF_HELM_RECORD: &str =
@@ -84,7 +88,6 @@ pub(super) struct Wordings {
     any_complaint: Regex,
     noise: Regex,
     absences: Vec<Regex>,
-    failed_group: Regex,
     of_helm_record: Regex,
     of_same_error: Regex,
     of_manifest: Regex,
@@ -148,7 +151,7 @@ impl Wordings {
             any_complaint: compile(ANY_COMPLAINT)?,
             noise: compile(NOISE)?,
             absences: compile_all(&ABSENCES)?,
-            failed_group: compile(FAILED_GROUP)?,
+
             of_helm_record: compile(OF_HELM_RECORD)?,
             of_same_error: compile(OF_SAME_ERROR)?,
             of_manifest: compile(OF_MANIFEST)?,
@@ -190,25 +193,22 @@ impl Wordings {
             Asker::Program
         };
 
-        // The first wording that fits is the most exact: the others would tell of the same fault.
-        let mut named = Vec::new();
-        for wording in &self.absences {
-            named.extend(wording.captures_iter(line).flat_map(|found| apis(&found)));
-            if !named.is_empty() {
-                break;
+        // Where two wordings fit the same words, the first is the more exact.
+        let mut taken: BTreeMap<usize, usize> = BTreeMap::new();
+        let mut complaints = Vec::new();
+        for found in self
+            .absences
+            .iter()
+            .flat_map(|wording| wording.captures_iter(line))
+        {
+            let (words, named) = (found.get_match().range(), apis(&found));
+            let before = taken.range(..words.end).next_back();
+            if !named.is_empty() && before.is_none_or(|(_, end)| *end <= words.start) {
+                taken.insert(words.start, words.end);
+                complaints.extend(named.into_iter().map(|api| Complaint::Absent(api, asker)));
             }
         }
-        if named.is_empty() && String::from_utf8_lossy(line).contains(FAILED_DISCOVERY) {
-            named.extend(
-                self.failed_group
-                    .captures_iter(line)
-                    .flat_map(|found| apis(&found)),
-            );
-        }
-        named
-            .into_iter()
-            .map(|api| Complaint::Absent(api, asker))
-            .collect()
+        complaints
     }
 
     fn fields_in(&self, line: &[u8], context: &mut Context) -> Vec<Complaint> {

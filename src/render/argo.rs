@@ -9,10 +9,14 @@ use walkdir::WalkDir;
 use super::{
     Applier,
     job::{Build, Chart, ChartPlace, Failure, Plan, RemoteChart, Values, Work, passed_over},
+    layers::documents_in,
     repository::{Repository, kustomization_in},
-    values::{is_true, items, kustomize_settings, scalar, some_text, text, texts},
+    values::{is_true, items, kustomize_settings, merge, scalar, some_text, text, texts},
 };
-use crate::api::Glob;
+use crate::{api::Glob, knowledge::expand_braces};
+
+/// The start of the names of files that overrule a source.
+const OVERRIDES: &str = ".argocd-source";
 
 struct Application<'a> {
     object: &'a Value,
@@ -88,6 +92,7 @@ impl Application<'_> {
         let folder = self
             .repository
             .folder_at(Some(url), text(source, "/path"))?;
+        let source = &self.with_overrides(source, &folder);
         let chosen = ["helm", "kustomize", "directory"]
             .into_iter()
             .find(|tool| source.get(tool).is_some());
@@ -98,19 +103,17 @@ impl Application<'_> {
             None if folder.join("Chart.yaml").is_file() => {
                 self.chart(ChartPlace::Local(folder), &Value::Null)
             }
-            _ => Ok(Work::Files(
-                self.manifests_in(&folder, &source["directory"])?,
-            )),
+            _ => self.manifests_in(&folder, &source["directory"]),
         }
     }
 
-    fn manifests_in(&self, folder: &Path, options: &Value) -> Result<Vec<PathBuf>, Failure> {
+    fn manifests_in(&self, folder: &Path, options: &Value) -> Result<Work, Failure> {
         let matches = |key, path: &Path| {
-            let patterns = some_text(options, key)?.trim_matches(['{', '}']).split(',');
+            let patterns = expand_braces(some_text(options, key)?).ok()?.into_iter();
             let path = path.strip_prefix(folder).ok()?.to_string_lossy();
             Some(
                 patterns
-                    .map(|pattern| Glob::from(pattern.to_owned()))
+                    .map(Glob::from)
                     .any(|pattern| pattern.matches(&path)),
             )
         };
@@ -119,7 +122,7 @@ impl Application<'_> {
         } else {
             1
         };
-        let mut files = Vec::new();
+        let (mut applied, mut excluded) = (Vec::new(), Vec::new());
         for entry in WalkDir::new(folder)
             .max_depth(depth)
             .sort_by_file_name()
@@ -130,14 +133,48 @@ impl Application<'_> {
             let is_data = path
                 .extension()
                 .is_some_and(|end| end == "yaml" || end == "yml" || end == "json");
-            if is_data
-                && matches("/include", path) != Some(false)
-                && matches("/exclude", path) != Some(true)
-            {
+            let is_wanted =
+                matches("/include", path) != Some(false) && matches("/exclude", path) != Some(true);
+            if is_data && !entry.file_name().to_string_lossy().starts_with(OVERRIDES) {
+                let files = if is_wanted && !self.repository.is_ignored(path) {
+                    &mut applied
+                } else {
+                    &mut excluded
+                };
                 files.extend(self.repository.confine(path)?);
             }
         }
-        Ok(files)
+        Ok(Work::Files { applied, excluded })
+    }
+
+    /// The source, with what files in its folder overrule.
+    fn with_overrides(&self, source: &Value, folder: &Path) -> Value {
+        let mut source = source.clone();
+        let own = format!("{OVERRIDES}-{}.yaml", text(self.object, "/metadata/name"));
+        for name in [format!("{OVERRIDES}.yaml"), own] {
+            let file = self.repository.confine(&folder.join(name)).ok().flatten();
+            if let Some(file) = file.and_then(|file| self.repository.source(&file)) {
+                documents_in(&file.text)
+                    .iter()
+                    .for_each(|patch| merge(&mut source, patch));
+            }
+        }
+        source
+    }
+
+    /// With those of Argo CD's build variables that the Application alone settles.
+    fn expanded(&self, written: &str) -> String {
+        let mut expanded = written.to_owned();
+        // The longer name first, since the other is its start.
+        for (name, pointer) in [
+            ("ARGOCD_APP_NAMESPACE", "/spec/destination/namespace"),
+            ("ARGOCD_APP_NAME", "/metadata/name"),
+        ] {
+            for form in [format!("${{{name}}}"), format!("${name}")] {
+                expanded = expanded.replace(&form, text(self.object, pointer));
+            }
+        }
+        expanded
     }
 
     fn chart(&self, place: ChartPlace, options: &Value) -> Result<Work, Failure> {
@@ -152,7 +189,7 @@ impl Application<'_> {
 
         for path in texts(options, "/valueFiles") {
             let values = self.value_file(
-                path,
+                &self.expanded(path),
                 &chart.place,
                 is_true(options, "/ignoreMissingValueFiles"),
             )?;
@@ -170,7 +207,7 @@ impl Application<'_> {
             } else {
                 "--set"
             };
-            let mut value = scalar(parameter, "/value");
+            let mut value = self.expanded(&scalar(parameter, "/value"));
             if !value.starts_with('{') {
                 value = value.replace("\\,", ",").replace(',', "\\,");
             }
@@ -189,9 +226,9 @@ impl Application<'_> {
         place: &ChartPlace,
         is_optional: bool,
     ) -> Result<Option<Values>, Failure> {
-        if path.contains("://") || path.contains('*') {
+        if path.contains("://") || path.contains('*') || path.contains("ARGOCD_") {
             return passed_over(format!(
-                "its values are at an address or behind a pattern: {path}"
+                "its values are at an address or behind a pattern or a variable: {path}"
             ));
         }
         let lent = path.strip_prefix('$').and_then(|rest| rest.split_once('/'));

@@ -41,26 +41,29 @@ pub(super) struct Capabilities {
 impl Capabilities {
     /// As the cluster is.
     pub fn of(catalog: &Catalog) -> Self {
-        let mut capabilities = Self {
+        let kinds = catalog.inventory().kinds.iter();
+        Self {
             minor: catalog.inventory().minor,
-            apis: BTreeSet::new(),
-        };
-        catalog
-            .inventory()
-            .kinds
-            .iter()
-            .for_each(|kind| capabilities.add(kind));
-        capabilities
-    }
-
-    /// For a CRD that will be applied.
-    pub fn add(&mut self, kind: &Kind) {
-        for version in kind.served_names() {
-            let api_version = kind.at(version).api_version();
-            self.apis.insert(format!("{api_version}/{}", kind.name));
-            self.apis.insert(api_version);
+            apis: kinds.flat_map(|kind| Self::apis_of(kind)).collect(),
         }
     }
+
+    /// What one kind adds to [`Self::apis`].
+    pub fn apis_of(kind: &Kind) -> impl Iterator<Item = String> {
+        let api_versions = kind
+            .served_names()
+            .map(|version| kind.at(version).api_version());
+        api_versions.flat_map(|it| [format!("{it}/{}", kind.name), it])
+    }
+}
+
+/// What a chart has asked about the cluster's APIs.
+#[derive(Default)]
+pub(super) struct Probes {
+    pub has_any: bool,
+    /// `helm template` says of every built-in group version, however long gone, that it is served.
+    /// These are the ones that the cluster lacks, that the chart asks about, and that it has written.
+    pub assumed_api_versions: BTreeSet<String>,
 }
 
 /// The first document of a file, or else null.
@@ -70,12 +73,12 @@ fn read_yaml(file: &Path) -> Value {
 }
 
 impl Workshop<'_> {
-    /// Its objects, and the group versions that Helm has wrongly told it are served.
+    /// Its objects, and what it has asked about the cluster.
     pub fn render_chart(
         &self,
         chart: &Chart,
         capabilities: &Capabilities,
-    ) -> Result<(String, BTreeSet<String>), Failure> {
+    ) -> Result<(String, Probes), Failure> {
         let original = match &chart.place {
             ChartPlace::Local(folder) => folder.clone(),
             ChartPlace::Remote(remote) => self.pull_chart(remote)?,
@@ -94,7 +97,8 @@ impl Workshop<'_> {
         let mut command = self.programs.helm()?;
         // A schema can have Helm download whatever it refers to.
         command.args(["template", "--skip-tests", "--skip-schema-validation"]);
-        command.arg(format!("--kube-version=1.{}.0", capabilities.minor));
+        // Only the minor number is known, and charts set lower bounds.
+        command.arg(format!("--kube-version=1.{}.99", capabilities.minor));
         command.args(
             capabilities
                 .apis
@@ -127,11 +131,11 @@ impl Workshop<'_> {
             }
             rendered => rendered?,
         };
-        let assumed = assumed_api_versions(&yaml, &folder, capabilities);
+        let probes = probes(&yaml, &folder, capabilities);
         if !chart.post_renderers.is_empty() {
             yaml = self.post_render(chart, yaml, &bench.join("rendered.yaml"))?;
         }
-        Ok((yaml, assumed))
+        Ok((yaml, probes))
     }
 
     /// The chart itself if it is complete. Else a folder of links at `place`, with its dependencies.
@@ -290,9 +294,7 @@ fn missing_dependencies(chart: &Path) -> Vec<RemoteChart> {
     missing
 }
 
-/// `helm template` says of every built-in group version, however long gone, that it is served. This
-/// finds those that the cluster lacks, that the chart asks about, and that it has then written.
-fn assumed_api_versions(yaml: &str, chart: &Path, capabilities: &Capabilities) -> BTreeSet<String> {
+fn probes(yaml: &str, chart: &Path, capabilities: &Capabilities) -> Probes {
     let written = yaml
         .lines()
         .filter_map(|line| line.trim_start().strip_prefix("apiVersion:"));
@@ -303,22 +305,20 @@ fn assumed_api_versions(yaml: &str, chart: &Path, capabilities: &Capabilities) -
         !capabilities.apis.contains(*it) && history::matching(Api::new(it, "")).next().is_some()
     });
 
-    let mut assumed = BTreeSet::new();
+    let mut probes = Probes::default();
     let files = WalkDir::new(chart).follow_links(true).into_iter().flatten();
-    for entry in files
-        .take_while(|_| !suspects.is_empty())
-        .filter(|entry| entry.file_type().is_file())
-    {
+    for entry in files.filter(|entry| entry.file_type().is_file()) {
         let text = readable_text(entry.path());
+        probes.has_any |= text.contains(".APIVersions");
         let is_asked_about = |it: &&&str| text.contains(&format!("Has \"{it}\""));
-        assumed.extend(
+        probes.assumed_api_versions.extend(
             suspects
                 .iter()
                 .filter(is_asked_about)
                 .map(|it| (*it).to_owned()),
         );
     }
-    assumed
+    probes
 }
 
 /// A packed subchart needs no unpacking beyond this, since tar keeps each file in one piece.

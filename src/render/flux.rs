@@ -41,7 +41,12 @@ fn folder_in(reference: &Value, path: &str, lookup: &Lookup<'_>) -> Result<PathB
         .source(reference)
         .map(|source| text(source, "/spec/url"));
     match kind {
-        _ if name == OWN_SOURCE => lookup.repository.folder_at(None, path),
+        "GitRepository" if name == OWN_SOURCE => lookup.repository.folder_at(None, path),
+        // An artifact may be made of any folder.
+        _ if name == OWN_SOURCE => lookup
+            .repository
+            .folder_at(None, path)
+            .or_else(|_| passed_over(format!("its folder {path} is not in this checkout"))),
         "GitRepository" | "OCIRepository" | "Bucket" => match url {
             Some(url) => lookup.repository.folder_at(Some(url), path),
             None => lookup
@@ -96,14 +101,15 @@ fn resources_in(folder: &Path, repository: &Repository) -> Vec<PathBuf> {
                 .extension()
                 .is_some_and(|end| end == "yaml" || end == "yml");
             if is_yaml
+                && !repository.is_ignored(path)
                 && repository
                     .source(path)
                     .is_some_and(|source| source.text.contains("apiVersion"))
             {
                 resources.push(path.into());
             }
-        } else if kustomization_in(path).is_some() {
-            resources.push(path.into());
+        } else if let Some(file) = kustomization_in(path) {
+            resources.extend((!repository.is_ignored(&file)).then(|| path.into()));
             walk.skip_current_dir();
         } else if path.join("Chart.yaml").is_file()
             || [".git", ".github"].iter().any(|name| path.ends_with(name))

@@ -21,6 +21,13 @@ pub(super) enum Failure {
     NoProgram(&'static str),
 }
 
+impl Failure {
+    /// Whether a chart might do better if it were told of more APIs.
+    pub fn may_be_for_want_of_an_api(&self) -> bool {
+        matches!(self, Self::Broken(error) | Self::PassedOver(error) if is_from_a_template(error))
+    }
+}
+
 impl From<std::io::Error> for Failure {
     fn from(error: std::io::Error) -> Self {
         Self::Broken(error.to_string())
@@ -74,8 +81,11 @@ impl Plan {
 /// All paths are absolute, with no link in them.
 #[derive(Clone)]
 pub(super) enum Work {
-    /// These are applied as they are.
-    Files(Vec<PathBuf>),
+    /// Some are applied as they are, and the others beside them not at all.
+    Files {
+        applied: Vec<PathBuf>,
+        excluded: Vec<PathBuf>,
+    },
     Kustomize(Build),
     Chart(Box<Chart>),
     /// A plugin makes who knows what of this folder, so nothing in it means what it seems to.

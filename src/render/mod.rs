@@ -20,7 +20,7 @@ mod values;
 mod workshop;
 
 use std::{
-    collections::{BTreeSet, HashSet},
+    collections::{BTreeSet, HashMap, HashSet},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -95,6 +95,8 @@ pub struct Unit {
     pub name: Name,
     /// The same for all units that one root leads to.
     pub tree: usize,
+    /// An object of Flux or Argo CD has given it its name.
+    pub is_pointed_to: bool,
     pub sources: Vec<Source>,
     pub applier: Applier,
     /// Of the objects that name none.
@@ -109,8 +111,34 @@ pub struct Rendered {
     pub units: Vec<Unit>,
     pub skipped: Vec<Skipped>,
     pub gaps: Vec<Gap>,
+    pub notes: Vec<String>,
     /// All that was not rendered, for either reason.
     pub missing: Vec<Name>,
+}
+
+impl Rendered {
+    /// The pairs of trees that cannot be for one cluster, because both have a pointer of one name.
+    pub fn rival_trees(&self) -> HashSet<(usize, usize)> {
+        let mut trees_by_name: HashMap<&str, BTreeSet<usize>> = HashMap::new();
+        for unit in self.units.iter().filter(|unit| unit.is_pointed_to) {
+            trees_by_name
+                .entry(&unit.name.label)
+                .or_default()
+                .insert(unit.tree);
+        }
+        let mut rivals = HashSet::new();
+        for trees in HashSet::<_>::from_iter(trees_by_name.into_values()) {
+            for own in &trees {
+                rivals.extend(
+                    trees
+                        .iter()
+                        .filter(|other| *other != own)
+                        .map(|other| (*own, *other)),
+                );
+            }
+        }
+        rivals
+    }
 }
 
 /// The files that some rendering has taken care of.

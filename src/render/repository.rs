@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::Context;
+use ignore::gitignore::Gitignore;
 
 use super::{
     Progress,
@@ -36,6 +37,9 @@ pub struct Repository {
     /// The YAML and JSON files at the paths that the user named.
     pub(super) files: BTreeSet<PathBuf>,
     programs: Vec<PathBuf>,
+    /// Those of the input that Flux or Argo CD is told to leave out.
+    ignored: Vec<PathBuf>,
+    ignore_lists: Mutex<HashMap<PathBuf, Gitignore>>,
     sources: Mutex<HashMap<PathBuf, Option<Arc<Source>>>>,
 }
 
@@ -89,6 +93,8 @@ impl Repository {
                 .iter()
                 .filter_map(|path| path.canonicalize().ok())
                 .collect(),
+            ignored: Vec::new(),
+            ignore_lists: Mutex::default(),
             sources: Mutex::default(),
         };
 
@@ -118,7 +124,43 @@ impl Repository {
             .filter_map(kustomization_in);
         repository.files.extend(kustomizations);
         repository.sources = Mutex::new(sources);
+        let (ignored, files): (Vec<_>, Vec<_>) = std::mem::take(&mut repository.files)
+            .into_iter()
+            .partition(|file| repository.is_ignored(file));
+        (repository.ignored, repository.files) = (ignored, files.into_iter().collect());
         Ok(repository)
+    }
+
+    /// Whether a `.sourceignore` keeps the file from Flux, or a comment in it from Argo CD.
+    pub(super) fn is_ignored(&self, file: &Path) -> bool {
+        if self
+            .source(file)
+            .is_some_and(|source| source.text.contains("+argocd:skip-file-rendering"))
+        {
+            return true;
+        }
+        let top = self.root.as_ref().unwrap_or(&self.start);
+        let folders = file
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| folder.starts_with(top));
+        for list in folders
+            .map(|folder| folder.join(".sourceignore"))
+            .filter(|list| list.is_file())
+        {
+            let mut lists = self
+                .ignore_lists
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
+            let patterns = lists
+                .entry(list)
+                .or_insert_with_key(|list| Gitignore::new(list).0);
+            let verdict = patterns.matched_path_or_any_parents(file, file.is_dir());
+            if !verdict.is_none() {
+                return verdict.is_ignore();
+            }
+        }
+        false
     }
 
     /// As a report names it.
@@ -204,9 +246,10 @@ impl Repository {
             None if path.contains("${") => {
                 passed_over("its path has a variable whose value is not known")
             }
-            None if is_certain && self.root.is_some() => Err(Failure::Broken(format!(
+            None if url.is_none() && self.root.is_some() => Err(Failure::Broken(format!(
                 "the repository has no folder {path}"
             ))),
+            None if is_certain => passed_over(format!("its folder {path} is not in this checkout")),
             None => passed_over(format!("its folder {path} is in another repository")),
         }
     }
@@ -228,6 +271,16 @@ impl Repository {
             skipped.push(Skipped::file(
                 &self.name_of(file),
                 "nothing that is rendered lists it",
+            ));
+        }
+        for file in self
+            .ignored
+            .iter()
+            .filter(|file| !progress.0.contains(*file))
+        {
+            skipped.push(Skipped::file(
+                &self.name_of(file),
+                "Flux or Argo CD is told to leave it out",
             ));
         }
         for program in &self.programs {

@@ -169,7 +169,10 @@ fn all_roots(repository: &Repository) -> Vec<Root> {
             Sort::File,
             files.clone(),
             files.clone(),
-            Plan::of(Work::Files(files)),
+            Plan::of(Work::Files {
+                applied: files,
+                excluded: Vec::new(),
+            }),
         ));
     }
     roots
@@ -232,7 +235,7 @@ impl Roots {
         let mut jobs = Vec::new();
         for root in open {
             let mut job = root.job.clone();
-            if let Work::Files(files) = &mut job.plan.work {
+            if let Work::Files { applied: files, .. } = &mut job.plan.work {
                 files.retain(|file| !progress.0.contains(file));
             }
             progress.0.extend(root.marks.iter().cloned());
@@ -244,7 +247,7 @@ impl Roots {
 
 fn local_paths(work: Work) -> Vec<PathBuf> {
     match work {
-        Work::Files(files) => files,
+        Work::Files { applied, excluded } => [applied, excluded].concat(),
         Work::Plugin(folder) => vec![folder],
         Work::Kustomize(build) => build.resources,
         Work::Chart(chart) => match chart.place {

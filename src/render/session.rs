@@ -1,6 +1,9 @@
 //! Renders for one cluster: runs jobs on all cores, and follows what they point to until nothing is left.
 
-use std::collections::HashSet;
+use std::{
+    collections::{BTreeSet, HashSet},
+    path::PathBuf,
+};
 
 use rayon::prelude::*;
 
@@ -8,13 +11,13 @@ use super::{
     Name, Progress, Rendered, Unit,
     chart::Capabilities,
     index::{Index, Lookup, Pointer},
-    job::{Failure, Job, Work, is_from_a_template},
+    job::{Failure, Job, Work},
     workshop::{Product, Workshop},
 };
 use crate::{
     catalog::{Catalog, Detail, Kind},
     document::stream,
-    report::{Gap, Location, text},
+    report::{Gap, Location, coverage::Skipped, text},
     sources::bundle::{Part, parts_of},
 };
 
@@ -22,23 +25,26 @@ use crate::{
 const MAX_DEPTH: usize = 16;
 const MAX_UNITS: usize = 20_000;
 
-/// A chart that has failed, and may only lack an API that comes later.
-struct Setback {
+/// A chart that may come out otherwise once all CRDs are known.
+struct Early {
     job: Job,
-    failure: Failure,
     /// How many APIs it was told of.
-    apis: usize,
+    told: usize,
+    /// Its place among the units, with the APIs that it alone may bring; or else why it failed.
+    outcome: Result<(usize, BTreeSet<String>), Failure>,
 }
 
 /// One rendering of a repository.
 pub(super) struct Session<'a> {
     workshop: &'a Workshop<'a>,
     index: Index,
+    cluster: Capabilities,
+    /// With the CRDs that have been rendered so far.
     capabilities: Capabilities,
     /// Each with the depth of the job that rendered it.
     waiting: Vec<(Pointer, usize)>,
     followed: HashSet<String>,
-    setbacks: Vec<Setback>,
+    early: Vec<Early>,
     rendered: Rendered,
 }
 
@@ -48,10 +54,11 @@ impl<'a> Session<'a> {
         Self {
             workshop,
             index,
+            cluster: Capabilities::of(cluster),
             capabilities: Capabilities::of(cluster),
             waiting: Vec::new(),
             followed: HashSet::new(),
-            setbacks: Vec::new(),
+            early: Vec::new(),
             rendered: Rendered::default(),
         }
     }
@@ -59,7 +66,7 @@ impl<'a> Session<'a> {
     /// Renders these, and all that they lead to.
     pub fn run(&mut self, mut jobs: Vec<Job>, progress: &mut Progress) -> anyhow::Result<()> {
         while !jobs.is_empty() || !self.waiting.is_empty() {
-            let apis = self.capabilities.apis.len();
+            let told = self.capabilities.apis.len();
             let (workshop, capabilities) = (self.workshop, &self.capabilities);
             let results: Vec<_> = jobs
                 .par_iter()
@@ -68,11 +75,14 @@ impl<'a> Session<'a> {
                 .collect();
             for (job, (files, result)) in jobs.into_iter().zip(results) {
                 progress.0.extend(files);
+                self.note_limits(&job);
                 match result {
-                    Ok(product) => self.take(job, product),
-                    Err(failure) if matches!(job.plan.work, Work::Chart(_)) => {
-                        self.setbacks.push(Setback { job, failure, apis })
-                    }
+                    Ok(product) => self.add(job, product, told),
+                    Err(failure) if failure.may_be_for_want_of_an_api() => self.early.push(Early {
+                        job,
+                        told,
+                        outcome: Err(failure),
+                    }),
                     Err(failure) => self.fail(&job.name, &job.at, failure)?,
                 }
             }
@@ -81,28 +91,73 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Gives each chart that has failed another try with all CRDs, as Flux would in time.
+    /// Renders charts again with the CRDs of all others, as Flux and Argo CD would in time.
     pub fn finish(mut self, progress: &mut Progress) -> anyhow::Result<Rendered> {
-        let apis = self.capabilities.apis.len();
-        let may_be_over = |setback: &mut Setback| match &setback.failure {
-            Failure::Broken(error) | Failure::PassedOver(error) => {
-                setback.apis < apis && is_from_a_template(error)
+        let early = std::mem::take(&mut self.early);
+        let again = |early: &Early| {
+            // A chart may leave out a CRD of its own that it is told exists.
+            let mut capabilities = self.capabilities.clone();
+            if let Ok((_, own)) = &early.outcome {
+                capabilities.apis.retain(|api| !own.contains(api));
             }
-            Failure::NoProgram(_) => false,
+            (capabilities.apis.len() > early.told)
+                .then(|| self.workshop.carry_out(&early.job, &capabilities).1)
         };
-        let again = self
-            .setbacks
-            .extract_if(.., may_be_over)
-            .map(|setback| setback.job)
-            .collect();
-        self.run(again, progress)?;
-        for Setback { job, failure, .. } in std::mem::take(&mut self.setbacks) {
-            self.fail(&job.name, &job.at, failure)?;
+        let results: Vec<_> = early.par_iter().with_max_len(1).map(again).collect();
+        for (Early { job, outcome, .. }, result) in early.into_iter().zip(results) {
+            match (outcome, result) {
+                (Ok((place, _)), Some(Ok(product))) => {
+                    self.rendered.units[place] = self.take_in(job, product).0
+                }
+                (Ok(_), _) => {}
+                (Err(_), Some(Ok(product))) => self.add(job, product, usize::MAX),
+                (Err(_), Some(Err(failure))) | (Err(failure), None) => {
+                    self.fail(&job.name, &job.at, failure)?
+                }
+            }
+        }
+        self.run(Vec::new(), progress)?;
+        for Early { job, outcome, .. } in std::mem::take(&mut self.early) {
+            if let Err(failure) = outcome {
+                self.fail(&job.name, &job.at, failure)?;
+            }
         }
         Ok(self.rendered)
     }
 
-    fn take(&mut self, job: Job, product: Product) {
+    /// Says what a job leaves out, even if it succeeds.
+    fn note_limits(&mut self, job: &Job) {
+        match &job.plan.work {
+            Work::Files { excluded, .. } => {
+                let skipped = |file: &PathBuf| {
+                    Skipped::file(
+                        &self.workshop.repository.name_of(file),
+                        "its Application leaves it out",
+                    )
+                };
+                self.rendered.skipped.extend(excluded.iter().map(skipped));
+            }
+            Work::Chart(chart) if chart.lacks_values && job.depth > 0 => {
+                let label = text::escape(&job.name.label);
+                self.rendered.notes.push(format!(
+                    "Some values of {label} are encrypted or not in the input, and were left out."
+                ));
+            }
+            _ => {}
+        }
+    }
+
+    fn add(&mut self, job: Job, product: Product, told: usize) {
+        let again = product.probes.has_any.then(|| job.clone());
+        let (unit, own) = self.take_in(job, product);
+        let outcome = Ok((self.rendered.units.len(), own));
+        self.early
+            .extend(again.map(|job| Early { job, told, outcome }));
+        self.rendered.units.push(unit);
+    }
+
+    /// Learns its pointers and its CRDs. Returns the APIs of those that the cluster lacks too.
+    fn take_in(&mut self, job: Job, product: Product) -> (Unit, BTreeSet<String>) {
         let parts: Vec<Part<'_>> = product.sources.iter().flat_map(parts_of).collect();
         let namespace = job.plan.namespace.as_deref().unwrap_or_default();
         for pointer in self.index.add(&parts, Some(job.tree), namespace) {
@@ -113,6 +168,7 @@ impl<'a> Session<'a> {
                 self.waiting.push((pointer, job.depth));
             }
         }
+        let mut own = BTreeSet::new();
         for document in parts
             .iter()
             .filter(|part| part.mentions_crd)
@@ -120,18 +176,23 @@ impl<'a> Session<'a> {
         {
             for object in stream::objects(&document) {
                 if let Some(kind) = Kind::from_crd(object.root, Detail::Versions) {
-                    self.capabilities.add(&kind);
+                    own.extend(
+                        Capabilities::apis_of(&kind).filter(|api| !self.cluster.apis.contains(api)),
+                    );
                 }
             }
         }
-        self.rendered.units.push(Unit {
+        self.capabilities.apis.extend(own.iter().cloned());
+        let unit = Unit {
             name: job.name,
             tree: job.tree,
+            is_pointed_to: job.depth > 0,
             sources: product.sources,
             applier: job.plan.applier,
             namespace: job.plan.namespace,
-            assumed_api_versions: product.assumed_api_versions,
-        });
+            assumed_api_versions: product.probes.assumed_api_versions,
+        };
+        (unit, own)
     }
 
     /// A pointer waits for as long as others may yet render its settings or its source.

@@ -68,3 +68,16 @@ pub(super) fn kustomize_settings(spec: &Value) -> Map<String, Value> {
     }
     settings
 }
+
+/// Applies a JSON merge patch, as RFC 7386 has it.
+pub(super) fn merge(target: &mut Value, patch: &Value) {
+    match (target, patch) {
+        (Value::Object(fields), Value::Object(changes)) => {
+            for (key, change) in changes {
+                merge(fields.entry(key).or_insert(Value::Null), change);
+            }
+            fields.retain(|_, value| !value.is_null());
+        }
+        (target, patch) => *target = patch.clone(),
+    }
+}

@@ -1,7 +1,7 @@
 //! Carries one job out, in a scratch folder. Nothing in the repository is ever written.
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::HashMap,
     path::PathBuf,
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use super::{
     Settings, cache,
-    chart::Capabilities,
+    chart::{Capabilities, Probes},
     job::{ChartPlace, Failure, Job, TAKES_A_PLUGIN, Values, Work, passed_over},
     layers::Layers,
     programs::Programs,
@@ -46,7 +46,7 @@ impl<T: Clone> Memo<T> {
 /// What a job has made.
 pub(super) struct Product {
     pub sources: Vec<Source>,
-    pub assumed_api_versions: BTreeSet<String>,
+    pub probes: Probes,
 }
 
 /// All that jobs share.
@@ -95,7 +95,9 @@ impl<'a> Workshop<'a> {
         };
         let mut files = Vec::new();
         let made = match &job.plan.work {
-            Work::Files(files) => return (files.clone(), self.read(files)),
+            Work::Files { applied, excluded } => {
+                return ([&applied[..], excluded].concat(), self.read(applied));
+            }
             Work::Plugin(folder) => {
                 return (
                     files_below(self.repository, folder),
@@ -118,7 +120,7 @@ impl<'a> Workshop<'a> {
                         .flat_map(|chart| files_below(self.repository, chart)),
                 );
                 self.kustomize(build, &layers, capabilities)
-                    .map(|yaml| (yaml, BTreeSet::new()))
+                    .map(|yaml| (yaml, Probes::default()))
             }
             Work::Chart(chart) => {
                 if let ChartPlace::Local(folder) = &chart.place {
@@ -133,7 +135,7 @@ impl<'a> Workshop<'a> {
                 self.render_chart(chart, capabilities)
             }
         };
-        let product = made.map(|(mut yaml, assumed_api_versions)| {
+        let product = made.map(|(mut yaml, probes)| {
             if let Some(variables) = &job.plan.variables {
                 yaml = variables.substitute(&yaml);
             }
@@ -141,7 +143,7 @@ impl<'a> Workshop<'a> {
             source.provenance = Some(provenance);
             Product {
                 sources: vec![source],
-                assumed_api_versions,
+                probes,
             }
         });
         (files, product)
@@ -161,7 +163,7 @@ impl<'a> Workshop<'a> {
         }
         Ok(Product {
             sources,
-            assumed_api_versions: BTreeSet::new(),
+            probes: Probes::default(),
         })
     }
 }

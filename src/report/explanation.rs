@@ -15,7 +15,7 @@ use super::{
 use crate::{
     api::{ANY_GROUP, Api},
     catalog::{Catalog, Kind, Manager},
-    detect::complaints::{Diagnosis, diagnose, kinds_meant},
+    detect::complaints::{Diagnosis, diagnose, kinds_meant, with_group},
     document::Document,
     finding::{Fault, Finding, Unresolved},
     logs::{Asker, Complaint},
@@ -168,9 +168,9 @@ fn words(diagnosis: &Diagnosis<'_>, complaint: &Complaint, field: &str) -> (Stat
         Diagnosis::SchemaUnknown => (
             State::Unknown,
             format!(
-                "Whether it has the field {field} is not known: it is built in, or its CRD's schema was not read."
+                "Whether the cluster has the field {field} is not known: the kind is built in or not named, or its schema was not read."
             ),
-            "Check the spelling. A field of a built-in kind may need a newer Kubernetes.",
+            "Check the spelling. For a built-in kind, Kubernetes or the client may be too old for the field.",
         ),
         Diagnosis::StillStorage => (
             State::Stands,
@@ -239,7 +239,7 @@ impl Explanations {
     pub fn new(complaints: &[Complaint], catalog: &Catalog, notes: Vec<String>) -> Self {
         let mut explanations = Vec::new();
         for complaint in complaints {
-            let explanation = Explanation::of(complaint, catalog);
+            let explanation = Explanation::of(&with_group(complaint), catalog);
             if !explanations.contains(&explanation) {
                 explanations.push(explanation);
             }

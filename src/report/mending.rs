@@ -11,12 +11,15 @@ use crate::helm::{
 /// A change to a release's stored manifest.
 pub struct Mending<'a> {
     pub successor: &'a Successor<'a>,
+    /// The revision that has the faults. If it is a failed one, the successor leaves it behind.
+    pub faulty: u64,
     pub mends: &'a [Mend],
     pub is_written: bool,
 }
 
-fn line(mend: &Mend) -> String {
+fn line(mend: &Mend, is_made: bool) -> String {
     let change = match &mend.treatment {
+        _ if !is_made => "is not served".into(),
         Treatment::Move(api_version) => format!("becomes {}", clean(api_version)),
         Treatment::Drop => "is dropped, since the cluster no longer has this kind".into(),
         Treatment::CannotTell => "stays".into(),
@@ -49,10 +52,17 @@ impl Mending<'_> {
         writeln!(
             out,
             "{release} has {objects} in revision {} that Helm cannot read:",
-            old.number
+            self.faulty
         )?;
         for mend in self.mends {
-            writeln!(out, "  {}", line(mend))?;
+            writeln!(out, "  {}", line(mend, self.faulty == old.number))?;
+        }
+        if self.faulty != old.number {
+            writeln!(
+                out,
+                "That revision was never deployed, so revision {new} is a copy of revision {}.",
+                old.number
+            )?;
         }
         if !self.is_written {
             return writeln!(

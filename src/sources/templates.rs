@@ -4,14 +4,14 @@
 const ALERT_VARIABLES: [&str; 4] = ["$labels", "$value", "$externalLabels", "$externalURL"];
 
 /// Whether the YAML has an action where a key or a value should start. Manifests have actions too,
-/// but in quotes, in block scalars or after other text.
+/// but in quotes, in scalars of several lines, or after other text.
 pub fn is_template(yaml: &str) -> bool {
-    // The indentation of the key whose block scalar we are in.
-    let mut block_owner = None;
+    // The indentation of the key whose scalar may go on in the next lines.
+    let mut scalar_owner = None;
     for line in yaml.lines().filter(|line| !line.trim().is_empty()) {
         let content = line.trim_start_matches([' ', '\t', '-']);
         let indentation = line.len() - line.trim_start().len();
-        if block_owner.is_some_and(|owner| indentation > owner) || content.starts_with('#') {
+        if scalar_owner.is_some_and(|owner| indentation > owner) || content.starts_with('#') {
             continue;
         }
         let value = content
@@ -22,17 +22,21 @@ pub fn is_template(yaml: &str) -> bool {
         {
             return true;
         }
-        block_owner = if starts_block(value) {
+        scalar_owner = if starts_scalar(value) {
             Some(line.len() - content.len())
         } else {
-            starts_block(content).then_some(indentation)
+            content.starts_with(['|', '>']).then_some(indentation)
         };
     }
     false
 }
 
-fn starts_block(value: &str) -> bool {
-    value.starts_with(['|', '>'])
+/// An anchor or a tag may stand before a map as well.
+fn starts_scalar(value: &str) -> bool {
+    let mut words = value
+        .split_whitespace()
+        .skip_while(|word| word.starts_with(['&', '!']));
+    words.next().is_some_and(|word| !word.starts_with('#'))
 }
 
 fn starts_with_action(text: &str) -> bool {
@@ -64,6 +68,8 @@ mod tests {
             "a: Node {{ .b }} is down",
             "a: {{ $labels.b }}",
             "# {{ .a }}",
+            "a: &t |\n  {{ .b }}",
+            "a: text\n  {{ .b }} more",
         ] {
             assert!(!is_template(manifest), "{manifest}");
         }

@@ -167,3 +167,27 @@ fn traefiks_log_is_explained_in_each_format() {
         &["A restart of the program will do."],
     );
 }
+
+#[test]
+fn a_go_type_without_a_group_is_taken_for_the_built_in_api() {
+    let log = "failed to list *v1beta1.PodDisruptionBudget: the server could not find the requested resource
+        no matches for metrics.k8s.io/v1beta1, Resource=
+        error building typed value from live resource: .status.replicas: field not declared in schema";
+    let explained = run(
+        gvkguard().args([
+            "explain",
+            "--snapshot",
+            "tests/data/formats/snapshot-v2.json",
+        ]),
+        log,
+    );
+    assert_has(
+        &explained.exits(1).stdout,
+        &[
+            "policy/v1beta1 PodDisruptionBudget: Kubernetes removed it in 1.25.",
+            "Run a newer release",
+            "That API has no CRDs",
+            "1 unknown",
+        ],
+    );
+}

@@ -151,6 +151,33 @@ spec:
     assert_eq!(checkout.read("real/a.yaml"), before);
 }
 
+#[test]
+fn an_object_that_a_patch_picks_by_its_version_is_left_alone() {
+    let job = "{apiVersion: batch/v1beta1, kind: CronJob, metadata: {name: a}}";
+    for (patch, is_fixed) in [
+        ("{target: {kind: CronJob}, path: ops.yaml}", true),
+        (
+            "{target: {version: v1beta1, kind: CronJob}, path: ops.yaml}",
+            false,
+        ),
+        (&format!("{{patch: '{job}'}}"), false),
+        ("{path: job.yaml}", false),
+    ] {
+        let checkout = checkout();
+        checkout.write("base/job.yaml", job);
+        checkout.write(
+            "prod/kustomization.yaml",
+            format!("apiVersion: kustomize.config.k8s.io/v1beta1\npatches: [{patch}]"),
+        );
+        if patch.contains("job.yaml") {
+            checkout.write("prod/job.yaml", job);
+        }
+        let said = checkout.check(&format!("base {FLAGS} --fix")).stdout;
+        assert_eq!(checkout.read("base/job.yaml") != job, is_fixed, "{patch}");
+        assert_eq!(said.contains("change both by hand"), !is_fixed);
+    }
+}
+
 /// A file before and after its fixes, in a style that the seed picks.
 fn random_file(random: &mut fastrand::Rng) -> [Vec<u8>; 2] {
     const REFERENCES: [[[&str; 2]; 2]; 5] = [

@@ -323,6 +323,106 @@ fn flux_is_followed_to_a_pulled_chart_whose_crds_count_as_its_policy_says() {
 }
 
 #[test]
+fn a_chart_sees_the_crds_of_its_own_cluster_and_ignored_files_stay_out() {
+    let checkout = Checkout::with(&["kustomize", "helm 3"]);
+    let guarded = |condition: &str, object: Value| {
+        format!(
+            "{{{{ if {condition} (.Capabilities.APIVersions.Has \"{SHOP}/v1\") }}}}\n{object}\n{{{{ end }}}}"
+        )
+    };
+    write_chart(
+        &checkout,
+        "charts/op",
+        "1.0.0",
+        &[("templates/crd.yaml", &guarded("not", cart_crd()))],
+    );
+    write_chart(
+        &checkout,
+        "charts/web",
+        "1.0.0",
+        &[("templates/cart.yaml", &guarded("", cart_at("v2")))],
+    );
+    let release = |name: &str| {
+        with(
+            helm_release(
+                &format!("charts/{name}"),
+                "",
+                ("GitRepository", "flux-system"),
+            ),
+            "metadata|name",
+            name,
+        )
+    };
+    checkout.write(
+        "staging/releases.yaml",
+        stream(&[release("op"), release("web")]),
+    );
+    checkout.write("staging/tool.yaml", "apiVersion: skaffold/v4\nkind: Config");
+    checkout.write(".sourceignore", "tool.yaml");
+    checkout.write("prod/cart.yaml", cart_at("v1"));
+    for name in ["staging", "prod"] {
+        checkout.write(
+            &format!("clusters/{name}/apps.yaml"),
+            flux_kustomization("apps", name),
+        );
+    }
+    assert_eq!(
+        checkout
+            .check(&cluster_with(&checkout, &[]))
+            .exits(1)
+            .findings(&["/reason", "/holder/apiVersion"]),
+        [
+            "group-not-served shop.example.org/v1",
+            "version-not-served shop.example.org/v2"
+        ]
+    );
+}
+
+#[test]
+fn an_application_gets_its_patterns_overrides_and_variables() {
+    let checkout = Checkout::with(&["helm 3"]);
+    for name in ["in.yml", "out.yaml", "other.json"] {
+        checkout.write(&format!("plain/{name}"), autoscaler("apps/v1beta1"));
+    }
+    checkout.write(
+        "plain/marked.yaml",
+        format!(
+            "# +argocd:skip-file-rendering\n{}",
+            autoscaler("apps/v1beta1")
+        ),
+    );
+    let directory = json!({"include": "*.{yaml,yml}", "exclude": "out.*"});
+    let template = autoscaler("{{ .Values.api }}");
+    let overrides = "helm: {valueFiles: [$ARGOCD_APP_NAME.yaml]}";
+    write_chart(
+        &checkout,
+        "web",
+        "1.0.0",
+        &[
+            ("templates/a.yaml", &template),
+            ("values.yaml", "api: apps/v1"),
+            ("web.yaml", "api: apps/v1beta2"),
+            (".argocd-source.yaml", overrides),
+        ],
+    );
+    let applications = [
+        application("plain", json!({"path": "plain", "directory": directory})),
+        application("web", json!({"path": "web"})),
+        application("elsewhere", json!({"path": "gone", "targetRevision": "v1"})),
+    ];
+    checkout.write("apps/all.yaml", stream(&applications));
+    let run = checkout.check(&cluster_with(&checkout, &[])).exits(0);
+    assert_eq!(
+        run.findings(&["/file", "/reference/version"]),
+        ["apps/all.yaml v1beta2", "plain/in.yml v1beta1"]
+    );
+    assert_eq!(
+        summary(&run, &["skippedFiles", "skippedReleases"]),
+        json!([3, 1])
+    );
+}
+
+#[test]
 fn a_helm_release_gets_its_values_and_its_post_renderer() {
     let checkout = Checkout::with(&["kustomize", "helm 3"]);
     let template = autoscaler("{{ .Values.group }}/{{ .Values.target.version }}")

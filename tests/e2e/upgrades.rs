@@ -252,6 +252,45 @@ fn a_record_that_cannot_be_read_or_is_in_use_is_named_and_left_alone() {
 }
 
 #[test]
+fn a_hook_or_a_failed_revision_that_would_stop_an_uninstall_is_found_and_mended() {
+    let plane = Plane::start();
+    plane.install(&[carts(&["v1beta1", "v1"])]);
+    let hook = with(
+        cart_at("hook", "v1beta1"),
+        "metadata|annotations|helm.sh/hook",
+        "pre-delete",
+    );
+    let hooked = plane.chart("1.0.0", &[], &[cart_at("a", "v1"), hook]);
+    plane.helm("3", &format!("install hooked {hooked}")).ok();
+    let good = plane.chart("2.0.0", &[], &[cart_at("b", "v1")]);
+    let bad = plane.chart(
+        "3.0.0",
+        &[],
+        &[cart_at("b", "v1beta1"), plain("ConfigMap", "Not A Name")],
+    );
+    plane.helm("3", &format!("install failed {good}")).ok();
+    plane.helm("3", &format!("upgrade failed {bad}")).exits(1);
+    plane.install(&[carts(&["-v1beta1", "v1"])]);
+    wait_until_gone(&plane, "/apis/shop.example.org/v1beta1/carts");
+
+    assert_eq!(
+        plane.gvkguard("audit -o json", "").exits(0).findings(&[
+            "/reason",
+            "/helmRelease/name",
+            "/helmRelease/revision"
+        ]),
+        ["release-stranded failed 2", "release-stranded hooked 1"]
+    );
+    for release in ["failed", "hooked"] {
+        assert_has(
+            &plane.gvkguard(&format!("mend {release} --write"), "").ok(),
+            &["Wrote revision"],
+        );
+        plane.helm("3", &format!("uninstall {release}")).ok();
+    }
+}
+
+#[test]
 fn a_fleet_is_read_past_a_cluster_that_is_down() {
     let plane = Plane::start();
     plane.install(&[cart_crd()]);

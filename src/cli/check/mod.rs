@@ -4,6 +4,7 @@ mod clusters;
 mod examine;
 mod fix;
 mod folders;
+mod patches;
 mod plain;
 mod questions;
 mod rendered;
@@ -36,6 +37,7 @@ use clusters::{Ground, Grounds};
 pub use examine::examine;
 use fix::{Edits, MAX_ROUNDS};
 use folders::Folders;
+use patches::Surroundings;
 use rendered::RenderOptions;
 pub use target::{Awaited, HelmCommand, Target};
 
@@ -280,18 +282,22 @@ impl Run<'_> {
         sources: &mut [Source],
         grounds: &[Ground],
     ) -> anyhow::Result<Report> {
-        let (helm, config) = (self.check.helm_command(), self.config);
-        let mut report = plain::check(sources, grounds, helm, config).await;
-        let rounds = if self.check.fix || self.check.diff {
-            MAX_ROUNDS
-        } else {
-            0
+        let (check, config) = (self.check, self.config);
+        let surroundings = Surroundings::of(&check.paths);
+        let is_editing = check.fix || check.diff;
+        let look = async |sources: &[Source]| {
+            let mut report = plain::check(sources, grounds, check.helm_command(), config).await;
+            if is_editing || check.output.shows_edits() {
+                surroundings.withhold_edits(&mut report);
+            }
+            report
         };
-        for _ in 0..rounds {
-            if !self.edits.make(&report, sources)? {
+        let mut report = look(sources).await;
+        for _ in 0..MAX_ROUNDS {
+            if !is_editing || !self.edits.make(&report, sources)? {
                 break;
             }
-            report = plain::check(sources, grounds, helm, config).await;
+            report = look(sources).await;
         }
         Ok(report)
     }

@@ -128,8 +128,13 @@ fn is_newer(kind: &Kind, other: &Kind) -> bool {
 /// The cluster with the CRDs that the other units apply.
 ///
 /// Those of the unit's own tree count first. Another tree may be for another environment, so its
-/// chart does not upgrade a CRD that this tree has a copy of.
-fn catalog_for(own: &Delivery<'_>, all: &[Delivery<'_>], cluster: &Catalog) -> Catalog {
+/// chart does not upgrade a CRD that this tree has a copy of. That of a rival counts for nothing.
+fn catalog_for(
+    own: &Delivery<'_>,
+    all: &[Delivery<'_>],
+    rivals: &HashSet<(usize, usize)>,
+    cluster: &Catalog,
+) -> Catalog {
     let is_near = |other: &Delivery<'_>| other.unit.tree == own.unit.tree;
     let near = all.iter().filter(|other| is_near(other));
     let in_tree: HashSet<String> = near
@@ -138,7 +143,10 @@ fn catalog_for(own: &Delivery<'_>, all: &[Delivery<'_>], cluster: &Catalog) -> C
         .collect();
 
     let mut crds: BTreeMap<String, (bool, &Arc<Kind>)> = BTreeMap::new();
-    for other in all {
+    for other in all
+        .iter()
+        .filter(|other| !rivals.contains(&(own.unit.tree, other.unit.tree)))
+    {
         for crd in other.applied_crds(cluster) {
             let (name, is_near) = (crd.kind.resource(), is_near(other));
             if !is_near && crd.part.rendered_from.is_some() && in_tree.contains(&name) {
@@ -197,7 +205,7 @@ pub(super) async fn check(
         .iter()
         .map(|unit| Delivery::new(unit, cluster, helm))
         .collect();
-    let awaited = awaited(&rendered, config);
+    let (awaited, rivals) = (awaited(&rendered, config), rendered.rival_trees());
     let mut labels = ground.view.namespace_modes.clone().into_labels();
     labels.extend(
         all.iter()
@@ -215,7 +223,7 @@ pub(super) async fn check(
     for delivery in &all {
         let Delivery { unit, bundle, helm } = delivery;
         let view = View {
-            catalog: catalog_for(delivery, &all, cluster),
+            catalog: catalog_for(delivery, &all, &rivals, cluster),
             namespace_modes: NamespaceModes::Known(labels.clone()),
         };
         let namespace = unit.namespace.as_deref().unwrap_or(&ground.namespace);
@@ -249,6 +257,7 @@ pub(super) async fn check(
     coverage.renderings = Some(rendered.units.iter().filter(is_rendering).count());
     coverage.skipped.extend(rendered.skipped.iter().cloned());
     report.gaps.extend(rendered.gaps.iter().cloned());
+    report.notes.extend(rendered.notes.iter().cloned());
     report
 }
 

@@ -12,6 +12,12 @@ use crate::{
     report::text::{self, clean, list, shell_word},
 };
 
+const AGGREGATED_GROUPS: [&str; 3] = [
+    "metrics.k8s.io",
+    "custom.metrics.k8s.io",
+    "external.metrics.k8s.io",
+];
+
 /// One or more whole sentences.
 pub(super) fn words(remedy: &Remedy<'_>) -> String {
     match remedy {
@@ -36,6 +42,7 @@ pub(super) fn words(remedy: &Remedy<'_>) -> String {
         Remedy::RunNewerWorkload => "Run a newer release of this workload.".into(),
 
         Remedy::UpgradeKubernetes => "Use a Kubernetes release that has it, and switch it on if it is alpha or beta.".into(),
+        Remedy::InstallGroup(group) | Remedy::InstallGroupOrCheckSpelling(group) if AGGREGATED_GROUPS.contains(group) => format!("Install a server for {group}, such as metrics-server or a metrics adapter. That API has no CRDs."),
         Remedy::InstallGroup(group) => format!("Install the CRDs of {} first.", clean(group)),
         Remedy::InstallGroupOrCheckSpelling(group) => format!("Install the CRDs of {} first, or check the spelling.", clean(group)),
         Remedy::InstallKind(group) => format!("Install the CRD for it, which may take a newer release of the project behind {}.", clean(group)),

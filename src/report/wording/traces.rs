@@ -23,6 +23,9 @@ pub(super) fn consequence(lingering: &Lingering<'_>) -> String {
     match lingering.trace {
         Trace::Record(revision) => {
             let outcome = match (lingering.is_lost(), lingering.is_served_now) {
+                (true, _) if !lingering.is_read_by_upgrades() => {
+                    ", in a hook or a failed revision, so an uninstall or a rollback would fail"
+                }
                 (true, true) => ", so the release could no longer be upgraded",
                 (true, false) => ", so the release cannot be upgraded",
                 (false, _) => "",
