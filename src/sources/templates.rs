@@ -53,7 +53,7 @@ mod tests {
     fn an_action_counts_only_where_yaml_could_not_have_one() {
         for template in [
             "name: {{ .Values.name }}",
-            "a: 1\n  {{- if .x }}",
+            "a:\n  b: 1\n  {{- if .x }}",
             "- {{ . }}",
             "a: |\n  b\n{{ end }}",
             "{% if x %}",

@@ -372,8 +372,8 @@ fn a_chart_sees_the_crds_of_its_own_cluster_and_ignored_files_stay_out() {
             .exits(1)
             .findings(&["/reason", "/holder/apiVersion"]),
         [
-            "group-not-served shop.example.org/v1",
-            "version-not-served shop.example.org/v2"
+            "version-not-served shop.example.org/v2",
+            "group-not-served shop.example.org/v1"
         ]
     );
 }
