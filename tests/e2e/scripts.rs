@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use crate::support::{proxy::Server, *};
 
 #[test]
-fn the_demo_replays_the_incidents_keeps_its_cluster_and_leaves_nothing_behind() {
+fn the_demo_runs_keeps_its_cluster_and_leaves_nothing_behind() {
     let mut demo = Command::new(project("scripts/demo"));
     let mut demo = demo
         .arg("--keep")
@@ -41,7 +41,9 @@ fn the_demo_replays_the_incidents_keeps_its_cluster_and_leaves_nothing_behind() 
         &said,
         &[
             "extensions/v1beta1 Ingress",
-            "edge created (server dry run)",
+            "The release has not been changed.",
+            "It would strand 1 Helm release.",
+            "Wrote revision 2.",
             "gvkguard_reviews_total",
         ],
     );
