@@ -9,7 +9,7 @@ use std::{
 use serde_json::{Value, json};
 
 use super::{
-    chart::Capabilities,
+    capabilities::Capabilities,
     job::{Build, Chart, ChartPlace, Failure, RemoteChart, TAKES_A_PLUGIN, Values, passed_over},
     layers::{Layer, Layers, RESOURCE_KEYS, is_remote},
     values::{is_true, items, scalar, some_text, text, texts},

@@ -5,7 +5,9 @@
 
 mod argo;
 mod cache;
+mod capabilities;
 mod chart;
+mod dependencies;
 mod flux;
 mod index;
 mod job;

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{
     Name, Progress, Rendered, Unit,
-    chart::Capabilities,
+    capabilities::Capabilities,
     index::{Index, Lookup, Pointer},
     job::{Failure, Job, Work},
     workshop::{Product, Workshop},

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use super::{
     Settings, cache,
-    chart::{Capabilities, Probes},
+    capabilities::{Capabilities, Probes},
     job::{ChartPlace, Failure, Job, TAKES_A_PLUGIN, Values, Work, passed_over},
     layers::Layers,
     programs::Programs,

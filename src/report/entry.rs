@@ -1,11 +1,9 @@
 //! A judgement in words, which no longer borrows from the object or the catalog.
 
-use std::{fmt, ops::Range};
-
 use super::{
+    HolderName, Location, Replacement, TraceName,
     commands::{self, Command},
-    text::{self, clean},
-    wording,
+    text, wording,
 };
 use crate::{
     api::{Api, Reason},
@@ -16,135 +14,8 @@ use crate::{
     },
     judge::{Judgement, Novelty, Verdict},
     knowledge::Role,
-    references::{Holder, Origin},
+    references::Origin,
 };
-
-/// Which object has a finding.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct HolderName {
-    pub api_version: String,
-    pub kind: String,
-    pub namespace: String,
-    pub name: String,
-    pub uid: String,
-}
-
-impl HolderName {
-    fn new(api: Api<&str>, namespace: &str, name: &str) -> Self {
-        Self {
-            api_version: text::bounded(&api.api_version()),
-            kind: text::bounded(api.kind),
-            namespace: text::bounded(namespace),
-            name: text::bounded(name),
-            uid: String::new(),
-        }
-    }
-
-    /// An object that has no name yet goes by its `generateName`.
-    pub fn of(holder: Holder<'_>) -> Self {
-        let name = match holder.metadata("name") {
-            "" => holder.metadata("generateName"),
-            name => name,
-        };
-        Self {
-            uid: text::bounded(holder.metadata("uid")),
-            ..Self::new(holder.api, holder.metadata("namespace"), name)
-        }
-    }
-}
-
-impl fmt::Display for HolderName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let slash = if self.namespace.is_empty() { "" } else { "/" };
-        let text = format!(
-            "{} {}{slash}{}",
-            clean(&self.kind),
-            clean(&self.namespace),
-            clean(&self.name)
-        );
-        f.write_str(text.trim_end())
-    }
-}
-
-/// A place in a file.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Location {
-    pub file: String,
-    /// From 1; 0 for the file as a whole.
-    pub line: usize,
-    /// In characters, from 1.
-    pub column: usize,
-    /// The line, or the part of a long line around the place.
-    pub excerpt: String,
-    /// The bytes of `excerpt` to underline.
-    pub marked: (usize, usize),
-    /// The value was rendered from somewhere that is not known, and this is what rendered it.
-    pub is_stand_in: bool,
-}
-
-/// Some characters of one line, and what `check --fix` puts in their place. Both are ASCII.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Replacement {
-    /// In the file's text, once that is decoded.
-    pub bytes: Range<usize>,
-    pub line: usize,
-    pub column: usize,
-    pub text: String,
-}
-
-/// Where a version lives on, as raw text.
-#[derive(Clone, Debug, PartialEq)]
-pub enum TraceName {
-    Record {
-        release: ReleaseKey,
-        revision: u64,
-    },
-    Writer {
-        manager: String,
-        /// Empty if it is not known.
-        time: String,
-        /// That of the object, if Helm is the writer.
-        release: Option<ReleaseKey>,
-    },
-    Client,
-}
-
-/// Which Helm release is meant.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-pub struct ReleaseKey {
-    pub namespace: String,
-    pub name: String,
-}
-
-impl ReleaseKey {
-    /// From raw text of any length.
-    pub fn new(namespace: &str, name: &str) -> Self {
-        Self {
-            namespace: text::bounded(namespace),
-            name: text::bounded(name),
-        }
-    }
-}
-
-impl TraceName {
-    fn of(lingering: &Lingering<'_>) -> Self {
-        let holder = lingering.held.holder;
-        match lingering.trace {
-            Trace::Record(revision) => Self::Record {
-                release: ReleaseKey::new(&revision.namespace, &revision.release),
-                revision: revision.number,
-            },
-            Trace::Writer(writer) => Self::Writer {
-                manager: text::bounded(writer.manager),
-                time: text::bounded(writer.time),
-                release: (writer.is_helm() && !holder.helm_release().is_empty()).then(|| {
-                    ReleaseKey::new(holder.helm_release_namespace(), holder.helm_release())
-                }),
-            },
-            Trace::Client => Self::Client,
-        }
-    }
-}
 
 /// Sorts the judgement that matters most first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -9,6 +9,7 @@ mod gap;
 pub mod mending;
 pub mod operators_page;
 pub mod output;
+mod places;
 pub mod rules_page;
 pub mod survey;
 #[cfg(test)]
@@ -16,5 +17,6 @@ mod tests;
 pub mod text;
 mod wording;
 
-pub use entry::{Entry, HolderName, Location, ReleaseKey, Replacement, TraceName};
+pub use entry::Entry;
 pub use gap::{Gap, GapCause};
+pub use places::{HolderName, Location, ReleaseKey, Replacement, TraceName};

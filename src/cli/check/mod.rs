@@ -8,6 +8,7 @@ mod patches;
 mod plain;
 mod questions;
 mod rendered;
+mod run;
 mod target;
 
 use std::{
@@ -23,22 +24,16 @@ use super::{
     output::{OutputOptions, to_stdout},
 };
 use crate::{
-    cluster::Connection,
     helm::Operation,
-    judge::Config,
-    render::{Progress, Renderer, Repository},
     report::{Gap, output::Report, text},
-    sources::{
-        Source,
-        files::{self, Input},
-    },
+    sources::files::{self, Input},
 };
-use clusters::{Ground, Grounds};
+use clusters::Grounds;
 pub use examine::examine;
-use fix::{Edits, MAX_ROUNDS};
+use fix::Edits;
 use folders::Folders;
-use patches::Surroundings;
 use rendered::RenderOptions;
+use run::Run;
 pub use target::{Awaited, HelmCommand, Target};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -240,96 +235,5 @@ impl Check {
             "--fix would change {fixed}, and leave {left} in what could be checked."
         );
         Ok(report.exit_status().max((edits.count() > 0).into()))
-    }
-}
-
-/// One run of the command.
-struct Run<'a> {
-    check: &'a Check,
-    config: &'a Config,
-    connection: Connection,
-    folders: &'a Folders,
-    grounds: Grounds<'a>,
-    edits: Edits,
-}
-
-impl Run<'_> {
-    async fn grounds_of(&mut self, snapshots: Option<&Path>) -> anyhow::Result<Vec<Ground>> {
-        match snapshots {
-            Some(path) => self.grounds.snapshots(&[path.into()]),
-            None => self.grounds.by_flags(&self.connection).await,
-        }
-    }
-
-    /// The files that go to the same clusters are taken together.
-    async fn read_as_is(&mut self, mut sources: Vec<Source>) -> anyhow::Result<Report> {
-        let (folders, is_empty) = (self.folders, sources.is_empty());
-        let mut whole = Report::default();
-        for snapshots in folders.choices() {
-            let is_meant =
-                |source: &mut Source| folders.snapshots_for(Path::new(&source.name)) == snapshots;
-            let mut own: Vec<Source> = sources.extract_if(.., is_meant).collect();
-            if !own.is_empty() || is_empty && snapshots.is_none() {
-                let grounds = self.grounds_of(snapshots).await?;
-                whole.absorb(self.check_and_edit(&mut own, &grounds).await?);
-            }
-        }
-        Ok(whole)
-    }
-
-    async fn check_and_edit(
-        &mut self,
-        sources: &mut [Source],
-        grounds: &[Ground],
-    ) -> anyhow::Result<Report> {
-        let (check, config) = (self.check, self.config);
-        let surroundings = Surroundings::of(&check.paths);
-        let is_editing = check.fix || check.diff;
-        let look = async |sources: &[Source]| {
-            let mut report = plain::check(sources, grounds, check.helm_command(), config).await;
-            if is_editing || check.output.shows_edits() {
-                surroundings.withhold_edits(&mut report);
-            }
-            report
-        };
-        let mut report = look(sources).await;
-        for _ in 0..MAX_ROUNDS {
-            if !is_editing || !self.edits.make(&report, sources)? {
-                break;
-            }
-            report = look(sources).await;
-        }
-        Ok(report)
-    }
-
-    /// Folders with snapshots of their own come first, and take along all that they lead to.
-    async fn render(&mut self, input: &mut Input) -> anyhow::Result<Report> {
-        let repository = Repository::new(&self.check.paths, input)?;
-        let renderer = Renderer::new(&repository, self.check.rendering.settings())?;
-        let (folders, mut progress) = (self.folders, Progress::default());
-        let mut whole = Report::default();
-        for snapshots in folders.choices() {
-            let is_meant = |path: &Path| folders.snapshots_for(path) == snapshots;
-            if !renderer.has_work(&is_meant, &progress) {
-                continue;
-            }
-            let before = progress.clone();
-            for (index, ground) in self.grounds_of(snapshots).await?.iter().enumerate() {
-                progress = before.clone();
-                let rendered = renderer.render(&is_meant, &ground.view.catalog, &mut progress)?;
-                let mut report =
-                    rendered::check(rendered, ground, self.check.helm_command(), self.config).await;
-                // Each cluster gets the same objects, which are counted once.
-                if let (1.., Some(coverage)) = (index, &mut report.coverage) {
-                    (report.objects, coverage.files, coverage.renderings) = (0, 0, None);
-                }
-                whole.absorb(report);
-            }
-        }
-        rendered::tell_each_once(&mut whole.entries);
-        let coverage = whole.coverage.get_or_insert_default();
-        coverage.renderings.get_or_insert_default();
-        coverage.skipped.extend(repository.left_over(&progress));
-        Ok(whole)
     }
 }

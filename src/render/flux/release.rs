@@ -1,169 +1,29 @@
-//! Says how Flux would render a Kustomization or a HelmRelease.
-//!
-//! See kustomize/kustomize_generator.go and chartutil/values.go in fluxcd/pkg, and
+//! Says how Flux would render a HelmRelease. See chartutil/values.go in fluxcd/pkg, and
 //! api/v2/helmrelease_types.go in fluxcd/helm-controller.
 
-use std::{
-    fmt::Write,
-    path::{Path, PathBuf},
-};
+use std::fmt::Write;
 
 use ring::digest::{SHA256, digest};
 use serde_json::{Value, json};
-use walkdir::WalkDir;
 
-use super::{
-    Applier,
-    index::{Lookup, Pointer},
-    job::{Build, Chart, ChartPlace, Failure, Plan, RemoteChart, Values, Work, passed_over},
-    repository::{Repository, kustomization_in},
-    substitution::Variables,
-    values::{is_true, items, kustomize_settings, scalar, some_text, text, texts},
+use super::{folder_in, spec_for_this_cluster};
+use crate::{
+    helm::CrdPolicy,
+    render::{
+        Applier,
+        index::{Lookup, Pointer},
+        job::{Chart, ChartPlace, Failure, Plan, RemoteChart, Values, Work, passed_over},
+        values::{is_true, items, kustomize_settings, scalar, some_text, text, texts},
+    },
 };
-use crate::helm::CrdPolicy;
 
-/// The source that `flux bootstrap` makes for the repository itself.
-const OWN_SOURCE: &str = "flux-system";
 const MAX_RELEASE_NAME: usize = 53;
 
-fn spec_for_this_cluster(pointer: &Pointer) -> Result<&Value, Failure> {
-    let spec = &pointer.object["spec"];
-    if !spec["kubeConfig"].is_null() {
-        return passed_over("it is applied to another cluster");
-    }
-    Ok(spec)
-}
-
-/// The folder at `path` in the source that `reference` names.
-fn folder_in(reference: &Value, path: &str, lookup: &Lookup<'_>) -> Result<PathBuf, Failure> {
-    let (kind, name) = (text(reference, "/kind"), text(reference, "/name"));
-    let url = lookup
-        .source(reference)
-        .map(|source| text(source, "/spec/url"));
-    match kind {
-        "GitRepository" if name == OWN_SOURCE => lookup.repository.folder_at(None, path),
-        // An artifact may be made of any folder.
-        _ if name == OWN_SOURCE => lookup
-            .repository
-            .folder_at(None, path)
-            .or_else(|_| passed_over(format!("its folder {path} is not in this checkout"))),
-        "GitRepository" | "OCIRepository" | "Bucket" => match url {
-            Some(url) => lookup.repository.folder_at(Some(url), path),
-            None => lookup
-                .repository
-                .folder_at(None, path)
-                .or_else(|_| passed_over(format!("its {kind} {name} is not in the input"))),
-        },
-        "ExternalArtifact" => folder_in_artifact(name, path, lookup),
-        _ => passed_over(format!("its source is of the kind {kind:?}")),
-    }
-}
-
-/// An ArtifactGenerator copies folders, such as `@repo/apps/**` to `@artifact/`. This undoes that.
-fn folder_in_artifact(name: &str, path: &str, lookup: &Lookup<'_>) -> Result<PathBuf, Failure> {
-    let path = Path::new(path.trim_start_matches(['.', '/']));
-    for generator in lookup.all("ArtifactGenerator") {
-        let artifacts = items(generator, "/spec/artifacts").iter();
-        let copies = artifacts
-            .filter(|artifact| artifact["name"] == name)
-            .flat_map(|artifact| items(artifact, "/copy"));
-        for copy in copies.rev() {
-            let to = text(copy, "/to")
-                .trim_start_matches("@artifact")
-                .trim_start_matches('/');
-            let from = text(copy, "/from")
-                .strip_suffix("**")
-                .and_then(|from| from.split_once('/'));
-            let (Some((alias, from)), Ok(rest)) = (from, path.strip_prefix(to)) else {
-                continue;
-            };
-            let mut sources = items(generator, "/spec/sources").iter();
-            let source = sources.find(|source| alias.strip_prefix('@') == source["alias"].as_str());
-            if let Some(source) = source.filter(|source| source["kind"] != "ExternalArtifact") {
-                return folder_in(source, &format!("{from}{}", rest.display()), lookup);
-            }
-        }
-    }
-    passed_over(format!(
-        "no ArtifactGenerator in the input copies a folder to its artifact {name}"
-    ))
-}
-
-/// What Flux lists for a folder without a kustomization, less the files that are no manifests.
-fn resources_in(folder: &Path, repository: &Repository) -> Vec<PathBuf> {
-    let mut resources = Vec::new();
-    let mut walk = WalkDir::new(folder).sort_by_file_name().into_iter();
-    while let Some(entry) = walk.next() {
-        let Ok(entry) = entry else { continue };
-        let path = entry.path();
-        if !entry.file_type().is_dir() {
-            let is_yaml = path
-                .extension()
-                .is_some_and(|end| end == "yaml" || end == "yml");
-            if is_yaml
-                && !repository.is_ignored(path)
-                && repository
-                    .source(path)
-                    .is_some_and(|source| source.text.contains("apiVersion"))
-            {
-                resources.push(path.into());
-            }
-        } else if let Some(file) = kustomization_in(path) {
-            resources.extend((!repository.is_ignored(&file)).then(|| path.into()));
-            walk.skip_current_dir();
-        } else if path.join("Chart.yaml").is_file()
-            || [".git", ".github"].iter().any(|name| path.ends_with(name))
-        {
-            walk.skip_current_dir();
-        }
-    }
-    resources
-}
-
-/// How a Kustomization is built.
-pub(super) fn kustomization(pointer: &Pointer, lookup: &Lookup<'_>) -> Result<Plan, Failure> {
-    let spec = spec_for_this_cluster(pointer)?;
-    let folder = folder_in(&spec["sourceRef"], text(spec, "/path"), lookup)?;
-    let mut build = Build {
-        resources: resources_in(&folder, lookup.repository),
-        components: texts(spec, "/components")
-            .iter()
-            .map(|path| folder.join(path))
-            .collect(),
-        settings: kustomize_settings(spec),
-    };
-    if is_true(spec, "/ignoreMissingComponents") {
-        build.components.retain(|component| component.exists());
-    }
-    let namespace = some_text(spec, "/targetNamespace");
-    build
-        .settings
-        .extend(namespace.map(|name| ("namespace".into(), name.into())));
-    Ok(Plan {
-        namespace: namespace.map(String::from),
-        variables: spec
-            .get("postBuild")
-            .map(|post_build| variables(post_build, lookup)),
-        ..Plan::of(Work::Kustomize(build))
-    })
-}
-
-fn variables(post_build: &Value, lookup: &Lookup<'_>) -> Variables {
-    let mut variables = Variables::default();
-    for reference in items(post_build, "/substituteFrom") {
-        match lookup.data(reference) {
-            Some(data) => variables.known.extend(data),
-            None => variables.is_partial = true,
-        }
-    }
-    for (name, value) in post_build["substitute"].as_object().into_iter().flatten() {
-        variables.known.insert(name.clone(), scalar(value, ""));
-    }
-    variables
-}
-
 /// How a HelmRelease is rendered.
-pub(super) fn helm_release(pointer: &Pointer, lookup: &Lookup<'_>) -> Result<Plan, Failure> {
+pub(in crate::render) fn helm_release(
+    pointer: &Pointer,
+    lookup: &Lookup<'_>,
+) -> Result<Plan, Failure> {
     let spec = spec_for_this_cluster(pointer)?;
     let mut chart = match (spec.get("chartRef"), spec.pointer("/chart/spec")) {
         (Some(reference), _) => chart_by_reference(reference, lookup)?,
