@@ -5,7 +5,8 @@ use std::{process::Command, time::Instant};
 use serde_json::{Value, json};
 
 use crate::{
-    load::{interleaved, time_command},
+    denials,
+    load::{cpu_seconds, interleaved, time_command},
     support::{objects::*, *},
 };
 
@@ -15,6 +16,36 @@ fn numbered_crd(n: usize) -> Value {
         &format!("Kind{n}"),
         &["v1"],
     )
+}
+
+/// Each field takes 0.5 KB. Its `spec` may hold anything.
+fn large_crd(n: usize, fields: usize) -> Value {
+    let field = json!({"type": "string", "description": "What this field is for. ".repeat(19)});
+    let mut properties: Value = (0..fields)
+        .map(|n| (format!("field{n}"), field.clone()))
+        .collect();
+    properties["spec"] = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+    let schema = json!({"type": "object", "properties": properties});
+    with(
+        numbered_crd(n),
+        "spec|versions|0|schema|openAPIV3Schema",
+        schema,
+    )
+}
+
+/// An object of the numbered kind that refers to a Part.
+fn holder(n: usize, kind: usize, version: &str) -> Value {
+    let mut object = cart_to(
+        &format!("holder-{n}"),
+        &format!("parts.example.org/{version}"),
+        "Part",
+    );
+    object["apiVersion"] = format!("g{}.example.org/v1", kind / 10).into();
+    with(object, "kind", format!("Kind{kind}"))
+}
+
+fn parts(versions: &[&str]) -> Value {
+    crd("parts.example.org", "Part", versions)
 }
 
 pub fn create_all(plane: &Plane, objects: &[Value]) {
@@ -38,22 +69,7 @@ pub fn create_all(plane: &Plane, objects: &[Value]) {
 
 pub fn many_large_crds() {
     let plane = Plane::start();
-    let property = |n| {
-        (
-            format!("field{n}"),
-            json!({"type": "string", "description": "What this field is for. ".repeat(19)}),
-        )
-    };
-    let schema = json!({"type": "object", "properties": (0..200).map(property).collect::<Value>()});
-    let crds: Vec<Value> = (0..1000)
-        .map(|n| {
-            with(
-                numbered_crd(n),
-                "spec|versions|0|schema|openAPIV3Schema",
-                schema.clone(),
-            )
-        })
-        .collect();
+    let crds: Vec<Value> = (0..1000).map(|n| large_crd(n, 200)).collect();
     create_all(&plane, &crds);
     wait_for("the CRDs to be established", || {
         plane
@@ -63,36 +79,23 @@ pub fn many_large_crds() {
     });
 
     let start = Instant::now();
-    let guard = Guard::start(
-        &plane,
-        &plane.file("kubeconfig"),
-        &["--audit-interval", "8760h"],
-    );
+    let guard = Guard::start(&plane, &plane.file("kubeconfig"), &[]);
     let ready = start.elapsed();
-    wait_for("the first audit", || {
-        guard.process.log().contains("\"audited\"")
-    });
-    // A read that takes too long gives a warning, by design.
-    let mut denials = 0;
-    let [denial] = interleaved(9, |_| {
-        let start = Instant::now();
-        denials += usize::from(guard.verdict(&doomed_deployment("a")) == "deny");
-        start.elapsed().as_secs_f64() * 1000.0
-    });
-    let (size, peak) = (
+    println!(
+        "1,000 CRDs of {} KB: ready in {ready:.1?}; peak {:.1} MiB",
         crds[0].to_string().len() / 1000,
         guard.process.memory_mib("VmHWM"),
     );
-    println!(
-        "1,000 CRDs of {size} KB: ready in {ready:.1?}; peak {peak:.1} MiB, start-up and an audit included"
-    );
-    println!("the read before a denial takes {denial:.0} ms, and was in time for {denials} of 9");
+    plane.register(&guard, "");
+    denials::cost(&plane);
+    denials::latency(&plane);
+    denials::label_delay(&plane, &guard);
+    denials::idle_cost(&plane);
 
     // Its one real fault stops it at the record, where every schema is asked for.
     let instance = |n: usize| json!({"apiVersion": format!("g{}.example.org/v1", n / 10), "kind": format!("Kind{n}"), "metadata": {"name": "a"}});
     let mut objects: Vec<Value> = (0..1000).map(instance).collect();
     objects.push(deployment("op", "extensions/v1beta1/Ingress"));
-    plane.register(&guard, "");
     let install = format!(
         "install all {} --disable-openapi-validation",
         plane.chart("1.0.0", &[], &objects)
@@ -111,7 +114,6 @@ pub fn many_large_crds() {
 
 pub fn many_holders() {
     let plane = Plane::start();
-    let parts = |versions| crd("parts.example.org", "Part", versions);
     create_all(
         &plane,
         &(1..500)
@@ -119,25 +121,7 @@ pub fn many_holders() {
             .chain([parts(&["v1beta1*", "v1"])])
             .collect::<Vec<_>>(),
     );
-    let holder = |n: usize, version: &str| {
-        let (kind, object) = (
-            n % 499 + 1,
-            cart_to(
-                &format!("holder-{n}"),
-                &format!("parts.example.org/{version}"),
-                "Part",
-            ),
-        );
-        with(
-            with(
-                object,
-                "apiVersion",
-                format!("g{}.example.org/v1", kind / 10),
-            ),
-            "kind",
-            format!("Kind{kind}"),
-        )
-    };
+    let holder = |n: usize, version: &str| holder(n, n % 499 + 1, version);
     let audit = || time_command(plane.client(gvkguard()).arg("audit"), 0);
     let [(few, low), (many, high)] = [0..1000, 1000..10_000].map(|numbers| {
         create_all(
@@ -192,5 +176,55 @@ pub fn many_holders() {
     println!(
         "the CRD guard names a holder made just before, in {seconds:.2} s of its 10; peak {:.1} MiB",
         guard.process.memory_mib("VmHWM")
+    );
+}
+
+/// The API server has just started, and so has yet to set up the storage of each kind.
+pub fn cold_crd_guard() {
+    let plane = Plane::start();
+    let mut crds: Vec<Value> = (0..300).map(|n| large_crd(n, 60 + n % 140)).collect();
+    crds.push(parts(&["v1beta1*", "v1"]));
+    create_all(&plane, &crds);
+    let mut holders: Vec<Value> = (1..5000).map(|n| holder(n, n % 300, "v1beta1")).collect();
+    // Its kind is the last to be listed.
+    holders.push(holder(0, 99, "v1"));
+    create_all(&plane, &holders);
+    let guard = Guard::start(&plane, &plane.file("kubeconfig"), &[]);
+    plane.register(&guard, "");
+
+    for _ in 0..3 {
+        plane.command("restart");
+        let (start, answer) = (Instant::now(), plane.apply(&parts(&["v1beta1"])));
+        println!(
+            "300 CRDs of 30 to 100 KB, 5,000 holders, just after a restart: {} in {:.1?}, {}",
+            answer.verdict(),
+            start.elapsed(),
+            if answer.warnings.is_empty() {
+                "with every kind read"
+            } else {
+                "with kinds left out"
+            },
+        );
+        plane.install(&[parts(&["v1beta1*", "v1"])]);
+    }
+
+    let pid = plane.api_server_pid();
+    let (start, cpu) = (Instant::now(), cpu_seconds(pid));
+    let auditor = Guard::start(
+        &plane,
+        &plane.file("kubeconfig"),
+        &["--audit-interval", "8760h"],
+    );
+    let (listing, cpu_at_start) = (Instant::now(), cpu_seconds(pid));
+    wait_for("the audit", || {
+        auditor.process.log().contains("\"audited\"")
+    });
+    println!(
+        "a replica starts in {:.1?}, with {:.1} s of the API server's CPU; its background audit takes {:.1?}, at {:.0}% of a core; peak {:.1} MiB",
+        listing - start,
+        cpu_at_start - cpu,
+        listing.elapsed(),
+        (cpu_seconds(pid) - cpu_at_start) / listing.elapsed().as_secs_f64() * 100.0,
+        auditor.process.memory_mib("VmHWM"),
     );
 }

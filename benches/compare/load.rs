@@ -11,7 +11,7 @@ use std::{
 
 use rustls::{ClientConnection, StreamOwned};
 
-use crate::support::{Daemon, process::memory_mib, tls_to};
+use crate::support::{Daemon, Guard, process::memory_mib, tls_to};
 
 pub const REPEATS: usize = 5;
 const CONNECTIONS: usize = 4;
@@ -54,7 +54,16 @@ pub struct Server<'a> {
     pub folder: &'a Path,
 }
 
-impl Server<'_> {
+impl<'a> Server<'a> {
+    pub fn of(guard: &'a Guard, folder: &'a Path) -> Self {
+        Self {
+            process: &guard.process,
+            address: &guard.address,
+            path: "/validate",
+            folder,
+        }
+    }
+
     pub fn connect(&self) -> Client {
         Client(BufReader::new(tls_to(self.address, self.folder)))
     }
@@ -68,18 +77,8 @@ impl Server<'_> {
         [head.as_bytes(), body].concat()
     }
 
-    /// User and system time of all threads, in ticks of 10 ms.
     fn cpu_seconds(&self) -> f64 {
-        let stat = fs::read_to_string(format!("/proc/{}/stat", self.process.child.id())).unwrap();
-        stat.rsplit(") ")
-            .next()
-            .unwrap()
-            .split(' ')
-            .skip(11)
-            .take(2)
-            .map(|ticks| ticks.parse::<f64>().unwrap())
-            .sum::<f64>()
-            / 100.0
+        cpu_seconds(self.process.child.id())
     }
 
     fn on_each_connection<T: Send>(
@@ -139,7 +138,18 @@ impl Server<'_> {
     }
 }
 
-fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
+/// User and system time of all threads of a process, in ticks of 10 ms.
+pub fn cpu_seconds(pid: u32) -> f64 {
+    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap();
+    let fields = stat.rsplit(") ").next().unwrap().split(' ');
+    let ticks = fields
+        .skip(11)
+        .take(2)
+        .map(|ticks| ticks.parse::<f64>().unwrap());
+    ticks.sum::<f64>() / 100.0
+}
+
+pub fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() * percent / 100]
 }

@@ -3,12 +3,14 @@
 //!     cargo bench --features internals [-- PART...]
 //!     cargo bench --features internals -- against OTHER_BINARY
 //!
-//! The parts are reviews, scaling, greedy, check, crds, audit, releases and render; and soak, which only runs when it is named.
+//! The parts are reviews, scaling, greedy, check, crds, audit, cold, releases, render and unguarded; and soak, which
+//! only runs when it is named.
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod chart;
 mod clusters;
+mod denials;
 mod greedy;
 mod load;
 mod releases;
@@ -40,7 +42,7 @@ fn main() {
     }
     for part in if parts.is_empty() {
         vec![
-            "reviews", "scaling", "greedy", "check", "crds", "audit", "releases", "render",
+            "reviews", "scaling", "greedy", "check", "crds", "audit", "releases", "render", "cold",
         ]
     } else {
         parts
@@ -61,6 +63,7 @@ fn main() {
                 rendering::many_overlays();
                 rendering::one_line();
             }
+            "cold" => clusters::cold_crd_guard(),
             "soak" => soak::run(),
             other => panic!("no part is called {other}"),
         }

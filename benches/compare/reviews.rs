@@ -105,7 +105,7 @@ pub fn compare() {
         folder: plane.folder.path(),
     };
     let servers = [
-        server(&guard.process, &guard.address, "/validate"),
+        Server::of(&guard, plane.folder.path()),
         server(&floor, &floor_address, "/validate"),
         server(&opa, &opa_address, "/v0/data/system/main"),
     ];
@@ -197,15 +197,7 @@ pub fn against(binary: &str) {
     println!("| CPU µs | this build | the other | times |\n|---|--:|--:|--:|");
     for (name, review) in &reviews {
         let [ours, other] = interleaved(2 * REPEATS + 1, |index| {
-            let Guard {
-                process, address, ..
-            } = &guards[index];
-            let server = Server {
-                process,
-                address,
-                path: "/validate",
-                folder,
-            };
+            let server = Server::of(&guards[index], folder);
             server.saturate(review, Duration::from_secs(1)).0
         });
         println!("| {name} | {ours:.1} | {other:.1} | {:.2} |", ours / other);

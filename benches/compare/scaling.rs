@@ -43,15 +43,7 @@ pub fn operators() {
     });
     let review = review_of(&ordinary_deployment("web", "")).to_string();
     let [built_in, larger] = interleaved(REPEATS + 2, |index| {
-        let Guard {
-            process, address, ..
-        } = &guards[index];
-        let server = Server {
-            process,
-            address,
-            path: "/validate",
-            folder,
-        };
+        let server = Server::of(&guards[index], folder);
         server.saturate(review.as_bytes(), Duration::from_secs(1)).0
     });
     println!(
@@ -78,14 +70,9 @@ pub fn reviews() {
         });
         let [small, large] = interleaved(REPEATS + 2, |index| {
             let (guard, review) = &sides[index];
-            Server {
-                process: &guard.process,
-                address: &guard.address,
-                path: "/validate",
-                folder,
-            }
-            .saturate(review.as_bytes(), Duration::from_secs(1))
-            .0
+            Server::of(guard, folder)
+                .saturate(review.as_bytes(), Duration::from_secs(1))
+                .0
         });
         let [low, high] = sides
             .each_ref()

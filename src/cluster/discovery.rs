@@ -12,13 +12,12 @@ use hyper::{
     header::{ACCEPT, ETAG, IF_NONE_MATCH},
 };
 use k8s_openapi::apimachinery::pkg::{apis::meta::v1::APIResourceList, version::Info};
-use k8s_openapi::kube_aggregator::pkg::apis::apiregistration::v1::APIService;
 use kube::core::discovery::v2::{
     ACCEPT_AGGREGATED_DISCOVERY_V2, APIGroupDiscoveryList, APIResourceDiscovery,
 };
 use tokio::time::timeout;
 
-use super::{ApiError, Cluster, Collection, client::read_text, list::ListOptions};
+use super::{ApiError, Cluster, client::read_text};
 use crate::{
     api::{Api, split_api_version},
     catalog::{Inventory, Kind, Version, history},
@@ -41,31 +40,17 @@ pub(super) enum Backend {
 /// By `apiVersion`.
 pub(super) type Services = HashMap<String, Backend>;
 
-/// The APIServices that do not stand for CRDs.
-pub(super) async fn read_services(cluster: &Cluster) -> Result<Services, ApiError> {
-    let mut services = Services::new();
-    let options = ListOptions {
-        label_selector: NOT_FOR_CRDS,
-        ..ListOptions::default()
-    };
-    cluster
-        .list(
-            &Collection::built_in::<APIService>(""),
-            options,
-            |service| {
-                let api = Api {
-                    group: service.text_at(&["spec", "group"]),
-                    version: service.text_at(&["spec", "version"]),
-                    kind: "",
-                };
-                services.insert(api.api_version(), Backend::of(service));
-            },
-        )
-        .await?;
-    Ok(services)
-}
-
 impl Backend {
+    /// What an APIService registers, and what answers for that.
+    pub fn with_api_version(service: Node<'_>) -> (String, Self) {
+        let api = Api {
+            group: service.text_at(&["spec", "group"]),
+            version: service.text_at(&["spec", "version"]),
+            kind: "",
+        };
+        (api.api_version(), Self::of(service))
+    }
+
     fn of(service: Node<'_>) -> Self {
         let mut conditions = service.children_at(&["status", "conditions"]);
         match service.at(&["spec", "service"]) {
@@ -179,6 +164,19 @@ impl Discovery {
                 .unwrap_or(history::newest_minor());
         }
         Ok(self.inventory(services))
+    }
+
+    /// The names of the CRDs behind what was last read. Old servers are not asked for those.
+    pub fn crd_names(&self, services: &Services) -> Vec<String> {
+        let mut names = Vec::new();
+        for (api_version, resources) in &self.groups.resources {
+            if is_from_crds(api_version, Some(services)) {
+                let group = split_api_version(api_version).0;
+                let resources = resources.iter().flatten();
+                names.extend(resources.map(|resource| format!("{}.{group}", resource.plural)));
+            }
+        }
+        names
     }
 
     fn inventory(&self, services: Option<&Services>) -> Inventory {

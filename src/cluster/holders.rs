@@ -6,7 +6,7 @@ use futures::{StreamExt, stream};
 use hyper::StatusCode;
 use tokio::time::{Instant, timeout_at};
 
-use super::{ApiError, Cluster, Collection, list::ListOptions, mirror::namespaces};
+use super::{ApiError, Cluster, Collection, list::ListOptions, mirror::namespaces, pace::Pace};
 use crate::{
     catalog::{Catalog, Kind},
     knowledge::{RuleSet, is_workload},
@@ -57,6 +57,8 @@ pub struct Listing<'a> {
     /// The kinds that matter most.
     pub first: &'a [&'a Kind],
     pub deadline: Option<Instant>,
+    /// Until then one kind is read at a time, with a rest after each.
+    pub paced_until: Option<Instant>,
     pub progress: &'a dyn Progress,
 }
 
@@ -88,6 +90,7 @@ impl<'a> Listing<'a> {
             reach: Reach::Holders,
             first: &[],
             deadline: None,
+            paced_until: None,
             progress: &(),
         }
     }
@@ -149,9 +152,10 @@ impl<'a> Listing<'a> {
     pub async fn visit(self, visit: impl FnMut(Holder<'_>) + Send) -> Vec<Unread<'a>> {
         let (kinds, visit) = (self.kinds(), Mutex::new(visit));
         self.progress.begin(kinds.len());
+        let pace = Pace::until(self.paced_until);
         let lists: Vec<_> = kinds
             .into_iter()
-            .map(|kind| self.visit_kind(kind, &visit))
+            .map(|kind| pace.run(self.visit_kind(kind, &visit)))
             .collect();
         let unread: Vec<_> = stream::iter(lists)
             .buffer_unordered(CONCURRENT_READS)

@@ -30,15 +30,21 @@ pub(super) struct ListOptions<'a> {
     /// Zero for a single page.
     pub page_size: u32,
     pub first_page_only: bool,
+    /// From the API server's watch cache, which is cheap and may be behind.
+    pub from_cache: bool,
     pub label_selector: &'a str,
     pub field_selector: &'a str,
 }
 
 impl ListOptions<'_> {
     fn request(self, collection: &Collection, token: &str) -> Result<Request<Vec<u8>>, ApiError> {
-        let mut parameters = ListParams::default()
-            .limit(self.page_size)
-            .continue_token(token);
+        let mut parameters = if self.from_cache {
+            ListParams::default().match_any()
+        } else {
+            ListParams::default()
+                .limit(self.page_size)
+                .continue_token(token)
+        };
         if !self.label_selector.is_empty() {
             parameters = parameters.labels(self.label_selector);
         }
@@ -93,7 +99,7 @@ fn storage_key(object: Node<'_>) -> String {
 }
 
 impl Cluster {
-    /// A consistent read. Returns the resource version of its first page.
+    /// A consistent read, unless it is from the cache. Returns the resource version of its first page.
     ///
     /// The objects go to `visit` and are not returned, since they may not fit in memory together.
     pub(super) async fn list(
@@ -129,6 +135,35 @@ impl Cluster {
                 return Ok(first_version.unwrap_or_default());
             }
         }
+    }
+
+    /// How many objects there are, if the server says, and at which resource version. It is a
+    /// consistent read, for which the server decodes one object.
+    pub(super) async fn count(
+        &self,
+        collection: &Collection,
+    ) -> Result<(Option<usize>, u64), ApiError> {
+        let options = ListOptions {
+            metadata_only: true,
+            page_size: 1,
+            ..ListOptions::default()
+        };
+        let response = self.send(options.request(collection, "")?).await?;
+        let mut count = 0;
+        let page = read_page(response.into_body(), |_| count += 1);
+        let end = timeout(BODY_TIMEOUT, page).await??;
+
+        let remaining = match end.continue_.as_deref() {
+            None | Some("") => Some(0),
+            Some(_) => end
+                .remaining_item_count
+                .and_then(|n| usize::try_from(n).ok()),
+        };
+        let version = end.resource_version.and_then(|text| text.parse().ok());
+        Ok((
+            remaining.map(|remaining| remaining.saturating_add(count)),
+            version.unwrap_or_default(),
+        ))
     }
 }
 

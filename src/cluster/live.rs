@@ -2,45 +2,49 @@
 
 use std::{
     collections::BTreeSet,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
 use arc_swap::ArcSwapOption;
-use k8s_openapi::kube_aggregator::pkg::apis::apiregistration::v1::APIService;
 use tokio::{
-    sync::{Notify, watch},
-    time::{Instant, sleep, sleep_until, timeout},
+    sync::{Notify, oneshot, watch},
+    time::{Instant, sleep, sleep_until},
 };
 
 use super::{
-    Cluster, Collection, Selection,
-    discovery::NOT_FOR_CRDS,
-    mirror::{self, Mirror},
+    Cluster,
+    mirror::{Mirror, Scope},
     schemas::Schemas,
-    watch::Backoff,
+    watch::jittered,
 };
 use crate::{
     catalog::{Detail, Kind},
-    judge::{MODE_LABEL, View},
+    finding::Premises,
+    judge::View,
 };
 
 const POLL: Duration = Duration::from_secs(60);
 /// While something is amiss. No event tells when discovery has caught up with an APIService.
 const QUICK_POLL: Duration = Duration::from_secs(5);
-/// Between two reads, and between two rebuilds of the catalog, so that a burst shares them.
-const PAUSE: Duration = Duration::from_millis(50);
+/// Between the starts of two reads, and between two rebuilds of the catalog, so that a burst shares
+/// them.
+const PAUSE: Duration = Duration::from_millis(20);
 
 /// How the fresh reads have gone so far.
 #[derive(Clone, Copy, Default)]
 pub struct Reads {
     pub finished: u64,
     pub failed: u64,
-    last_was_whole: bool,
     last_success: Option<Instant>,
+}
+
+/// What the next read is for.
+#[derive(Default)]
+struct Wishes {
+    scope: Scope,
+    /// Each hears whether the read was whole.
+    waiting: Vec<oneshot::Sender<bool>>,
 }
 
 /// The current view of a cluster, or a fixed one.
@@ -50,10 +54,11 @@ pub struct Live {
     mirror: Option<Mirror>,
     pub view: ArcSwapOption<View>,
     schemas: Schemas,
+    wishes: Mutex<Wishes>,
     read_wanted: Notify,
-    reads_begun: AtomicU64,
+    poll_wanted: Notify,
     reads: watch::Sender<Reads>,
-    crd_changed: Notify,
+    mirror_changed: Notify,
 }
 
 impl Live {
@@ -105,18 +110,35 @@ impl Live {
             .unwrap_or_default()
     }
 
-    /// Waits for a read that begins after this call. True if the view is then known to be current.
-    pub async fn confirm(&self) -> bool {
+    fn wishes(&self) -> MutexGuard<'_, Wishes> {
+        self.wishes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits for a read that begins after this call. True if the view is then known to be current
+    /// within `scope`.
+    pub async fn confirm(&self, scope: Scope) -> bool {
         if self.mirror.is_none() {
             return true;
         }
-        let ticket = self.reads_begun.load(Ordering::SeqCst) + 1;
+        let (sender, is_whole) = oneshot::channel();
+        {
+            let mut wishes = self.wishes();
+            wishes.scope.merge(scope);
+            // While a read hangs, reviews come and give up.
+            if wishes.waiting.len() == wishes.waiting.capacity() {
+                wishes.waiting.retain(|waiting| !waiting.is_closed());
+            }
+            wishes.waiting.push(sender);
+        }
         self.read_wanted.notify_one();
-        self.reads
-            .subscribe()
-            .wait_for(|reads| reads.finished >= ticket)
-            .await
-            .is_ok_and(|reads| reads.last_was_whole)
+        is_whole.await.unwrap_or(false)
+    }
+
+    /// Whether the namespace is too new for the watch to have told of it, and of its label.
+    pub fn is_new_namespace(&self, name: &str) -> bool {
+        self.mirror.as_ref().is_some_and(|mirror| {
+            !name.is_empty() && mirror.namespaces.store().version_of(name).is_none()
+        })
     }
 
     /// Makes all that the watch has seen visible now.
@@ -129,97 +151,90 @@ impl Live {
     /// Watches and polls the cluster. Never returns, unless the view is fixed.
     pub async fn keep_current(&self) {
         let Some(mirror) = &self.mirror else { return };
-        let services = Collection::built_in::<APIService>("");
         futures::join!(
             self.read_on_demand(mirror),
-            self.watch_crds(mirror),
-            self.publish_crd_changes(),
-            mirror.cluster.notify_of_changes(
-                services,
-                Selection::Labelled(NOT_FOR_CRDS),
-                &self.read_wanted
-            ),
-            mirror.cluster.notify_of_changes(
-                mirror::namespaces(),
-                Selection::Labelled(MODE_LABEL),
-                &self.read_wanted
-            ),
+            self.publish_changes(),
+            mirror.crds.watch(&self.mirror_changed, &self.poll_wanted),
+            mirror
+                .namespaces
+                .watch(&self.mirror_changed, &self.poll_wanted),
+            // Only discovery tells what an APIService brings.
+            mirror.services.watch(&self.read_wanted, &self.poll_wanted),
         );
     }
 
     async fn read_on_demand(&self, mirror: &Mirror) {
         let mut last_problem = None;
+        let mut next_poll = Instant::now();
         loop {
-            let begun = Instant::now();
-            let number = self.reads_begun.fetch_add(1, Ordering::SeqCst) + 1;
-            let problem = match mirror.refresh().await {
-                Ok(forbidden) => forbidden.first().map(ToString::to_string),
-                Err(error) => Some(error.to_string()),
+            let is_poll = tokio::select! {
+                biased;
+                () = sleep_until(next_poll) => true,
+                () = self.poll_wanted.notified() => true,
+                () = self.read_wanted.notified() => false,
             };
-            self.publish();
-            let is_whole = problem.is_none();
-            self.reads.send_modify(|reads| {
-                (reads.finished, reads.last_was_whole) = (number, is_whole);
-                if is_whole {
-                    reads.last_success = Some(begun)
-                } else {
-                    reads.failed += 1
-                }
-            });
-            match &problem {
-                _ if problem == last_problem => {}
-                Some(error) => {
-                    tracing::error!(
-                        error,
-                        "cannot read what the cluster serves; denials turn into warnings"
-                    )
-                }
-                None => tracing::info!("the cluster can be read again"),
+            let begun = Instant::now();
+            let mut wishes = std::mem::take(&mut *self.wishes());
+            if is_poll {
+                wishes.scope.merge(Scope::wide(Premises::default()));
+                next_poll = begun + jittered(POLL);
             }
-            last_problem = problem;
-            let all_answer = self
-                .view
-                .load()
-                .as_ref()
-                .is_some_and(|view| view.catalog.inventory().unanswered.is_empty());
-            let _ = timeout(
-                if is_whole && all_answer {
-                    POLL
-                } else {
-                    QUICK_POLL
-                },
-                self.read_wanted.notified(),
-            )
-            .await;
+
+            let problem = self.read(mirror, &wishes.scope).await;
+            for waiting in wishes.waiting {
+                let _ = waiting.send(problem.is_none());
+            }
+            if problem.is_some() || self.has_unanswered_apis() {
+                let soon = Instant::now() + jittered(QUICK_POLL);
+                next_poll = next_poll.min(soon);
+            }
+            if problem != last_problem {
+                log_problem(problem.as_deref());
+                last_problem = problem;
+            }
             sleep_until(begun + PAUSE).await;
         }
     }
 
-    async fn watch_crds(&self, mirror: &Mirror) {
-        let mut backoff = Backoff::new();
-        loop {
-            self.confirm().await;
-            let version = mirror.crd_list_version();
-            if !version.is_empty() {
-                let crds = mirror::crds();
-                let watching =
-                    mirror
-                        .cluster
-                        .watch(&crds, Selection::All, &version, |crd, change| {
-                            mirror.note_crd(crd, change);
-                            self.crd_changed.notify_one();
-                        });
-                watching.await;
+    /// Reads, publishes and counts. Returns what kept the read from being whole.
+    async fn read(&self, mirror: &Mirror, scope: &Scope) -> Option<String> {
+        let begun = Instant::now();
+        let problem = match mirror.refresh(scope).await {
+            Ok(forbidden) => forbidden.first().map(ToString::to_string),
+            Err(error) => Some(error.to_string()),
+        };
+        self.publish();
+        self.reads.send_modify(|reads| {
+            reads.finished += 1;
+            match problem {
+                None => reads.last_success = Some(begun),
+                Some(_) => reads.failed += 1,
             }
-            backoff.wait().await;
-        }
+        });
+        problem
     }
 
-    async fn publish_crd_changes(&self) {
+    fn has_unanswered_apis(&self) -> bool {
+        let view = self.view.load();
+        view.as_ref()
+            .is_some_and(|view| !view.catalog.inventory().unanswered.is_empty())
+    }
+
+    async fn publish_changes(&self) {
         loop {
-            self.crd_changed.notified().await;
+            self.mirror_changed.notified().await;
             self.publish();
             sleep(PAUSE).await;
         }
+    }
+}
+
+fn log_problem(problem: Option<&str>) {
+    match problem {
+        Some(error) => tracing::error!(
+            error,
+            "cannot read what the cluster serves; denials turn into warnings"
+        ),
+        None => tracing::info!("the cluster can be read again"),
     }
 }

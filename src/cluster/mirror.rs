@@ -1,7 +1,7 @@
-//! Our copy of what the cluster serves, and the consistent read that brings it up to date.
+//! Our copy of what the cluster serves, and the consistent reads that bring it up to date.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, BTreeSet},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
@@ -9,22 +9,26 @@ use hyper::StatusCode;
 use k8s_openapi::{
     api::core::v1::Namespace,
     apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
+    kube_aggregator::pkg::apis::apiregistration::v1::APIService,
 };
 
 use super::{
     ApiError, Cluster, Collection,
-    discovery::{Discovery, read_services},
+    crd_reads::{Crds, could_be_crd},
+    discovery::{Backend, Discovery, NOT_FOR_CRDS, Services},
     list::ListOptions,
-    watch::Change,
+    tracked::Tracked,
 };
 use crate::{
+    api::ANY_GROUP,
     catalog::{Catalog, CustomKinds, Detail, Inventory, Kind},
     document::Node,
+    finding::Premises,
     judge::{MODE_LABEL, NamespaceModes, View},
 };
 
-/// Past this many changed CRDs, one list is cheaper than a request for each.
-const MAX_SINGLE_READS: usize = 16;
+/// Past this many APIServices or namespaces, one list is cheaper than a request for each.
+const MAX_SINGLE_READS: usize = 8;
 
 /// All CRDs.
 pub(super) fn crds() -> Collection {
@@ -36,78 +40,109 @@ pub(super) fn namespaces() -> Collection {
     Collection::built_in::<Namespace>("")
 }
 
+/// What a read must bring up to date. Discovery always is, since asking it costs next to nothing.
 #[derive(Default)]
-struct State {
-    /// By name, with the resource version that each was read at.
-    crds: HashMap<String, (u64, Arc<Kind>)>,
-    /// Of the last list, for a watch to go on from. Empty until the CRDs have been read.
-    crd_list_version: String,
-    discovered: Option<Inventory>,
-    namespace_modes: Option<BTreeMap<String, String>>,
-    has_changed: bool,
+pub struct Scope {
+    premises: Premises,
+    namespaces: BTreeSet<String>,
+    /// Also which CRDs there are, all APIServices and all namespaces.
+    is_wide: bool,
 }
 
-impl State {
-    /// The watch and the reads overtake each other, so older news is dropped.
-    fn note_crd(&mut self, name: &str, version: u64, kind: Option<Arc<Kind>>) {
-        let known = self.crds.get(name);
-        if known.is_some_and(|(known_version, _)| *known_version > version) {
-            return;
+impl Scope {
+    /// What the denial of a write to that namespace rests on.
+    pub fn of_write(premises: Premises, namespace: &str) -> Self {
+        Self {
+            premises,
+            namespaces: BTreeSet::from([namespace.to_owned()]),
+            is_wide: false,
         }
-        self.has_changed |= known.map(|(_, kind)| kind) != kind.as_ref();
-        match kind {
-            Some(kind) => self.crds.insert(name.into(), (version, kind)),
-            None => self.crds.remove(name),
-        };
     }
 
-    /// The listed CRDs that we lack, or have an older copy of.
-    fn outdated(&self, listed: &HashMap<String, u64>) -> Vec<String> {
-        let mut names = Vec::new();
-        for (name, version) in listed {
-            if self.crds.get(name).is_none_or(|(known, _)| known < version) {
-                names.push(name.clone());
+    /// Everything but changes to CRDs that we know and that do not bear on `premises`.
+    pub fn wide(premises: Premises) -> Self {
+        Self {
+            premises,
+            namespaces: BTreeSet::new(),
+            is_wide: true,
+        }
+    }
+
+    /// So that one read does for both.
+    pub(super) fn merge(&mut self, other: Self) {
+        self.premises.merge(&other.premises);
+        self.namespaces.extend(other.namespaces);
+        if other.is_wide || self.namespaces.len() > MAX_SINGLE_READS {
+            self.is_wide = true;
+            self.namespaces.clear();
+        }
+    }
+
+    /// The APIServices that could serve its APIs. None if they cannot be named.
+    fn service_names(&self) -> Option<Vec<String>> {
+        let mut names = BTreeSet::new();
+        for api in self.premises.apis().filter(|api| could_be_crd(*api)) {
+            if api.version.is_empty() || api.group == ANY_GROUP {
+                return None;
             }
+            names.insert(format!("{}.{}", api.version, api.group));
         }
-        names
+        let are_all = !self.is_wide && !self.premises.has_overflowed();
+        (are_all && names.len() <= MAX_SINGLE_READS).then(|| Vec::from_iter(names))
     }
+}
 
-    /// Drops the CRDs that the list lacks, but not those that the watch has brought since.
-    fn keep_listed(&mut self, listed: &HashMap<String, u64>, list_version: String) {
-        let count = self.crds.len();
-        let listed_at = list_version.parse().unwrap_or(u64::MAX);
-        self.crds
-            .retain(|name, (version, _)| listed.contains_key(name) || *version > listed_at);
-        self.has_changed |= self.crds.len() != count;
-        self.crd_list_version = list_version;
-    }
+/// What a view is made of, besides the CRDs.
+#[derive(Default)]
+struct Parts {
+    discovered: Option<Inventory>,
+    /// None until the namespaces have been listed.
+    namespace_modes: Option<BTreeMap<String, String>>,
+    has_changed: bool,
 }
 
 /// What we last saw of a cluster.
 pub struct Mirror {
     pub cluster: Cluster,
-    detail: Detail,
-    state: Mutex<State>,
+    pub(super) crds: Crds,
+    /// The `apiVersion` of each APIService that does not stand for CRDs, and what answers for it.
+    pub(super) services: Tracked<(String, Backend)>,
+    /// The mode label of each. Those without one are kept too, to tell them from a new namespace.
+    pub(super) namespaces: Tracked<Option<String>>,
     discovery: tokio::sync::Mutex<Discovery>,
+    parts: Mutex<Parts>,
 }
 
-/// An object without a resource version counts as the newest.
-pub(super) fn name_and_version(object: Node<'_>) -> (&str, u64) {
-    let version = object
-        .text_at(&["metadata", "resourceVersion"])
-        .parse()
-        .unwrap_or(u64::MAX);
-    (object.text_at(&["metadata", "name"]), version)
+fn mode_label(namespace: Node<'_>) -> Option<String> {
+    let label = namespace.at(&["metadata", "labels", MODE_LABEL])?;
+    label.as_str().map(String::from)
 }
 
 impl Mirror {
     /// Empty until it is refreshed.
     pub fn new(cluster: Cluster, detail: Detail) -> Self {
+        let of_crds = ListOptions {
+            page_size: 100,
+            ..ListOptions::default()
+        };
+        let of_services = ListOptions {
+            label_selector: NOT_FOR_CRDS,
+            ..ListOptions::default()
+        };
+        let of_namespaces = ListOptions {
+            metadata_only: true,
+            ..ListOptions::default()
+        };
+        let services = Collection::built_in::<APIService>("");
         Self {
+            crds: Tracked::new(&cluster, crds(), of_crds, move |crd| {
+                Kind::from_crd(crd, detail).map(Arc::new)
+            }),
+            services: Tracked::new(&cluster, services, of_services, Backend::with_api_version),
+            namespaces: Tracked::new(&cluster, namespaces(), of_namespaces, mode_label),
             cluster,
-            detail,
-            state: Mutex::default(),
             discovery: tokio::sync::Mutex::default(),
+            parts: Mutex::default(),
         }
     }
 
@@ -117,7 +152,7 @@ impl Mirror {
         detail: Detail,
     ) -> anyhow::Result<(View, Vec<ApiError>)> {
         let mirror = Self::new(cluster.clone(), detail);
-        let forbidden = mirror.refresh().await.map_err(|error| {
+        let forbidden = mirror.refresh(&Scope::default()).await.map_err(|error| {
             anyhow::anyhow!(
                 "cannot read the cluster {:?} at {}: {error}",
                 cluster.name,
@@ -129,64 +164,65 @@ impl Mirror {
         Ok((view, forbidden))
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// The resource version of a CRD, as far as we know.
-    pub(super) fn version_of_crd(&self, name: &str) -> Option<u64> {
-        Some(self.state().crds.get(name)?.0)
-    }
-
-    /// Where a watch on the CRDs must start. Empty until they have been read.
-    pub(super) fn crd_list_version(&self) -> String {
-        self.state().crd_list_version.clone()
+    fn parts(&self) -> MutexGuard<'_, Parts> {
+        self.parts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Hands over a new view if there is one. The lock keeps an older view from overtaking it.
     pub(super) fn publish(&self, take: impl FnOnce(View)) {
-        let mut state = self.state();
-        let Some(discovered) = state.discovered.as_ref().filter(|_| state.has_changed) else {
+        let mut parts = self.parts();
+        self.update_modes(&mut parts);
+        parts.has_changed |= self.crds.store().take_change();
+        let Some(discovered) = parts.discovered.as_ref().filter(|_| parts.has_changed) else {
             return;
         };
-        let inventory = discovered
-            .clone()
-            .with_crds(state.crds.values().map(|(_, kind)| kind.clone()));
+        let inventory = discovered.clone().with_crds(
+            self.crds
+                .store()
+                .iter()
+                .filter_map(|(_, kind)| kind.clone()),
+        );
         take(View {
             catalog: Catalog::new(inventory),
-            namespace_modes: state
+            namespace_modes: parts
                 .namespace_modes
                 .clone()
                 .map_or(NamespaceModes::Unreadable, NamespaceModes::Known),
         });
-        state.has_changed = false;
+        parts.has_changed = false;
     }
 
-    /// Takes in one CRD that a watch or a read has brought.
-    pub(super) fn note_crd(&self, object: Node<'_>, change: Change) {
-        let (name, version) = name_and_version(object);
-        let kind = match change {
-            Change::Written => Kind::from_crd(object, self.detail).map(Arc::new),
-            Change::Deleted => None,
+    fn update_modes(&self, parts: &mut Parts) {
+        let mut store = self.namespaces.store();
+        let is_due = match parts.namespace_modes {
+            Some(_) => store.take_change(),
+            None => store.complete_to().is_some(),
         };
-        self.state().note_crd(name, version, kind);
+        if is_due {
+            let labelled = store
+                .iter()
+                .filter_map(|(name, mode)| Some((name.to_owned(), mode.clone()?)));
+            let modes = Some(labelled.collect());
+            parts.has_changed |= parts.namespace_modes != modes;
+            parts.namespace_modes = modes;
+        }
     }
 
-    /// Reads all afresh. Returns the errors of the parts that are forbidden, without which a view is still of use.
-    pub(super) async fn refresh(&self) -> Result<Vec<ApiError>, ApiError> {
+    /// Reads `scope` afresh, and all that no watch has kept track of. Returns the errors of the
+    /// parts that are forbidden, without which a view is still of use.
+    pub(super) async fn refresh(&self, scope: &Scope) -> Result<Vec<ApiError>, ApiError> {
+        let had_crds = !self.crds.has_lost_track();
+        let namespaces = (!scope.is_wide).then(|| Vec::from_iter(scope.namespaces.clone()));
         let (crds, services, namespaces) = futures::join!(
-            self.read_crds(),
-            read_services(&self.cluster),
-            self.read_namespaces()
+            self.crds
+                .confirm(&self.cluster, &scope.premises, scope.is_wide),
+            read_named_or_all(&self.services, scope.service_names()),
+            read_named_or_all(&self.namespaces, namespaces),
         );
-        let (known_services, services) = match services {
-            Ok(services) => (Some(services).filter(|_| crds.is_ok()), Ok(())),
-            Err(error) => (None, Err(error)),
-        };
-        let custom_kinds = if crds.is_ok() {
-            CustomKinds::FromCrds
-        } else {
-            CustomKinds::FromDiscovery
+        let known_services = (crds.is_ok() && services.is_ok()).then(|| self.known_services());
+        let custom_kinds = match crds {
+            Ok(()) => CustomKinds::FromCrds,
+            Err(_) => CustomKinds::FromDiscovery,
         };
         let errors = [crds, services, namespaces]
             .into_iter()
@@ -196,112 +232,55 @@ impl Mirror {
         if let Some(error) = failed.into_iter().next() {
             return Err(error);
         }
-        let discovered = self
-            .discovery
-            .lock()
-            .await
+
+        let mut discovery = self.discovery.lock().await;
+        let discovered = discovery
             .read(&self.cluster, known_services.as_ref())
             .await?;
-        let discovered = Some(Inventory {
+        if had_crds && let Some(services) = &known_services {
+            self.crds
+                .read_missing(discovery.crd_names(services))
+                .await?;
+        }
+        self.note_discovered(Inventory {
             custom_kinds,
             ..discovered
         });
-        let mut state = self.state();
-        if custom_kinds == CustomKinds::FromDiscovery && !state.crds.is_empty() {
-            (state.crds, state.has_changed) = (HashMap::new(), true);
-        }
-        state.has_changed |= state.discovered != discovered;
-        state.discovered = discovered;
         Ok(forbidden)
     }
 
-    async fn read_crds(&self) -> Result<(), ApiError> {
-        let whole = ListOptions {
-            page_size: 100,
-            ..ListOptions::default()
-        };
-        let names_only = ListOptions {
-            metadata_only: true,
-            ..ListOptions::default()
-        };
-        let is_first = self.state().crds.is_empty();
-
-        let mut listed = HashMap::new();
-        let list_version = self
-            .cluster
-            .list(&crds(), if is_first { whole } else { names_only }, |crd| {
-                let (name, version) = name_and_version(crd);
-                listed.insert(name.to_owned(), version);
-                if is_first {
-                    self.note_crd(crd, Change::Written);
-                }
-            })
-            .await?;
-
-        let outdated = self.state().outdated(&listed);
-        if outdated.len() > MAX_SINGLE_READS {
-            self.cluster
-                .list(&crds(), whole, |crd| self.note_crd(crd, Change::Written))
-                .await?;
-        } else {
-            for name in outdated {
-                if let Some(crd) = self.cluster.get_object(&crds(), &name).await? {
-                    self.note_crd(crd.root(), Change::Written);
-                }
-            }
-        }
-        self.state().keep_listed(&listed, list_version);
-        Ok(())
+    fn known_services(&self) -> Services {
+        let store = self.services.store();
+        store.iter().map(|(_, service)| service.clone()).collect()
     }
 
-    async fn read_namespaces(&self) -> Result<(), ApiError> {
-        let mut modes = BTreeMap::new();
-        let options = ListOptions {
-            metadata_only: true,
-            label_selector: MODE_LABEL,
-            ..ListOptions::default()
-        };
-        self.cluster
-            .list(&namespaces(), options, |namespace| {
-                let name = namespace.text_at(&["metadata", "name"]);
-                let mode = namespace.text_at(&["metadata", "labels", MODE_LABEL]);
-                modes.insert(name.into(), mode.into());
-            })
-            .await?;
-        let mut state = self.state();
-        state.has_changed |= state.namespace_modes.as_ref() != Some(&modes);
-        state.namespace_modes = Some(modes);
-        Ok(())
+    fn note_discovered(&self, discovered: Inventory) {
+        let mut parts = self.parts();
+        if discovered.custom_kinds == CustomKinds::FromDiscovery {
+            self.crds.clear();
+        }
+        parts.has_changed |= parts.discovered.as_ref() != Some(&discovered);
+        parts.discovered = Some(discovered);
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::crd;
-
-    #[test]
-    fn older_news_of_a_crd_is_dropped() {
-        let [old, new] =
-            ["v1", "v1 v2"].map(|versions| crd("a.example", "Thing", versions, "", ""));
-        let mut state = State::default();
-        state.note_crd("things", 9, Some(new.clone()));
-        state.note_crd("things", 8, Some(old));
-        state.note_crd("things", 8, None);
-        assert_eq!(state.crds["things"], (9, new));
-        state.note_crd("things", 10, None);
-        assert!(state.crds.is_empty());
-    }
-
-    #[test]
-    fn a_list_drops_what_has_gone_but_not_what_is_newer_than_itself() {
-        let mut state = State::default();
-        for (name, version) in [("gone", 1), ("same", 2), ("stale", 3), ("newer", 9)] {
-            state.note_crd(name, version, Some(crd("a.example", "Thing", "v1", "", "")));
+/// After a refusal all must be listed, so that no read passes as whole until the right is back.
+async fn read_named_or_all<T: PartialEq>(
+    tracked: &Tracked<T>,
+    names: Option<Vec<String>>,
+) -> Result<(), ApiError> {
+    let reading = async {
+        if let Some(names) = names {
+            tracked.read_each(&names).await?;
+            if !tracked.has_lost_track() {
+                return Ok(());
+            }
         }
-        let listed = HashMap::from([("same".into(), 2), ("stale".into(), 4)]);
-        assert_eq!(state.outdated(&listed), ["stale"]);
-        state.keep_listed(&listed, "5".into());
-        assert!(state.crds.len() == 3 && !state.crds.contains_key("gone"));
-    }
+        tracked.read_all().await
+    };
+    reading.await.inspect_err(|error| {
+        if error.is(StatusCode::FORBIDDEN) {
+            tracked.store().lose_track();
+        }
+    })
 }

@@ -2,18 +2,22 @@
 
 mod client;
 mod connect;
+mod crd_reads;
 mod discovery;
 pub mod holders;
 mod list;
 pub mod live;
 pub mod mirror;
+mod pace;
 pub mod probes;
 mod records;
 pub mod releases;
 mod requests;
 mod schemas;
+mod store;
+mod tracked;
 mod watch;
 
 pub use client::{ApiError, Cluster, Collection};
 pub use connect::Connection;
-pub use watch::Selection;
+pub use watch::watch_failures;

@@ -10,7 +10,8 @@ use tokio::time::Instant;
 
 use super::{
     holders::until,
-    mirror::{Mirror, crds, name_and_version},
+    mirror::{Mirror, crds},
+    tracked::name_and_version,
 };
 use crate::catalog::{Detail, Kind};
 
@@ -46,7 +47,7 @@ impl Schemas {
     }
 
     async fn read_one(&self, name: &str, mirror: &Mirror, deadline: Instant) -> Option<Arc<Kind>> {
-        let current = mirror.version_of_crd(name)?;
+        let current = mirror.crds.store().version_of(name)?;
         if let Some((version, kind)) = self.kept().get(name)
             && *version >= current
         {

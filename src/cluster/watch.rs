@@ -1,9 +1,15 @@
-//! Watches, which end sooner or later and are then begun again.
+//! Watches, which go on from a resource version, end sooner or later, and are then begun again.
 
-use std::{io, time::Duration};
+use std::{
+    io,
+    ops::Range,
+    sync::atomic::{AtomicU64, Ordering},
+    time::Duration,
+};
 
 use futures::TryStreamExt;
 use http_body_util::BodyExt;
+use hyper::StatusCode;
 use kube::api::WatchParams;
 use tokio::{
     io::AsyncBufReadExt,
@@ -12,24 +18,26 @@ use tokio::{
 };
 use tokio_util::io::StreamReader;
 
-use super::{ApiError, Cluster, Collection};
-use crate::document::{Node, json};
+use super::{ApiError, Cluster, Collection, list::ListOptions};
+use crate::document::{Node, Value, json};
 
-const WATCH_SECONDS: u32 = 290;
+/// A range, so that the watches of all replicas do not end together.
+const WATCH_SECONDS: Range<u32> = 200..290;
 
-/// Which objects of a collection to watch.
-#[derive(Clone, Copy)]
-pub enum Selection<'a> {
-    All,
-    Labelled(&'a str),
-    Named(&'a str),
+static FAILURES: AtomicU64 = AtomicU64::new(0);
+
+/// How many watches of this process have failed.
+pub fn watch_failures() -> u64 {
+    FAILURES.load(Ordering::Relaxed)
 }
 
-/// What has happened to an object.
-#[derive(Clone, Copy, PartialEq)]
+/// What a watch tells.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Change {
     Written,
     Deleted,
+    /// Nothing has changed up to the object's resource version.
+    Bookmark,
 }
 
 /// How long to wait before the next try: longer while tries keep failing at once.
@@ -57,43 +65,50 @@ impl Backoff {
         } else {
             Self::LONGEST.min(self.wait * 2)
         };
-        sleep(self.wait).await;
+        sleep(jittered(self.wait)).await;
         self.last_try = Instant::now();
     }
 }
 
+/// Up to a quarter less, so that replicas which began together drift apart.
+pub(super) fn jittered(wait: Duration) -> Duration {
+    wait.mul_f64(1.0 - fastrand::f64() / 4.0)
+}
+
 impl Cluster {
-    /// Calls `visit` with each object that changes after `version`, until the watch ends.
+    /// Calls `visit` with each change after `version`, until the watch ends. Of `selection`, only
+    /// the selectors count. A failure is logged and counted.
     pub(super) async fn watch(
         &self,
         collection: &Collection,
-        selection: Selection<'_>,
+        selection: ListOptions<'_>,
         version: &str,
         visit: impl FnMut(Node<'_>, Change),
-    ) {
-        let patience = Duration::from_secs(u64::from(WATCH_SECONDS) + 30);
-        let result = timeout(patience, self.follow(collection, selection, version, visit)).await;
-        if let Err(error) = result.map_err(ApiError::from).flatten() {
-            tracing::warn!(path = collection.0.url_path, %error, "a watch failed");
+    ) -> Result<(), ApiError> {
+        let seconds = fastrand::u32(WATCH_SECONDS);
+        let mut parameters = WatchParams::default().timeout(seconds);
+        if !selection.label_selector.is_empty() {
+            parameters = parameters.labels(selection.label_selector);
         }
+        if !selection.field_selector.is_empty() {
+            parameters = parameters.fields(selection.field_selector);
+        }
+
+        let patience = Duration::from_secs(u64::from(seconds) + 30);
+        let following = self.follow(collection, &parameters, version, visit);
+        let result = timeout(patience, following).await;
+        let result = result.map_err(ApiError::from).flatten();
+        result.inspect_err(|error| report_failure(collection, error))
     }
 
     async fn follow(
         &self,
         collection: &Collection,
-        selection: Selection<'_>,
+        parameters: &WatchParams,
         version: &str,
         mut visit: impl FnMut(Node<'_>, Change),
     ) -> Result<(), ApiError> {
-        let parameters = WatchParams::default()
-            .timeout(WATCH_SECONDS)
-            .disable_bookmarks();
-        let parameters = match selection {
-            Selection::All => parameters,
-            Selection::Labelled(selector) => parameters.labels(selector),
-            Selection::Named(name) => parameters.fields(&format!("metadata.name={name}")),
-        };
-        let response = self.send(collection.0.watch(&parameters, version)?).await?;
+        let response = self.send(collection.0.watch(parameters, version)?).await?;
         let bytes = response
             .into_body()
             .into_data_stream()
@@ -101,29 +116,76 @@ impl Cluster {
         let mut lines = StreamReader::new(bytes).lines();
         while let Some(line) = lines.next_line().await.map_err(ApiError::transport)? {
             let event = json::parse(&line)?;
-            match (event.root().text_at(&["type"]), event.root().get("object")) {
-                ("ADDED" | "MODIFIED", Some(object)) => visit(object, Change::Written),
-                ("DELETED", Some(object)) => visit(object, Change::Deleted),
-                // An expired watch says so in an event.
-                _ => break,
-            }
+            let (object, change) = read_event(event.root())?;
+            visit(object, change);
         }
         Ok(())
     }
 
-    /// Wakes `changed` whenever one of those objects may have changed. Never returns.
-    pub async fn notify_of_changes(
-        &self,
-        collection: Collection,
-        selection: Selection<'_>,
-        changed: &Notify,
-    ) {
+    /// Wakes `changed` whenever the object of that name may have changed. Never returns.
+    pub async fn notify_of_changes(&self, collection: Collection, name: &str, changed: &Notify) {
+        let selection = ListOptions {
+            metadata_only: true,
+            field_selector: &format!("metadata.name={name}"),
+            ..ListOptions::default()
+        };
         let mut backoff = Backoff::new();
         loop {
-            self.watch(&collection, selection, "", |_, _| changed.notify_one())
-                .await;
+            match self.list(&collection, selection, |_| {}).await {
+                Ok(version) => {
+                    changed.notify_one();
+                    let watching = self.watch(&collection, selection, &version, |_, change| {
+                        if change != Change::Bookmark {
+                            changed.notify_one();
+                        }
+                    });
+                    // However it ends, the next list makes up for it.
+                    let _ = watching.await;
+                }
+                Err(error) => report_failure(&collection, &error),
+            }
             backoff.wait().await;
-            changed.notify_one();
         }
+    }
+}
+
+fn report_failure(collection: &Collection, error: &ApiError) {
+    FAILURES.fetch_add(1, Ordering::Relaxed);
+    tracing::warn!(path = collection.0.url_path, %error, "a watch failed");
+}
+
+/// A watch that has begun can only tell of its failure in an event.
+fn read_event(event: Node<'_>) -> Result<(Node<'_>, Change), ApiError> {
+    match (event.text_at(&["type"]), event.get("object")) {
+        ("ADDED" | "MODIFIED", Some(object)) => Ok((object, Change::Written)),
+        ("DELETED", Some(object)) => Ok((object, Change::Deleted)),
+        ("BOOKMARK", Some(object)) => Ok((object, Change::Bookmark)),
+        _ => {
+            let code = match event.at(&["object", "code"]).map(Node::value) {
+                Some(Value::Integer(code)) => u16::try_from(code).ok(),
+                _ => None,
+            };
+            Err(ApiError::Refused {
+                code: code.unwrap_or(StatusCode::INTERNAL_SERVER_ERROR.as_u16()),
+                message: event.text_at(&["object", "message"]).into(),
+                resume_token: String::new(),
+            })
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::document;
+
+    #[test]
+    fn an_error_event_is_a_failure_with_the_servers_words() {
+        let event = document("{type: ERROR, object: {code: 504, message: too large}}");
+        let error = read_event(event.root()).err().unwrap();
+        assert_eq!(error.to_string(), "too large (HTTP 504)");
+
+        let event = document("{type: BOOKMARK, object: {}}");
+        assert_eq!(read_event(event.root()).unwrap().1, Change::Bookmark);
     }
 }

@@ -1,6 +1,7 @@
 //! The one type for all that can be wrong: what it is about, how it is known, and what mends it.
 
 mod fault;
+mod premises;
 pub mod remedy;
 mod trace;
 
@@ -17,6 +18,7 @@ use crate::{
     references::{Holder, Reference},
 };
 pub use fault::{CrdFault, Fault, Held, MissingVersion, NewFields, Unresolved, VersionUse};
+pub use premises::Premises;
 pub use trace::{DEPRECATED_APIS_METRIC, Fate, Lingering, Trace};
 
 /// The set of checks that could deny in one release. A newer check only warns for a config that

@@ -18,7 +18,8 @@ use super::reviewer::Reviewer;
 use crate::{
     audit::audit,
     clock::today,
-    cluster::{Cluster, holders::Listing},
+    cluster::{Cluster, holders::Listing, mirror::Scope},
+    finding::Premises,
     judge::{Circumstances, Judge},
     report::{Entry, HolderName, text},
 };
@@ -35,7 +36,6 @@ pub(super) async fn run(reviewer: &Reviewer, interval: Duration) {
     let head_start = (interval / 5).min(Duration::from_secs(10));
     loop {
         while reviewer.live.view.load().is_none() {
-            reviewer.live.confirm().await;
             sleep(Duration::from_millis(500)).await;
         }
         let now_ms = Timestamp::now().as_millisecond();
@@ -45,7 +45,7 @@ pub(super) async fn run(reviewer: &Reviewer, interval: Duration) {
         let is_ours = claim(cluster, round_start).await;
         if !is_ours {
             reviewer.metrics.set_audit(None);
-        } else if timeout_at(round_end, audit_once(reviewer, cluster))
+        } else if timeout_at(round_end, audit_once(reviewer, cluster, round_end))
             .await
             .is_err()
         {
@@ -123,7 +123,7 @@ async fn claim(cluster: &Cluster, round_start_ms: i64) -> bool {
     result.is_ok()
 }
 
-async fn audit_once(reviewer: &Reviewer, cluster: &Cluster) {
+async fn audit_once(reviewer: &Reviewer, cluster: &Cluster, round_end: Instant) {
     let Some(view) = reviewer.live.view.load_full() else {
         return;
     };
@@ -136,11 +136,20 @@ async fn audit_once(reviewer: &Reviewer, cluster: &Cluster) {
         view: &view,
         circumstances,
     };
-    let listing = Listing::new(cluster, &view.catalog, &reviewer.config.rules);
+    let start = Instant::now();
+    let listing = Listing {
+        // The other half is for finishing at full speed, if need be.
+        paced_until: Some(start + round_end.saturating_duration_since(start) / 2),
+        ..Listing::new(cluster, &view.catalog, &reviewer.config.rules)
+    };
     let mut report = audit(listing, judge, None, |_| {}).await;
     report.entries.retain(Entry::denies);
     // A CRD and its first holder may both be newer than the catalog that we began with.
-    if !reviewer.live.confirm().await {
+    let mut premises = Premises::default();
+    for entry in &report.entries {
+        premises.add(entry.api.borrowed());
+    }
+    if !reviewer.live.confirm(Scope::wide(premises)).await {
         return tracing::warn!(
             "the background audit was dropped: the catalog could not be confirmed"
         );

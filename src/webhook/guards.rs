@@ -12,8 +12,10 @@ use crate::{
     catalog::{Census, CrdChange, Kind, Transition},
     cluster::{
         holders::{Listing, Reach},
+        mirror::Scope,
         releases::Destination,
     },
+    finding::Premises,
     helm::{self, Record, Release},
     judge::{Confirmation, Judge, Question, View},
     report::admission::{Occasion, Outcome},
@@ -57,9 +59,15 @@ impl Reviewer {
         let mut outcome: Outcome = judge
             .ask(Question::Release(&release, &transition))
             .collect();
-        if outcome.would_deny() || reach_for(judge, &transition).is_some() {
+        let has_dependents = reach_for(judge, &transition).is_some();
+        if outcome.would_deny() || has_dependents {
+            let scope = if has_dependents {
+                Some(scope_of_changes(outcome.premises, &transition.changes))
+            } else {
+                self.scope_of(request, outcome)
+            };
             return self
-                .recheck_release(request, release, judge, patience)
+                .recheck_release(request, release, judge, scope, patience)
                 .await;
         }
         outcome.note_unread_schemas(unread);
@@ -85,12 +93,13 @@ impl Reviewer {
         ))
     }
 
-    /// Reads the cluster afresh, and what of the release stands in it, and then judges for good.
+    /// Reads `scope` afresh, and what of the release stands in the cluster, and then judges for good.
     async fn recheck_release(
         &self,
         request: &Request<'_>,
         mut release: Release,
         first: Judge<'_>,
+        scope: Option<Scope>,
         patience: Patience,
     ) -> Outcome {
         let deadline = patience.until_percent(60);
@@ -107,7 +116,7 @@ impl Reviewer {
             };
             destination.survey(&mut release, &suspects).await
         };
-        let (mut confirmation, surveyed) = futures::join!(self.confirm(deadline), surveying);
+        let (mut confirmation, surveyed) = futures::join!(self.confirm(scope, deadline), surveying);
         if surveyed.is_err() {
             confirmation = Confirmation::Failed;
         }
@@ -159,7 +168,8 @@ impl Reviewer {
             return Outcome::note(TOO_BUSY.into());
         };
         // A kind of holder may be as new as its objects. What this change takes away is certain either way.
-        let confirmation = self.confirm(patience.until_percent(30)).await;
+        let scope = scope_of_changes(Premises::default(), std::slice::from_ref(change));
+        let confirmation = self.confirm(Some(scope), patience.until_percent(30)).await;
         let Some(view) = self.live.view.load_full() else {
             return Outcome::default();
         };
@@ -244,6 +254,18 @@ impl Reviewer {
         }
         outcome
     }
+}
+
+/// What to read before the dependents of those changes are judged. Another CRD of the same group
+/// may keep a reference to that group working.
+fn scope_of_changes(mut premises: Premises, changes: &[CrdChange]) -> Scope {
+    for change in changes {
+        premises.add(change.before.at(""));
+        if change.lost_versions().next().is_some() {
+            premises.add_group(&change.before.group);
+        }
+    }
+    Scope::wide(premises)
 }
 
 /// Which objects must be listed for a transition. None if it takes nothing away.

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     api::{Api, Reason},
-    cluster::live::Live,
+    cluster::{live::Live, watch_failures},
     judge::{Confirmation, Guard, Verdict},
     report::{admission::Outcome, output::Report},
 };
@@ -41,6 +41,7 @@ pub struct Metrics {
     rechecks: IntCounterVec,
     refusals: IntCounterVec,
     catalog_reads: IntCounterVec,
+    watch_failures: IntCounter,
     catalog_kinds: Gauge,
     catalog_age: Gauge,
     certificate_expiry: IntGaugeVec,
@@ -196,6 +197,10 @@ impl Metrics {
                 "Fresh reads of what the cluster serves.",
                 &["result"],
             )?,
+            watch_failures: make.add(IntCounter::new(
+                "watch_failures_total",
+                "Watches that could not begin, or ended with an error.",
+            )?)?,
             catalog_kinds: make.add(Gauge::new("catalog_kinds", "Kinds in the catalog.")?)?,
             catalog_age: make.add(Gauge::new(
                 "catalog_age_seconds",
@@ -321,6 +326,8 @@ impl Metrics {
             let counter = self.catalog_reads.with_label_values(&[result]);
             counter.inc_by(total.saturating_sub(counter.get()));
         }
+        self.watch_failures
+            .inc_by(watch_failures().saturating_sub(self.watch_failures.get()));
         self.catalog_kinds.set(
             live.view
                 .load()

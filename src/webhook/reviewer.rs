@@ -16,7 +16,7 @@ use super::{
 use crate::{
     catalog::{CRD, CrdChange, Detail, Kind},
     clock::today,
-    cluster::live::Live,
+    cluster::{live::Live, mirror::Scope},
     helm::Record,
     judge::{Circumstances, Config, Confirmation, Guard, Judge, Question, Stage, View},
     references::Holder,
@@ -67,7 +67,8 @@ enum Look {
 /// What a look at a review, without any I/O, comes to.
 enum Next {
     Answer(Outcome),
-    Recheck,
+    /// It would be denied. With None, nothing that could be read would change the answer.
+    Recheck(Option<Box<Scope>>),
     HelmGuard(Record),
     CrdGuard(CrdChange),
 }
@@ -133,7 +134,7 @@ impl Reviewer {
         // The slow ways are boxed, or their size would be copied with every review.
         let outcome = match next {
             Next::Answer(outcome) => outcome,
-            Next::Recheck => Box::pin(self.recheck(body, patience)).await?,
+            Next::Recheck(scope) => Box::pin(self.recheck(body, scope, patience)).await?,
             Next::HelmGuard(record) => {
                 Box::pin(self.guard_release(&request, record, patience)).await
             }
@@ -149,9 +150,17 @@ impl Reviewer {
         Ok(request.answer(&outcome))
     }
 
-    /// Nothing is denied until the cluster has been read afresh: its CRD may be a moment old.
-    async fn recheck(&self, body: &[u8], patience: Patience) -> Result<Outcome, NotAReview> {
-        let confirmation = self.confirm(patience.until_percent(60)).await;
+    /// Nothing is denied until what that rests on has been read afresh: a CRD may be a moment old.
+    async fn recheck(
+        &self,
+        body: &[u8],
+        scope: Option<Box<Scope>>,
+        patience: Patience,
+    ) -> Result<Outcome, NotAReview> {
+        let is_read = scope.is_some();
+        let confirmation = self
+            .confirm(scope.map(|scope| *scope), patience.until_percent(60))
+            .await;
         let (_, next) = self
             .compute(Weight::of(body), || {
                 self.read_and_look(body, Look::Second(confirmation))
@@ -160,15 +169,33 @@ impl Reviewer {
         let outcome = match next {
             Next::Answer(outcome) => outcome,
             // Only a first look leads to these.
-            Next::Recheck | Next::HelmGuard(_) | Next::CrdGuard(_) => Outcome::default(),
+            Next::Recheck(_) | Next::HelmGuard(_) | Next::CrdGuard(_) => Outcome::default(),
         };
-        self.metrics.count_recheck(confirmation, &outcome);
+        if is_read {
+            self.metrics.count_recheck(confirmation, &outcome);
+        }
         Ok(outcome)
     }
 
-    /// Waits for a fresh read of the cluster.
-    pub(super) async fn confirm(&self, deadline: Instant) -> Confirmation {
-        match timeout_at(deadline, self.live.confirm()).await {
+    /// What to read before those findings deny. A write that goes through anyway does not wait.
+    pub(super) fn scope_of(&self, request: &Request<'_>, outcome: Outcome) -> Option<Scope> {
+        let Outcome {
+            premises,
+            denial_count,
+            ..
+        } = outcome;
+        // One `kubectl apply` can bring a namespace with its mode label, and then its objects.
+        let may_change = !premises.is_empty() || self.live.is_new_namespace(&request.namespace);
+        (denial_count > 0 && may_change).then(|| Scope::of_write(premises, &request.namespace))
+    }
+
+    /// Waits for a fresh read of `scope`. Without one, takes up what the watches have seen.
+    pub(super) async fn confirm(&self, scope: Option<Scope>, deadline: Instant) -> Confirmation {
+        let Some(scope) = scope else {
+            self.live.publish();
+            return Confirmation::Trusted;
+        };
+        match timeout_at(deadline, self.live.confirm(scope)).await {
             Ok(true) => Confirmation::Trusted,
             Ok(false) | Err(_) => Confirmation::Failed,
         }
@@ -264,7 +291,7 @@ impl Reviewer {
         let Look::Second(confirmation) = look else {
             let outcome: Outcome = judge.ask(question).collect();
             return if outcome.would_deny() {
-                Next::Recheck
+                Next::Recheck(self.scope_of(request, outcome).map(Box::new))
             } else {
                 Next::Answer(outcome)
             };

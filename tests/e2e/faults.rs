@@ -138,6 +138,8 @@ fn a_watch_that_is_cut_or_expires_is_begun_again() {
             }
         },
     );
+    assert_has(&guard.process.log(), &["a watch failed", "HTTP 410"]);
+    assert!(guard.metric("gvkguard_watch_failures_total", &[]) > 0.0);
     wait_for("a watch to bring a delete", || {
         is_delete_seen_by_watch(&plane, &proxy, &guard)
     });

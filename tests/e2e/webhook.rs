@@ -19,13 +19,86 @@ fn a_reference_sent_right_after_its_crd_is_never_denied_even_if_the_watch_says_n
         for n in 0..40 {
             let group = format!("g{round}-{n}.example.org");
             for (versions, wanted) in [(&["v1"][..], "v1"), (&["v1", "v2"], "v2")] {
-                plane.apply(&crd(&group, "Thing", versions));
+                // No reader of the kind could guess every other plural.
+                let plural = ["things", "thingies"][n % 2];
+                plane.apply(&with_plural(crd(&group, "Thing", versions), plural));
                 let answer = plane.dry_run(&deployment("a", &format!("{group}/{wanted}/Thing")));
                 assert_eq!(answer.verdict(), "silent", "{}", answer.said());
             }
         }
     }
     assert!(guard.metric("gvkguard_rechecks_total", &["overturned"]) >= 70.0);
+
+    // One CRD comes while another goes, so their number stays the same.
+    plane.kubectl("delete crd things.g1-0.example.org").ok();
+    plane.apply(&crd("swap.example.org", "Thing", &["v1"]));
+    assert_eq!(
+        guard.verdict(&deployment("a", "swap.example.org/v1/Thing")),
+        "silent"
+    );
+    assert_eq!(guard.verdict(&doomed_deployment("a")), "deny");
+    plane.kubectl("delete crd things.g1-2.example.org").ok();
+    plane.install(&[with_plural(
+        crd("swap.example.org", "Mouse", &["v1"]),
+        "mice",
+    )]);
+    assert_eq!(
+        guard.verdict(&deployment("a", "swap.example.org/v1/Mouse")),
+        "silent"
+    );
+}
+
+fn with_plural(crd: Value, plural: &str) -> Value {
+    let name = format!("{plural}.{}", crd["spec"]["group"].as_str().unwrap());
+    with(
+        with(crd, "metadata|name", name),
+        "spec|names|plural",
+        plural,
+    )
+}
+
+#[test]
+fn a_denial_reads_only_what_it_rests_on_and_watches_bring_the_rest() {
+    let plane = Plane::start();
+    plane.install(&[cart_crd(), crd(SHOP, "Till", &["v1"])]);
+    let proxy = Proxy::start(&plane);
+    let guard = Guard::start(&plane, &proxy.kubeconfig, &[]);
+    let watches = |parts: &[&str]| proxy.count(&[&["200 ", "watch=true"], parts].concat());
+    wait_for("the watches", || {
+        watches(&["allowWatchBookmarks=true"]) >= 3
+    });
+    assert_eq!(
+        watches(&["resourceVersion= "]) + watches(&["resourceVersion=&"]),
+        0
+    );
+
+    // Reads of all CRDs, of their number, and of the one of carts.
+    let reads = || {
+        let of_crds = |part| proxy.count(&["customresourcedefinitions?", part]);
+        let whole = of_crds("?&limit=0") + of_crds("?&limit=100");
+        [whole, of_crds("?&limit=1 "), of_crds("carts")]
+    };
+    assert_eq!(reads(), [1, 0, 0]);
+    assert_eq!(
+        guard.verdict(&deployment("a", "shop.example.org/v2/Cart")),
+        "deny"
+    );
+    assert_eq!(reads(), [1, 0, 1]);
+    assert_eq!(guard.verdict(&doomed_deployment("a")), "deny");
+    assert_eq!(reads(), [1, 1, 1]);
+
+    // A review that waited for a read now would end as unknown.
+    proxy.hold_reads(true);
+    let removed = deployment("a", "batch/v1beta1/CronJob");
+    assert_eq!(guard.verdict(&removed), "deny");
+    plane
+        .kubectl("label namespace default gvkguard.io/mode=warn")
+        .ok();
+    wait_for("the label to count", || guard.verdict(&removed) == "warn");
+    let answer = guard.post(review_of(&doomed_deployment("a")).to_string());
+    assert!(!answer.body.contains("unknown"), "{}", answer.body);
+    assert_eq!(guard.metric("gvkguard_rechecks_total", &[]), 2.0);
+    assert_eq!(guard.metric("gvkguard_watch_failures_total", &[]), 0.0);
 }
 
 #[test]
@@ -34,7 +107,7 @@ fn only_a_would_be_denial_costs_a_read_and_a_burst_shares_them() {
     let proxy = Proxy::start(&plane);
     proxy.set(Fault::SilentWatches);
     let guard = Guard::start(&plane, &proxy.kubeconfig, &[]);
-    let reads = || proxy.count(&["customresourcedefinitions?limit"]);
+    let reads = || proxy.count(&["customresourcedefinitions?", "limit="]);
     wait_for("the start-up to end", || {
         proxy.count(&["customresourcedefinitions", "watch=true"]) > 0
     });

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use super::{Entry, commands::Phase, entry::Gravity};
 use crate::{
     api::{Api, Reason},
-    finding::FaultyApis,
+    finding::{FaultyApis, Premises},
     judge::{Judgement, Verdict},
 };
 pub use frame::Occasion;
@@ -40,6 +40,8 @@ pub struct Outcome {
     pub tally: BTreeMap<(Verdict, Reason, Option<Api>), u64>,
     /// The Helm release that was judged, if one was.
     pub release: Option<Box<ReleaseName>>,
+    /// What the denials rest on.
+    pub premises: Premises,
     /// Whether objects went unread, so that there may be more findings.
     is_partial: bool,
     denied_apis: Option<FaultyApis>,
@@ -65,6 +67,7 @@ impl Outcome {
         self.count(judgement);
         if judgement.verdict == Verdict::Deny {
             self.denial_count += 1;
+            self.premises.add_finding(&judgement.finding);
             self.denied_apis
                 .get_or_insert_default()
                 .insert(&judgement.finding);

@@ -17,7 +17,7 @@ use tokio::{
 };
 
 use super::{Certificates, authority::Authority, secret::Authorities};
-use crate::cluster::{Cluster, Collection, Selection};
+use crate::cluster::{Cluster, Collection};
 
 const LEAF_LIFETIME: i64 = 24 * 3600;
 /// How long other certificates stay in the bundle after a new CA was made, since replicas may still serve under them.
@@ -83,8 +83,8 @@ pub(super) async fn run(
     };
     futures::join!(
         keeper.keep(&changed),
-        cluster.notify_of_changes(secrets, Selection::Named(&options.secret_name), &changed),
-        cluster.notify_of_changes(webhooks, Selection::Named(&options.webhook_name), &changed)
+        cluster.notify_of_changes(secrets, &options.secret_name, &changed),
+        cluster.notify_of_changes(webhooks, &options.webhook_name, &changed)
     );
 }
 

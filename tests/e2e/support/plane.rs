@@ -164,6 +164,20 @@ impl Plane {
         await_ready(&mut script);
     }
 
+    /// Linux only.
+    #[allow(dead_code, reason = "the benchmarks use it")]
+    pub fn api_server_pid(&self) -> u32 {
+        let script = self.script.lock().unwrap().id();
+        let is_it = |pid: &u32| {
+            let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
+            let parent = stat.split(' ').nth(3);
+            stat.contains("(kube-apiserver)") && parent == Some(&script.to_string())
+        };
+        let entries = fs::read_dir("/proc").unwrap().flatten();
+        let mut pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+        pids.find(is_it).unwrap()
+    }
+
     pub fn file(&self, name: &str) -> String {
         self.folder.path().join(name).display().to_string()
     }
