@@ -67,3 +67,33 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, reason: removed, api: batch/v1beta1/CronJob }
             exp_annotations: { summary: "2 references to batch/v1beta1/CronJob are broken (removed). `gvkguard audit` names them." }
+
+  - name: denials that repeat every ten minutes fire, and single ones and would-be ones do not
+    interval: 1m
+    input_series:
+      - series: gvkguard_denials_total{verdict="denied",dry_run="true",object_namespace="shop",kind="Cart",api="v1/Gone"}
+        values: _x5 1x9 2x9 3x9 4x9 5x9 6x60
+      - series: gvkguard_denials_total{verdict="denied",object_namespace="once",kind="Cart",api="v1/Gone"}
+        values: _x5 1x120
+      - series: gvkguard_denials_total{verdict="would_deny",object_namespace="warned",kind="Cart",api="v1/Gone"}
+        values: 1+1x120
+    alert_rule_test:
+      - { eval_time: 40m, alertname: GvkguardRepeatedDenials }
+      - eval_time: 52m
+        alertname: GvkguardRepeatedDenials
+        exp_alerts:
+          - exp_labels: { severity: warning, object_namespace: shop, kind: Cart, api: v1/Gone }
+            exp_annotations: { summary: 'Writes of a Cart in "shop" keep being denied for v1/Gone. Something may be stuck retrying.' }
+      - { eval_time: 90m, alertname: GvkguardRepeatedDenials }
+
+  - name: a config file stays broken
+    interval: 1m
+    input_series:
+      - { series: gvkguard_config_broken, values: 0x5 1x2 0x5 1x20 }
+    alert_rule_test:
+      - { eval_time: 13m, alertname: GvkguardConfigBroken }
+      - eval_time: 25m
+        alertname: GvkguardConfigBroken
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "gvkguard's config file is broken. Running replicas keep the old one, and new ones cannot start. The log says why." }

@@ -697,8 +697,6 @@ spec:
       labels:
         app.kubernetes.io/name: gvkguard
         app.kubernetes.io/version: 0.1.0
-      annotations:
-        checksum/config: 9711bb3ffca18f664be1843cc4c2bf70569f2fd6cf8a8e9306dc7dfd0b60d1c5
     spec:
       serviceAccountName: gvkguard
       terminationGracePeriodSeconds: 30
@@ -756,6 +754,7 @@ spec:
             capabilities:
               drop: [ALL]
           volumeMounts:
+            # No subPath: the kubelet would not update the file, which gvkguard follows.
             - name: config
               mountPath: /etc/gvkguard
               readOnly: true
@@ -779,7 +778,7 @@ webhooks:
   - name: objects.gvkguard.io
     admissionReviewVersions: [v1]
     failurePolicy: Ignore
-    sideEffects: None
+    sideEffects: NoneOnDryRun
     clientConfig:
       service:
         name: gvkguard
@@ -805,7 +804,7 @@ webhooks:
   - name: helm.gvkguard.io
     admissionReviewVersions: [v1]
     failurePolicy: Ignore
-    sideEffects: None
+    sideEffects: NoneOnDryRun
     clientConfig:
       service:
         name: gvkguard
@@ -833,7 +832,7 @@ webhooks:
   - name: crds.gvkguard.io
     admissionReviewVersions: [v1]
     failurePolicy: Ignore
-    sideEffects: None
+    sideEffects: NoneOnDryRun
     clientConfig:
       service:
         name: gvkguard

@@ -124,7 +124,7 @@ async fn run(Arguments { command, options }: Arguments) -> anyhow::Result<u8> {
         Command::WhoUses(who_uses) => return who_uses.run(&options.config()?, &options).await,
         Command::Explain(explain) => return explain.run(&options.connection()?).await,
         Command::Mend(mend) => mend.run(&options.connection()?).await?,
-        Command::Serve(serve) => serve.run(options.config()?, &options.connection()?).await?,
+        Command::Serve(serve) => serve.run(options).await?,
         Command::Survey(survey) => {
             survey
                 .run(&options.config()?, &options.connection()?)

@@ -46,18 +46,27 @@ impl GlobalOptions {
 
     /// As [`Self::config`], for a file that was found.
     pub fn config_in(&self, file: Option<&Path>) -> anyhow::Result<Config> {
-        let mut config = match file {
-            Some(file) => Config::parse(&files::read_text(file)?)
-                .map_err(|cause| anyhow::anyhow!("{}: {cause}", file.display()))?,
-            None => Config::standard().map_err(anyhow::Error::msg)?,
-        };
+        match file {
+            Some(file) => self.config_from(file, &files::read_text(file)?),
+            None => Ok(self.with_flags(Config::standard().map_err(anyhow::Error::msg)?)),
+        }
+    }
+
+    /// As [`Self::config`], for a file that has been read.
+    pub fn config_from(&self, file: &Path, text: &str) -> anyhow::Result<Config> {
+        let config =
+            Config::parse(text).map_err(|cause| anyhow::anyhow!("{}: {cause}", file.display()))?;
+        Ok(self.with_flags(config))
+    }
+
+    fn with_flags(&self, mut config: Config) -> Config {
         if let Some(strictness) = self.strictness {
             config.policy.strictness = strictness.into();
         }
         if let Some(edition) = self.edition {
             config.policy.edition = edition;
         }
-        Ok(config)
+        config
     }
 
     /// The contexts that are named, each once.

@@ -5,19 +5,20 @@ use std::{net::SocketAddr, path::PathBuf, time::Duration};
 use anyhow::Context;
 use jiff::SignedDuration;
 
-use super::options::ModeValue;
+use super::options::{GlobalOptions, ModeValue};
 use crate::{
-    cluster::{Connection, live::Live},
-    judge::{Config, Mode, Policy},
+    cluster::live::Live,
+    judge::{Config, Mode},
     sources::files::read_snapshot,
     webhook::{
         self, Settings,
         certificates::{ManagedOptions, Source},
+        config_file::ConfigFile,
     },
 };
 
 /// Run the admission webhook
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(
     after_help = "Example:\n  gvkguard serve --tls-cert certs/local/tls.crt --tls-key certs/local/tls.key --mode warn"
 )]
@@ -83,7 +84,8 @@ fn log_as_json(level: tracing::Level) {
 }
 
 impl Serve {
-    fn adjust(&self, policy: &mut Policy) {
+    fn adjusted(&self, mut config: Config) -> Config {
+        let policy = &mut config.policy;
         if let Some(mode) = self.mode {
             policy.set_all_modes(mode.into());
         }
@@ -93,12 +95,25 @@ impl Serve {
         for namespace in &self.unguarded_namespace {
             policy.namespace_limits.insert(namespace.clone(), Mode::Off);
         }
+        config
+    }
+
+    /// The config, and the file to follow if `--config` names one.
+    fn config(&self, options: GlobalOptions) -> anyhow::Result<(Config, Option<ConfigFile>)> {
+        let Some(path) = options.config_file().map(PathBuf::from) else {
+            return Ok((self.adjusted(options.config()?), None));
+        };
+        let (flags, named) = (self.clone(), path.clone());
+        let parse = move |text: &str| Ok(flags.adjusted(options.config_from(&named, text)?));
+        let (config, file) = ConfigFile::open(path, Box::new(parse))?;
+        Ok((config, Some(file)))
     }
 
     /// Serves until a signal comes.
-    pub async fn run(self, mut config: Config, connection: &Connection) -> anyhow::Result<()> {
+    pub async fn run(self, options: GlobalOptions) -> anyhow::Result<()> {
+        let connection = options.connection()?;
+        let (config, config_file) = self.config(options)?;
         log_as_json(self.log_level);
-        self.adjust(&mut config.policy);
         let live = match &self.snapshot {
             Some(file) => Live::fixed(read_snapshot(file)?.into_view()),
             None => Live::of(connection.require().await?),
@@ -118,6 +133,7 @@ impl Serve {
             listen: self.listen,
             metrics_listen: self.metrics_listen,
             certificates,
+            config_file,
             audit_interval: self.audit_interval,
         };
         webhook::serve(settings, config, live).await

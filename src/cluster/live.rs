@@ -102,7 +102,7 @@ impl Live {
         *self.reads.borrow()
     }
 
-    /// Since the last whole read, or else since the start. A snapshot does not age.
+    /// Since the last read that succeeded, or else since the start. A snapshot does not age.
     pub fn age(&self) -> Duration {
         self.reads()
             .last_success

@@ -1,20 +1,16 @@
 //! Audits the cluster at an interval, on one replica, and tells of faults in a gauge and in Events.
 
-use std::{
-    collections::BTreeMap,
-    hash::{DefaultHasher, Hash, Hasher},
-    time::Duration,
-};
+use std::{collections::BTreeMap, time::Duration};
 
 use jiff::Timestamp;
-use k8s_openapi::{
-    api::core::v1::{Event, EventSource, ObjectReference},
-    apimachinery::pkg::apis::meta::v1::{ObjectMeta, Time},
-};
-use kube::api::{Api, Patch, PatchParams, PostParams};
+use k8s_openapi::api::core::v1::{Event, ObjectReference};
+use kube::api::{Api, PostParams};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
-use super::reviewer::Reviewer;
+use super::{
+    events::{self, WRITE_TIMEOUT, already_exists, event, some},
+    reviewer::Reviewer,
+};
 use crate::{
     audit::audit,
     clock::today,
@@ -23,8 +19,6 @@ use crate::{
     judge::{Circumstances, Judge},
     report::{Entry, HolderName, text},
 };
-
-const WRITE_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// Takes part in every round. Never returns, unless there is nothing to audit.
 pub(super) async fn run(reviewer: &Reviewer, interval: Duration) {
@@ -64,38 +58,6 @@ pub(super) async fn run(reviewer: &Reviewer, interval: Duration) {
     }
 }
 
-fn event(
-    name: String,
-    about: ObjectReference,
-    type_: &str,
-    reason: &str,
-    message: String,
-) -> Event {
-    let now = Some(Time(Timestamp::now()));
-    Event {
-        metadata: ObjectMeta {
-            name: Some(name),
-            ..ObjectMeta::default()
-        },
-        involved_object: about,
-        type_: Some(type_.into()),
-        reason: Some(reason.into()),
-        message: Some(message),
-        source: Some(EventSource {
-            component: Some("gvkguard".into()),
-            host: None,
-        }),
-        first_timestamp: now.clone(),
-        last_timestamp: now,
-        count: Some(1),
-        ..Event::default()
-    }
-}
-
-fn already_exists<T>(result: &kube::Result<T>) -> bool {
-    matches!(result, Err(kube::Error::Api(status)) if status.code == 409)
-}
-
 /// Only one replica can create the Event that is named after a round. Unlike a Lease, that needs no further right.
 async fn claim(cluster: &Cluster, round_start_ms: i64) -> bool {
     let about = ObjectReference {
@@ -110,7 +72,7 @@ async fn claim(cluster: &Cluster, round_start_ms: i64) -> bool {
         about,
         "Normal",
         "AuditStarted",
-        "A replica is auditing the cluster.".into(),
+        "A replica is auditing the cluster.",
     );
     let events = Api::<Event>::default_namespaced(cluster.client.clone());
     let Ok(result) = timeout(WRITE_TIMEOUT, events.create(&PostParams::default(), &claim)).await
@@ -131,8 +93,9 @@ async fn audit_once(reviewer: &Reviewer, cluster: &Cluster, round_end: Instant) 
         today: today(),
         ..Circumstances::default()
     };
+    let config = reviewer.config.load_full();
     let judge = Judge {
-        config: &reviewer.config,
+        config: &config,
         view: &view,
         circumstances,
     };
@@ -140,7 +103,7 @@ async fn audit_once(reviewer: &Reviewer, cluster: &Cluster, round_end: Instant) 
     let listing = Listing {
         // The other half is for finishing at full speed, if need be.
         paced_until: Some(start + round_end.saturating_duration_since(start) / 2),
-        ..Listing::new(cluster, &view.catalog, &reviewer.config.rules)
+        ..Listing::new(cluster, &view.catalog, &config.rules)
     };
     let mut report = audit(listing, judge, None, |_| {}).await;
     report.entries.retain(Entry::denies);
@@ -182,10 +145,6 @@ async fn audit_once(reviewer: &Reviewer, cluster: &Cluster, round_end: Instant) 
     }
 }
 
-fn some(text: &str) -> Option<String> {
-    (!text.is_empty()).then(|| text.into())
-}
-
 /// One Event for each holder, which later rounds renew.
 async fn warn_on(holder: &HolderName, faults: &[&Entry], cluster: &Cluster) -> kube::Result<Event> {
     let sentences = faults.iter().take(3).map(|fault| {
@@ -209,27 +168,10 @@ async fn warn_on(holder: &HolderName, faults: &[&Entry], cluster: &Cluster) -> k
         uid: some(&holder.uid),
         ..ObjectReference::default()
     };
-    let mut hasher = DefaultHasher::new();
-    (&holder.uid, &holder.kind, &holder.name).hash(&mut hasher);
-    let name = format!("gvkguard.{:016x}", hasher.finish());
-    let event = event(
-        name.clone(),
-        about,
-        "Warning",
-        "APINotServed",
-        text::cut(&message, 1000),
-    );
-    let events = Api::<Event>::namespaced(
-        cluster.client.clone(),
-        &some(&holder.namespace).unwrap_or("default".into()),
-    );
-    let created = events.create(&PostParams::default(), &event).await;
-    if !already_exists(&created) {
-        return created;
-    }
-    let renewal =
-        serde_json::json!({"message": event.message, "lastTimestamp": event.last_timestamp});
-    events
-        .patch(&name, &PatchParams::default(), &Patch::Merge(renewal))
-        .await
+    let name = events::name_for("gvkguard", (&holder.uid, &holder.kind, &holder.name));
+    events::write(
+        cluster,
+        &event(name, about, "Warning", "APINotServed", &message),
+    )
+    .await
 }

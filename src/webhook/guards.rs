@@ -6,7 +6,7 @@ use tokio::time::timeout_at;
 
 use super::{
     review::Request,
-    reviewer::{Patience, Reviewer, Weight},
+    reviewer::{Hearing, Weight},
 };
 use crate::{
     catalog::{Census, CrdChange, Kind, Transition},
@@ -23,19 +23,19 @@ use crate::{
 
 const TOO_BUSY: &str = "not checked: too many reviews of this sort at once.";
 
-impl Reviewer {
+impl Hearing<'_> {
     /// Judges a Helm release at its record, while nothing of it has been applied.
-    pub(super) async fn guard_release(
-        &self,
-        request: &Request<'_>,
-        record: Record,
-        patience: Patience,
-    ) -> Outcome {
-        let Ok(_turn) = timeout_at(patience.until_percent(50), self.helm_reviews.acquire()).await
+    pub(super) async fn guard_release(&self, request: &Request<'_>, record: Record) -> Outcome {
+        let Ok(_turn) = timeout_at(
+            self.patience.until_percent(50),
+            self.reviewer.helm_reviews.acquire(),
+        )
+        .await
         else {
             return Outcome::note(TOO_BUSY.into());
         };
         let mut release = match self
+            .reviewer
             .compute(Weight::Heavy, || helm::read(&record, &self.config.rules))
             .await
         {
@@ -48,8 +48,8 @@ impl Reviewer {
         };
 
         // `helm install` has made the CRDs of crds/ a moment ago.
-        self.live.publish();
-        let Some((view, unread)) = self.view_for(&release, patience).await else {
+        self.reviewer.live.publish();
+        let Some((view, unread)) = self.view_for(&release).await else {
             return Outcome::default();
         };
         release.fill_in_defaults(&view.catalog);
@@ -66,9 +66,7 @@ impl Reviewer {
             } else {
                 self.scope_of(request, outcome)
             };
-            return self
-                .recheck_release(request, release, judge, scope, patience)
-                .await;
+            return self.recheck_release(request, release, judge, scope).await;
         }
         outcome.note_unread_schemas(unread);
         outcome.frame(Occasion::Release(&release), &self.config.policy);
@@ -76,13 +74,17 @@ impl Reviewer {
     }
 
     /// The current view with the schemas that bear on a release, and how many could not be read.
-    async fn view_for(&self, release: &Release, patience: Patience) -> Option<(Arc<View>, usize)> {
-        let view = self.live.view.load_full()?;
+    async fn view_for(&self, release: &Release) -> Option<(Arc<View>, usize)> {
+        let view = self.reviewer.live.view.load_full()?;
         let names = release.schemas_needed(&view.catalog);
-        if names.is_empty() || self.live.cluster().is_none() {
+        if names.is_empty() || self.reviewer.live.cluster().is_none() {
             return Some((view, 0));
         }
-        let kinds = self.live.schemas(&names, patience.until_percent(70)).await;
+        let kinds = self
+            .reviewer
+            .live
+            .schemas(&names, self.patience.until_percent(70))
+            .await;
         let unread = names.len() - kinds.len();
         Some((
             Arc::new(View {
@@ -100,12 +102,11 @@ impl Reviewer {
         mut release: Release,
         first: Judge<'_>,
         scope: Option<Scope>,
-        patience: Patience,
     ) -> Outcome {
-        let deadline = patience.until_percent(60);
+        let deadline = self.patience.until_percent(60);
         let suspects = first.suspects(&release);
         let surveying = async {
-            let Some(cluster) = self.live.cluster() else {
+            let Some(cluster) = self.reviewer.live.cluster() else {
                 return Ok(());
             };
             let destination = Destination {
@@ -121,35 +122,30 @@ impl Reviewer {
             confirmation = Confirmation::Failed;
         }
 
-        let Some((view, unread)) = self.view_for(&release, patience).await else {
+        let Some((view, unread)) = self.view_for(&release).await else {
             return Outcome::default();
         };
         let judge = self.judge(request, &view, confirmation);
         let mut transition = release.transition(&view.catalog);
         let mut outcome = self
-            .judge_dependents(judge, &mut transition, Some(&release), patience)
+            .judge_dependents(judge, &mut transition, Some(&release))
             .await;
         outcome.extend(judge.ask(Question::Release(&release, &transition)));
         outcome.note_unread_schemas(unread);
         outcome.frame(Occasion::Release(&release), &self.config.policy);
-        self.metrics.count_recheck(confirmation, &outcome);
+        self.reviewer.metrics.count_recheck(confirmation, &outcome);
         outcome
     }
 
     /// Judges an update or a delete of a CRD, by the objects that still depend on it.
-    pub(super) async fn guard_crd(
-        &self,
-        request: &Request<'_>,
-        mut change: CrdChange,
-        patience: Patience,
-    ) -> Outcome {
-        let Some(view) = self.live.view.load_full() else {
+    pub(super) async fn guard_crd(&self, request: &Request<'_>, mut change: CrdChange) -> Outcome {
+        let Some(view) = self.reviewer.live.view.load_full() else {
             return Outcome::default();
         };
         let judge = self.judge(request, &view, Confirmation::Trusted);
         let mut outcome = Outcome::default();
         if judge.needs_dependents(&change) || judge.needs_instances(&change) {
-            outcome = self.guard_dependents(request, &mut change, patience).await;
+            outcome = self.guard_dependents(request, &mut change).await;
         }
         outcome.extend(judge.ask(Question::CrdChange(&change)));
         outcome.frame(Occasion::CrdChange(&change), &self.config.policy);
@@ -157,29 +153,28 @@ impl Reviewer {
     }
 
     /// Also takes the census of the CRD's own objects.
-    async fn guard_dependents(
-        &self,
-        request: &Request<'_>,
-        change: &mut CrdChange,
-        patience: Patience,
-    ) -> Outcome {
-        let Ok(_turn) = timeout_at(patience.until_percent(50), self.crd_reviews.acquire()).await
+    async fn guard_dependents(&self, request: &Request<'_>, change: &mut CrdChange) -> Outcome {
+        let Ok(_turn) = timeout_at(
+            self.patience.until_percent(50),
+            self.reviewer.crd_reviews.acquire(),
+        )
+        .await
         else {
             return Outcome::note(TOO_BUSY.into());
         };
         // A kind of holder may be as new as its objects. What this change takes away is certain either way.
         let scope = scope_of_changes(Premises::default(), std::slice::from_ref(change));
-        let confirmation = self.confirm(Some(scope), patience.until_percent(30)).await;
-        let Some(view) = self.live.view.load_full() else {
+        let confirmation = self
+            .confirm(Some(scope), self.patience.until_percent(30))
+            .await;
+        let Some(view) = self.reviewer.live.view.load_full() else {
             return Outcome::default();
         };
         let judge = self.judge(request, &view, Confirmation::Trusted);
 
         let before = view.catalog.with_crds([change.before.clone()]);
         let mut transition = Transition::of_change(&before, change.clone());
-        let mut outcome = self
-            .judge_dependents(judge, &mut transition, None, patience)
-            .await;
+        let mut outcome = self.judge_dependents(judge, &mut transition, None).await;
         change.census = transition
             .changes
             .first()
@@ -200,12 +195,11 @@ impl Reviewer {
         judge: Judge<'_>,
         transition: &mut Transition<'_>,
         release: Option<&Release>,
-        patience: Patience,
     ) -> Outcome {
         let Some(reach) = reach_for(judge, transition) else {
             return Outcome::default();
         };
-        let Some(cluster) = self.live.cluster() else {
+        let Some(cluster) = self.reviewer.live.cluster() else {
             return Outcome::note(
                 "not checked: a snapshot does not tell what still depends on this CRD.".into(),
             );
@@ -220,7 +214,7 @@ impl Reviewer {
         let listing = Listing {
             reach,
             first: &first,
-            deadline: Some(patience.until_percent(80)),
+            deadline: Some(self.patience.until_percent(80)),
             ..Listing::new(cluster, transition.before, &self.config.rules)
         };
 

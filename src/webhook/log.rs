@@ -1,7 +1,10 @@
 //! The one line that a review leaves in the log. It has names only, and no other part of an object.
 
-use super::review::Request;
-use crate::report::{admission::Outcome, text};
+use super::{metrics::cause_of, review::Request};
+use crate::{
+    judge::Verdict,
+    report::{admission::Outcome, text},
+};
 
 /// Logs a denial, a write that only the administrator's settings let through, and any warning for
 /// a Helm release, which a controller may have run with nobody watching.
@@ -17,13 +20,6 @@ pub(super) fn review(request: &Request<'_>, outcome: &Outcome) {
         return;
     };
 
-    let mut findings = Vec::new();
-    for (verdict, reason, api) in outcome.tally.keys() {
-        if verdict.would_deny() || release.is_some() {
-            let api = api.as_ref().map(|api| text::api(api.borrowed()));
-            findings.push(format!("{} {}", reason.name(), api.unwrap_or_default()));
-        }
-    }
     tracing::warn!(
         kind = text::api(request.api()),
         namespace = text::bounded(&request.namespace),
@@ -34,7 +30,20 @@ pub(super) fn review(request: &Request<'_>, outcome: &Outcome) {
         user = text::bounded(request.user()),
         operation = request.operation.name(),
         dry_run = request.is_dry_run(),
-        findings = text::list(findings.iter().map(String::as_str)),
+        cause = cause_of(outcome),
+        findings = findings(outcome, |verdict| verdict.would_deny() || release.is_some()),
         "{message}",
     );
+}
+
+/// The reason and the API of the findings with such a verdict.
+pub(super) fn findings(outcome: &Outcome, is_wanted: impl Fn(Verdict) -> bool) -> String {
+    let mut findings = Vec::new();
+    for (verdict, reason, api) in outcome.tally.keys() {
+        if is_wanted(*verdict) {
+            let api = api.as_ref().map(|api| text::api(api.borrowed()));
+            findings.push(format!("{} {}", reason.name(), api.unwrap_or_default()));
+        }
+    }
+    text::list(findings.iter().map(String::as_str))
 }

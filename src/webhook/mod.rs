@@ -3,6 +3,9 @@
 mod background_audit;
 pub mod body;
 pub mod certificates;
+pub mod config_file;
+mod denial_events;
+mod events;
 mod guards;
 mod log;
 pub mod metrics;
@@ -22,6 +25,7 @@ use tokio::{
 
 use crate::{cluster::live::Live, judge::Config};
 use certificates::{Certificates, Source};
+use config_file::ConfigFile;
 use metrics::Metrics;
 use reviewer::Reviewer;
 use server::Shutdown;
@@ -34,6 +38,7 @@ pub struct Settings {
     pub listen: SocketAddr,
     pub metrics_listen: SocketAddr,
     pub certificates: Source,
+    pub config_file: Option<ConfigFile>,
     /// Zero for none.
     pub audit_interval: Duration,
 }
@@ -57,6 +62,12 @@ pub async fn serve(settings: Settings, config: Config, live: Live) -> anyhow::Re
     tokio::spawn(renewing);
     tokio::spawn(reviewer.live.keep_current());
     tokio::spawn(background_audit::run(reviewer, settings.audit_interval));
+    if let Some(file) = settings.config_file {
+        tokio::spawn(file.follow(reviewer));
+    }
+    if let Some(cluster) = reviewer.live.cluster() {
+        tokio::spawn(reviewer.denial_events.keep_writing(cluster));
+    }
     let probe_routes = routes::probes(reviewer, certificates.clone(), shutdown.clone());
     tokio::spawn(server::serve(
         probes,

@@ -108,6 +108,15 @@ pub struct Request<'a> {
     /// Only read when it matters.
     #[serde(borrow)]
     old_object: Option<&'a RawValue>,
+    #[serde(skip)]
+    pub identity: Identity,
+}
+
+/// What Events and metrics say of the object, once its tree has been dropped.
+#[derive(Default)]
+pub struct Identity {
+    pub uid: String,
+    pub helm_release: String,
 }
 
 impl<'a> Request<'a> {
@@ -150,6 +159,16 @@ impl<'a> Request<'a> {
             api: self.api(),
             root: self.object.as_ref()?.root(),
         })
+    }
+
+    /// Fills in [`Self::identity`], while the object is still kept.
+    pub fn note_identity(&mut self) {
+        if let Some(holder) = self.holder() {
+            self.identity = Identity {
+                uid: text::cut(holder.metadata("uid"), 64),
+                helm_release: text::cut(holder.helm_release(), 64),
+            };
+        }
     }
 
     /// The name that the writing program gives itself.

@@ -1,13 +1,15 @@
 //! Takes a review from its bytes to its answer.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
+use arc_swap::ArcSwap;
 use tokio::{
     sync::Semaphore,
     time::{Instant, timeout_at},
 };
 
 use super::{
+    denial_events::DenialEvents,
     log,
     metrics::Metrics,
     rehearsals::Rehearsals,
@@ -81,13 +83,21 @@ impl Next {
 
 /// All that reviews share.
 pub struct Reviewer {
-    pub config: Config,
+    pub config: ArcSwap<Config>,
     pub live: Live,
     pub metrics: Metrics,
+    pub(super) denial_events: DenialEvents,
     rehearsals: Rehearsals,
     heavy_work: Semaphore,
     pub(super) helm_reviews: Semaphore,
     pub(super) crd_reviews: Semaphore,
+}
+
+/// One review. It keeps to the config that it began with.
+pub(super) struct Hearing<'r> {
+    pub reviewer: &'r Reviewer,
+    pub config: Arc<Config>,
+    pub patience: Patience,
 }
 
 fn guard_for(request: &Request<'_>) -> Guard {
@@ -103,9 +113,10 @@ impl Reviewer {
     /// Somebody else must keep `live` current.
     pub fn new(config: Config, live: Live, metrics: Metrics) -> Self {
         Self {
-            config,
+            config: ArcSwap::from_pointee(config),
             live,
             metrics,
+            denial_events: DenialEvents::default(),
             rehearsals: Rehearsals::default(),
             heavy_work: Semaphore::new(1),
             helm_reviews: Semaphore::new(2),
@@ -128,17 +139,22 @@ impl Reviewer {
 
     /// The JSON to answer with.
     pub async fn review(&self, body: &[u8], patience: Patience) -> Result<Vec<u8>, NotAReview> {
+        let hearing = Hearing {
+            reviewer: self,
+            config: self.config.load_full(),
+            patience,
+        };
         let (request, next) = self
-            .compute(Weight::of(body), || self.read_and_look(body, Look::First))
+            .compute(Weight::of(body), || {
+                hearing.read_and_look(body, Look::First)
+            })
             .await?;
         // The slow ways are boxed, or their size would be copied with every review.
         let outcome = match next {
             Next::Answer(outcome) => outcome,
-            Next::Recheck(scope) => Box::pin(self.recheck(body, scope, patience)).await?,
-            Next::HelmGuard(record) => {
-                Box::pin(self.guard_release(&request, record, patience)).await
-            }
-            Next::CrdGuard(change) => Box::pin(self.guard_crd(&request, change, patience)).await,
+            Next::Recheck(scope) => Box::pin(hearing.recheck(body, scope)).await?,
+            Next::HelmGuard(record) => Box::pin(hearing.guard_release(&request, record)).await,
+            Next::CrdGuard(change) => Box::pin(hearing.guard_crd(&request, change)).await,
         };
         self.metrics.count_review(
             guard_for(&request),
@@ -147,21 +163,20 @@ impl Reviewer {
             patience.arrived.elapsed(),
         );
         log::review(&request, &outcome);
+        self.denial_events.note(&request, &outcome);
         Ok(request.answer(&outcome))
     }
+}
 
+impl Hearing<'_> {
     /// Nothing is denied until what that rests on has been read afresh: a CRD may be a moment old.
-    async fn recheck(
-        &self,
-        body: &[u8],
-        scope: Option<Box<Scope>>,
-        patience: Patience,
-    ) -> Result<Outcome, NotAReview> {
+    async fn recheck(&self, body: &[u8], scope: Option<Box<Scope>>) -> Result<Outcome, NotAReview> {
         let is_read = scope.is_some();
         let confirmation = self
-            .confirm(scope.map(|scope| *scope), patience.until_percent(60))
+            .confirm(scope.map(|scope| *scope), self.patience.until_percent(60))
             .await;
         let (_, next) = self
+            .reviewer
             .compute(Weight::of(body), || {
                 self.read_and_look(body, Look::Second(confirmation))
             })
@@ -172,7 +187,7 @@ impl Reviewer {
             Next::Recheck(_) | Next::HelmGuard(_) | Next::CrdGuard(_) => Outcome::default(),
         };
         if is_read {
-            self.metrics.count_recheck(confirmation, &outcome);
+            self.reviewer.metrics.count_recheck(confirmation, &outcome);
         }
         Ok(outcome)
     }
@@ -185,17 +200,18 @@ impl Reviewer {
             ..
         } = outcome;
         // One `kubectl apply` can bring a namespace with its mode label, and then its objects.
-        let may_change = !premises.is_empty() || self.live.is_new_namespace(&request.namespace);
+        let may_change =
+            !premises.is_empty() || self.reviewer.live.is_new_namespace(&request.namespace);
         (denial_count > 0 && may_change).then(|| Scope::of_write(premises, &request.namespace))
     }
 
     /// Waits for a fresh read of `scope`. Without one, takes up what the watches have seen.
     pub(super) async fn confirm(&self, scope: Option<Scope>, deadline: Instant) -> Confirmation {
         let Some(scope) = scope else {
-            self.live.publish();
+            self.reviewer.live.publish();
             return Confirmation::Trusted;
         };
-        match timeout_at(deadline, self.live.confirm(scope)).await {
+        match timeout_at(deadline, self.reviewer.live.confirm(scope)).await {
             Ok(true) => Confirmation::Trusted,
             Ok(false) | Err(_) => Confirmation::Failed,
         }
@@ -235,12 +251,15 @@ impl Reviewer {
     ) -> Result<(Request<'b>, Next), NotAReview> {
         let mut request = Request::parse(body)?;
         let next = self.look(&request, look);
+        if !matches!(next, Next::Answer(_)) {
+            request.note_identity();
+        }
         request.object = None;
         Ok((request, next))
     }
 
     fn look(&self, request: &Request<'_>, look: Look) -> Next {
-        let view = self.live.view.load();
+        let view = self.reviewer.live.view.load();
         let Some(view) = view.as_ref() else {
             return Next::Answer(Outcome::note(
                 "not checked: what the cluster serves is not known yet.".into(),
@@ -276,7 +295,9 @@ impl Reviewer {
             && let Some(crd) = request.holder()
             && let Some(kind) = Kind::from_crd(crd.root, Detail::Versions)
         {
-            self.rehearsals.note(request.user(), kind, Instant::now());
+            self.reviewer
+                .rehearsals
+                .note(request.user(), kind, Instant::now());
         }
     }
 
@@ -313,7 +334,7 @@ impl Reviewer {
         if !request.is_dry_run() {
             return None;
         }
-        let crds = self.rehearsals.of(request.user(), Instant::now());
+        let crds = self.reviewer.rehearsals.of(request.user(), Instant::now());
         (!crds.is_empty()).then(|| View {
             catalog: view.catalog.with_crds(crds),
             namespace_modes: view.namespace_modes.clone(),

@@ -103,6 +103,23 @@ fn the_chart_renders_each_option_and_refuses_mistakes() {
         ] {
             assert_has(&template(major, flags).exits(1).stderr, &[cause]);
         }
+        let pods = |flags: &str| {
+            let workload = template(major, &format!("-s templates/workload.yaml {flags}")).ok();
+            yaml_documents(&workload).pop().unwrap()["spec"]["template"].take()
+        };
+        assert_eq!(
+            pods(""),
+            pods("--set config.mode=warn"),
+            "a new config restarts the pods"
+        );
+        assert_eq!(
+            pods("")["spec"]["containers"][0]["volumeMounts"][0],
+            json!({"name": "config", "mountPath": "/etc/gvkguard", "readOnly": true})
+        );
+        assert_eq!(
+            pods("--set podAnnotations.a=b")["metadata"]["annotations"]["a"],
+            "b"
+        );
         let old = template(major, "--kube-version 1.25.0 -s templates/webhooks.yaml").ok();
         assert!(
             !old.contains("matchConditions:") && !old.contains("apiGroups: [\"*\"]"),

@@ -9,6 +9,7 @@ mod audit;
 mod cases;
 mod certificates;
 mod check;
+mod config_reload;
 mod controllers;
 mod corpus;
 mod crd_guard;

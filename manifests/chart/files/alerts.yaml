@@ -39,3 +39,20 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $value }} references to {{ $labels.api }} are broken ({{ $labels.reason }}). `gvkguard audit` names them."
+      # It takes three denials or more. A series that is new has not increased yet.
+      - alert: GvkguardRepeatedDenials
+        expr: |
+          count by (cluster, object_namespace, kind, api, release) (
+            increase(gvkguard_denials_total{verdict="denied"}[20m]) > 0
+            or (gvkguard_denials_total{verdict="denied"} unless gvkguard_denials_total offset 20m)
+          )
+        for: 45m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Writes of a {{ $labels.kind }} in "{{ $labels.object_namespace }}" keep being denied for {{ $labels.api }}. Something may be stuck retrying.'
+      - alert: GvkguardConfigBroken
+        expr: max(gvkguard_config_broken) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: gvkguard's config file is broken. Running replicas keep the old one, and new ones cannot start. The log says why.

@@ -38,7 +38,7 @@ gvkguard-tls
 {{- define "gvkguard.webhook" -}}
 admissionReviewVersions: [v1]
 failurePolicy: Ignore
-sideEffects: None
+sideEffects: NoneOnDryRun
 clientConfig:
   {{- if .Values.webhook.url }}
   url: {{ .Values.webhook.url | quote }}

@@ -53,8 +53,10 @@ spec:
     metadata:
       labels:
         {{- merge (include "gvkguard.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+      {{- with .Values.podAnnotations }}
       annotations:
-        {{- merge (dict "checksum/config" (include "gvkguard.config" . | sha256sum)) .Values.podAnnotations | toYaml | nindent 8 }}
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
     spec:
       serviceAccountName: gvkguard
       terminationGracePeriodSeconds: 30
@@ -124,6 +126,7 @@ spec:
             capabilities:
               drop: [ALL]
           volumeMounts:
+            # No subPath: the kubelet would not update the file, which gvkguard follows.
             - name: config
               mountPath: /etc/gvkguard
               readOnly: true

@@ -1,15 +1,18 @@
 //! Prometheus metrics. Their names and labels are public, and listed in `docs/metrics.md`.
 
+mod denials;
+mod labels;
+
 use std::{
     collections::{BTreeMap, HashSet},
     sync::{Mutex, PoisonError},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use hyper::StatusCode;
 use prometheus::{
-    Gauge, Histogram, HistogramOpts, IntCounter, IntCounterVec, IntGaugeVec, Opts, Registry,
-    TextEncoder, core::Collector,
+    Gauge, Histogram, HistogramOpts, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts,
+    Registry, TextEncoder, core::Collector,
 };
 
 use super::{
@@ -17,11 +20,13 @@ use super::{
     review::{Operation, Request},
 };
 use crate::{
-    api::{Api, Reason},
+    api::Reason,
     cluster::{live::Live, watch_failures},
-    judge::{Confirmation, Guard, Verdict},
+    judge::{Confirmation, Guard},
     report::{admission::Outcome, output::Report},
 };
+use denials::Denials;
+use labels::{Answer, OTHER, api_label};
 
 /// Objects choose the `api` label. Past this many series of a metric, it is `other`.
 const MAX_API_SERIES: usize = 200;
@@ -38,12 +43,14 @@ pub struct Metrics {
     duration: Histogram,
     findings: IntCounterVec,
     finding_series: Mutex<HashSet<(Answer, Reason, String)>>,
+    denials: Denials,
     rechecks: IntCounterVec,
     refusals: IntCounterVec,
     catalog_reads: IntCounterVec,
     watch_failures: IntCounter,
     catalog_kinds: Gauge,
     catalog_age: Gauge,
+    config_broken: IntGauge,
     certificate_expiry: IntGaugeVec,
     audit_faults: IntGaugeVec,
     audit_unchecked: IntGaugeVec,
@@ -51,47 +58,9 @@ pub struct Metrics {
     rendering: Mutex<()>,
 }
 
-/// The label `verdict`, from the gravest down.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Answer {
-    Denied,
-    WouldDeny,
-    Warned,
-    Allowed,
-}
-
-impl Answer {
-    const ALL: [Self; 4] = [Self::Denied, Self::WouldDeny, Self::Warned, Self::Allowed];
-
-    fn of_finding(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Deny => Self::Denied,
-            _ if verdict.would_deny() => Self::WouldDeny,
-            _ => Self::Warned,
-        }
-    }
-
-    fn of_review(outcome: &Outcome) -> Self {
-        match outcome
-            .tally
-            .keys()
-            .map(|(verdict, ..)| Self::of_finding(*verdict))
-            .min()
-        {
-            Some(gravest) => gravest,
-            None if outcome.notes.is_empty() => Self::Allowed,
-            None => Self::Warned,
-        }
-    }
-
-    fn label(self) -> &'static str {
-        match self {
-            Self::Denied => "denied",
-            Self::WouldDeny => "would_deny",
-            Self::Warned => "warned",
-            Self::Allowed => "allowed",
-        }
-    }
+/// The label `cause` of a review: why it was let through, though it would be denied.
+pub(super) fn cause_of(outcome: &Outcome) -> Option<&'static str> {
+    Some(Answer::of_review(outcome).cause()).filter(|cause| !cause.is_empty())
 }
 
 /// Makes metrics and registers them in one step.
@@ -136,7 +105,7 @@ impl Maker {
         let all = self.counters(
             "reviews_total",
             "Reviews answered.",
-            &["guard", "verdict", "operation", "dry_run"],
+            &["guard", "verdict", "cause", "operation", "dry_run"],
         )?;
         let mut counters = Vec::new();
         for guard in GUARDS {
@@ -145,7 +114,8 @@ impl Maker {
                     for dry_run in ["false", "true"] {
                         counters.push(all.with_label_values(&[
                             guard,
-                            answer.label(),
+                            answer.verdict(),
+                            answer.cause(),
                             operation.name(),
                             dry_run,
                         ]));
@@ -155,12 +125,6 @@ impl Maker {
         }
         Ok(counters)
     }
-}
-
-/// Only what is spelled like an API becomes a label.
-fn api_label(api: Option<&Api>) -> String {
-    api.and_then(|api| api.borrowed().narrowest_pattern())
-        .unwrap_or_else(|| "other".into())
 }
 
 impl Metrics {
@@ -177,12 +141,17 @@ impl Metrics {
             findings: make.counters(
                 "findings_total",
                 "References that did not resolve.",
-                &["verdict", "reason", "api"],
+                &["verdict", "cause", "reason", "api"],
             )?,
             finding_series: Mutex::default(),
+            denials: Denials::new(make.counters(
+                "denials_total",
+                "Writes that were denied or would be, once for each API.",
+                &denials::LABELS,
+            )?),
             rechecks: make.counters_from_zero(
                 "rechecks_total",
-                "Would-be denials that waited for a fresh read.",
+                "Reviews that were judged again after a fresh read.",
                 "result",
                 &["confirmed", "overturned", "failed"],
             )?,
@@ -204,7 +173,11 @@ impl Metrics {
             catalog_kinds: make.add(Gauge::new("catalog_kinds", "Kinds in the catalog.")?)?,
             catalog_age: make.add(Gauge::new(
                 "catalog_age_seconds",
-                "Time since the catalog was last read whole.",
+                "Time since the last read of the cluster that succeeded.",
+            )?)?,
+            config_broken: make.add(IntGauge::new(
+                "config_broken",
+                "1 while the config file cannot be used, and an older one stays.",
             )?)?,
             certificate_expiry: make.gauges(
                 "certificate_expiry_timestamp_seconds",
@@ -244,6 +217,9 @@ impl Metrics {
             + request.operation as usize;
         self.reviews[series * 2 + usize::from(request.is_dry_run())].inc();
         self.duration.observe(duration.as_secs_f64());
+        if outcome.would_deny() {
+            self.denials.count(request, outcome);
+        }
         for ((verdict, reason, api), count) in &outcome.tally {
             let key = (
                 Answer::of_finding(*verdict),
@@ -257,13 +233,9 @@ impl Metrics {
             if known.len() < MAX_API_SERIES {
                 known.insert(key.clone());
             }
-            let api = if known.contains(&key) {
-                &key.2
-            } else {
-                "other"
-            };
+            let api = if known.contains(&key) { &key.2 } else { OTHER };
             self.findings
-                .with_label_values(&[key.0.label(), reason.name(), api])
+                .with_label_values(&[key.0.verdict(), key.0.cause(), reason.name(), api])
                 .inc_by(*count);
         }
     }
@@ -281,6 +253,11 @@ impl Metrics {
     /// Counts a request that got no verdict.
     pub fn count_refusal(&self, status: StatusCode) {
         self.refusals.with_label_values(&[status.as_str()]).inc();
+    }
+
+    /// Whether the config file, as it is now, was refused.
+    pub fn set_config_broken(&self, is_broken: bool) {
+        self.config_broken.set(is_broken.into());
     }
 
     /// None if another replica now does the audit.
@@ -318,6 +295,7 @@ impl Metrics {
     /// The text for `/metrics`.
     pub fn render(&self, live: &Live, certificates: &Certificates) -> String {
         let _one_at_a_time = self.rendering.lock();
+        self.denials.drop_idle(Instant::now());
         let reads = live.reads();
         for (result, total) in [
             ("ok", reads.finished - reads.failed),

@@ -1,0 +1,81 @@
+//! The values of the labels `verdict`, `cause` and `api`.
+
+use crate::{
+    api::Api,
+    judge::{Leniency, Verdict},
+    report::admission::Outcome,
+};
+
+/// In place of a value for which there is no room, or that is not spelled as it should be.
+pub(super) const OTHER: &str = "other";
+
+/// The labels `verdict` and `cause`, from the gravest down. A review with several causes has the one
+/// that is the first to end when the administrator enforces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Answer {
+    Denied,
+    WarnMode,
+    Edition,
+    Exemption,
+    Warned,
+    Allowed,
+}
+
+impl Answer {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 6] = [
+        Self::Denied,
+        Self::WarnMode,
+        Self::Edition,
+        Self::Exemption,
+        Self::Warned,
+        Self::Allowed,
+    ];
+
+    /// For one finding.
+    pub fn of_finding(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Deny => Self::Denied,
+            Verdict::Lenient(Leniency::WarnMode) => Self::WarnMode,
+            Verdict::Lenient(Leniency::Edition) => Self::Edition,
+            Verdict::Lenient(Leniency::Exempt) => Self::Exemption,
+            Verdict::Lenient(_) | Verdict::Warn => Self::Warned,
+        }
+    }
+
+    /// That of its gravest finding.
+    pub fn of_review(outcome: &Outcome) -> Self {
+        let verdicts = outcome.tally.keys().map(|(verdict, ..)| *verdict);
+        match verdicts.map(Self::of_finding).min() {
+            Some(gravest) => gravest,
+            None if outcome.notes.is_empty() => Self::Allowed,
+            None => Self::Warned,
+        }
+    }
+
+    /// The label `verdict`.
+    pub fn verdict(self) -> &'static str {
+        match self {
+            Self::Denied => "denied",
+            Self::WarnMode | Self::Edition | Self::Exemption => "would_deny",
+            Self::Warned => "warned",
+            Self::Allowed => "allowed",
+        }
+    }
+
+    /// The label `cause`. To Prometheus, an empty one is none.
+    pub fn cause(self) -> &'static str {
+        match self {
+            Self::WarnMode => "warn_mode",
+            Self::Edition => "edition",
+            Self::Exemption => "exemption",
+            Self::Denied | Self::Warned | Self::Allowed => "",
+        }
+    }
+}
+
+/// Only what is spelled like an API becomes a label.
+pub(super) fn api_label(api: Option<&Api>) -> String {
+    api.and_then(|api| api.borrowed().narrowest_pattern())
+        .unwrap_or_else(|| OTHER.into())
+}
