@@ -792,15 +792,139 @@ webhooks:
           values: ["kube-system","gvkguard-system"]
     timeoutSeconds: 5
     rules:
-      - apiGroups: ["*"]
+      - apiGroups: [""]
+        apiVersions: ["*"]
+        resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"]
+        operations: [CREATE, UPDATE]
+      - apiGroups: ["apps"]
+        apiVersions: ["*"]
+        resources: ["daemonsets","deployments","replicasets","statefulsets"]
+        operations: [CREATE, UPDATE]
+      - apiGroups: ["autoscaling"]
+        apiVersions: ["*"]
+        resources: ["horizontalpodautoscalers"]
+        operations: [CREATE, UPDATE]
+      - apiGroups: ["batch"]
+        apiVersions: ["*"]
+        resources: ["cronjobs","jobs"]
+        operations: [CREATE, UPDATE]
+      - apiGroups: ["extensions"]
+        apiVersions: ["*"]
+        resources: ["ingresses"]
+        operations: [CREATE, UPDATE]
+      - apiGroups: ["networking.k8s.io"]
+        apiVersions: ["*"]
+        resources: ["ingressclasses","ingresses"]
+        operations: [CREATE, UPDATE]
+      - apiGroups:
+          - "access.strimzi.io"
+          - "acme.cert-manager.io"
+          - "addon.open-cluster-management.io"
+          - "aigateway.envoyproxy.io"
+          - "apiextensions.crossplane.io"
+          - "apisix.apache.org"
+          - "apps.karmada.io"
+          - "apps.kruise.io"
+          - "argoproj.io"
+          - "autoscaling.k8s.io"
+          - "autoscaling.karmada.io"
+          - "autoscaling.x-k8s.io"
+          - "binding.operators.coreos.com"
+          - "bootstrap.cluster.x-k8s.io"
+          - "camel.apache.org"
+          - "capsule.clastix.io"
+          - "carto.run"
+          - "cdi.kubevirt.io"
+          - "cert-manager.io"
+          - "cilium.io"
+          - "clone.kubevirt.io"
+          - "cluster.x-k8s.io"
+          - "compute.cnrm.cloud.google.com"
+          - "config.gatekeeper.sh"
+          - "config.karmada.io"
+          - "config.projectsveltos.io"
+          - "configuration.konghq.com"
+          - "constraints.gatekeeper.sh"
+          - "controlplane.cluster.x-k8s.io"
+          - "core.oam.dev"
+          - "cr.kanister.io"
+          - "eventing.knative.dev"
+          - "expansion.gatekeeper.sh"
+          - "export.kubevirt.io"
+          - "extensions.istio.io"
+          - "external-secrets.io"
+          - "flagger.app"
+          - "fleet.cattle.io"
+          - "flows.knative.dev"
+          - "gateway-operator.konghq.com"
+          - "gateway.envoyproxy.io"
+          - "gateway.kgateway.dev"
+          - "gateway.networking.k8s.io"
+          - "gateway.networking.x-k8s.io"
+          - "gateway.nginx.org"
+          - "generators.external-secrets.io"
+          - "groupsnapshot.storage.k8s.io"
+          - "helm.toolkit.fluxcd.io"
+          - "iam.cnrm.cloud.google.com"
+          - "image.toolkit.fluxcd.io"
+          - "inference.networking.k8s.io"
+          - "inference.networking.x-k8s.io"
+          - "internal.kro.run"
+          - "k8s.mariadb.com"
+          - "kafka.strimzi.io"
+          - "karpenter.sh"
+          - "keda.sh"
+          - "kro.run"
+          - "kuadrant.io"
+          - "kube-green.com"
+          - "kubeflow.org"
+          - "kubernetes.crossplane.io"
+          - "kubernetes.m.crossplane.io"
+          - "kubevirt.io"
+          - "kueue.x-k8s.io"
+          - "kustomize.toolkit.fluxcd.io"
+          - "kyverno.io"
+          - "lib.projectsveltos.io"
+          - "messaging.knative.dev"
+          - "metacontroller.k8s.io"
+          - "mutations.gatekeeper.sh"
+          - "networking.istio.io"
+          - "networking.karmada.io"
+          - "notification.toolkit.fluxcd.io"
+          - "openreports.io"
+          - "operators.coreos.com"
+          - "ops.crossplane.io"
+          - "policy.karmada.io"
+          - "policy.kruise.io"
+          - "policy.linkerd.io"
+          - "policy.open-cluster-management.io"
+          - "pool.kubevirt.io"
+          - "postgresql.cnpg.io"
+          - "projectcontour.io"
+          - "protection.crossplane.io"
+          - "reports.x-k8s.io"
+          - "secrets.hashicorp.com"
+          - "security.istio.io"
+          - "servicebinding.io"
+          - "serving.kserve.io"
+          - "snapshot.kubevirt.io"
+          - "snapshot.storage.k8s.io"
+          - "source.toolkit.fluxcd.io"
+          - "sources.knative.dev"
+          - "stash.appscode.com"
+          - "stunner.l7mp.io"
+          - "syncset.gatekeeper.sh"
+          - "tekton.dev"
+          - "telemetry.istio.io"
+          - "trainer.kubeflow.org"
+          - "triggers.tekton.dev"
+          - "velero.io"
+          - "wgpolicyk8s.io"
+          - "work.karmada.io"
+          - "work.open-cluster-management.io"
         apiVersions: ["*"]
         resources: ["*"]
         operations: [CREATE, UPDATE]
-    matchConditions:
-      - name: custom-resources-and-built-in-holders
-        expression: >-
-          (request.resource.group.contains(".") && !(request.resource.group in ["admissionregistration.k8s.io","apiextensions.k8s.io","apiregistration.k8s.io","auditregistration.k8s.io","authentication.k8s.io","authorization.k8s.io","certificates.k8s.io","coordination.k8s.io","discovery.k8s.io","events.k8s.io","flowcontrol.apiserver.k8s.io","internal.apiserver.k8s.io","lifecycle.k8s.io","networking.k8s.io","node.k8s.io","rbac.authorization.k8s.io","resource.k8s.io","scheduling.k8s.io","settings.k8s.io","storage.k8s.io","storagemigration.k8s.io"]))
-          || request.resource.group + "/" + request.resource.resource in ["/persistentvolumeclaims","/podtemplates","/replicationcontrollers","apps/daemonsets","apps/deployments","apps/replicasets","apps/statefulsets","autoscaling/horizontalpodautoscalers","batch/cronjobs","batch/jobs","extensions/ingresses","networking.k8s.io/ingressclasses","networking.k8s.io/ingresses"]
   - name: helm.gvkguard.io
     admissionReviewVersions: [v1]
     failurePolicy: Ignore
@@ -854,3 +978,20 @@ webhooks:
     matchConditions:
       - name: changes-and-dry-runs
         expression: request.operation != "CREATE" || request.dryRun
+  # gvkguard fills in the rules, with all other groups of CRDs. Do not set them here, or the two will fight.
+  - name: custom-resources.gvkguard.io
+    admissionReviewVersions: [v1]
+    failurePolicy: Ignore
+    sideEffects: NoneOnDryRun
+    clientConfig:
+      service:
+        name: gvkguard
+        namespace: "gvkguard-system"
+        path: /validate
+        port: 443
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","gvkguard-system"]
+    timeoutSeconds: 5

@@ -22,6 +22,7 @@ mod soak;
 #[allow(dead_code, unused_imports)]
 #[path = "../../tests/e2e/support/mod.rs"]
 mod support;
+mod unguarded;
 
 fn main() {
     let arguments: Vec<String> = std::env::args()
@@ -64,6 +65,7 @@ fn main() {
                 rendering::one_line();
             }
             "cold" => clusters::cold_crd_guard(),
+            "unguarded" => unguarded::compare(),
             "soak" => soak::run(),
             other => panic!("no part is called {other}"),
         }

@@ -43,7 +43,10 @@ webhook:
     objects: false
     # The strictest mode there: enforce, warn or "off". Unless it is "off", the namespace's gvkguard.io/mode label overrules it.
     mode: warn
-  # Before Kubernetes 1.28 only listed groups are guarded: those with built-in rules, and these.
+  # gvkguard keeps its webhook's list of API groups in step with the CRDs. With true, one wildcard rule takes its place
+  # (Kubernetes 1.28 and later). That slows down every write in the cluster, and GKE reports it as unsafe.
+  wildcard: false
+  # Groups to list from the start, before their CRDs exist, besides those with built-in rules.
   extraGroups: []
   # Where the API server calls, if gvkguard runs outside the cluster.
   url: ""

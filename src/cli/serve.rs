@@ -118,6 +118,7 @@ impl Serve {
             Some(file) => Live::fixed(read_snapshot(file)?.into_view()),
             None => Live::of(connection.require().await?),
         };
+        let webhook_name = self.managed.webhook_name.clone();
         let certificates = match (self.tls_cert.zip(self.tls_key), live.cluster()) {
             (Some((certificate, key)), _) => Source::Files { certificate, key },
             (None, Some(cluster)) => Source::Managed(cluster.clone(), self.managed),
@@ -134,6 +135,7 @@ impl Serve {
             metrics_listen: self.metrics_listen,
             certificates,
             config_file,
+            webhook_name,
             audit_interval: self.audit_interval,
         };
         webhook::serve(settings, config, live).await

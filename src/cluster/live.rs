@@ -53,6 +53,8 @@ pub struct Live {
     /// None for a snapshot.
     mirror: Option<Mirror>,
     pub view: ArcSwapOption<View>,
+    /// For one listener.
+    pub view_changed: Notify,
     schemas: Schemas,
     wishes: Mutex<Wishes>,
     read_wanted: Notify,
@@ -144,7 +146,10 @@ impl Live {
     /// Makes all that the watch has seen visible now.
     pub fn publish(&self) {
         if let Some(mirror) = &self.mirror {
-            mirror.publish(|view| self.view.store(Some(Arc::new(view))));
+            mirror.publish(|view| {
+                self.view.store(Some(Arc::new(view)));
+                self.view_changed.notify_one();
+            });
         }
     }
 

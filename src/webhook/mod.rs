@@ -6,6 +6,7 @@ pub mod certificates;
 pub mod config_file;
 mod denial_events;
 mod events;
+mod groups;
 mod guards;
 mod log;
 pub mod metrics;
@@ -39,6 +40,8 @@ pub struct Settings {
     pub metrics_listen: SocketAddr,
     pub certificates: Source,
     pub config_file: Option<ConfigFile>,
+    /// Of the ValidatingWebhookConfiguration.
+    pub webhook_name: String,
     /// Zero for none.
     pub audit_interval: Duration,
 }
@@ -67,6 +70,7 @@ pub async fn serve(settings: Settings, config: Config, live: Live) -> anyhow::Re
     }
     if let Some(cluster) = reviewer.live.cluster() {
         tokio::spawn(reviewer.denial_events.keep_writing(cluster));
+        tokio::spawn(groups::keep(&reviewer.live, cluster, settings.webhook_name));
     }
     let probe_routes = routes::probes(reviewer, certificates.clone(), shutdown.clone());
     tokio::spawn(server::serve(

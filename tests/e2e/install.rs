@@ -120,7 +120,11 @@ fn the_chart_renders_each_option_and_refuses_mistakes() {
             pods("--set podAnnotations.a=b")["metadata"]["annotations"]["a"],
             "b"
         );
-        let old = template(major, "--kube-version 1.25.0 -s templates/webhooks.yaml").ok();
+        let old = template(
+            major,
+            "--kube-version 1.25.0 --set webhook.wildcard=true -s templates/webhooks.yaml",
+        )
+        .ok();
         assert!(
             !old.contains("matchConditions:") && !old.contains("apiGroups: [\"*\"]"),
             "{old}"
@@ -325,12 +329,12 @@ fn the_image_guards_a_cluster_through_the_unmodified_install_yaml() {
     let _service = forward_service(&plane, &guard.address);
     plane.await_calls(&guard);
     assert_eq!(plane.apply(&doomed_deployment("a")).verdict(), "deny");
-    assert_eq!(
+    wait_for("the group of carts to be guarded", || {
         plane
-            .apply(&cart_to("a", "batch/v1beta1", "CronJob"))
-            .verdict(),
-        "deny"
-    );
+            .dry_run(&cart_to("a", "batch/v1beta1", "CronJob"))
+            .verdict()
+            == "deny"
+    });
     assert_never_hears_of_busy_kinds(&plane, &guard);
 }
 
@@ -358,10 +362,10 @@ fn assert_never_hears_of_busy_kinds(plane: &Plane, guard: &Guard) {
 
 #[test]
 fn pods_leases_events_and_secrets_never_arrive_on_new_servers_or_old() {
-    for version in ["", "1.25"] {
+    for (version, wildcard) in [("", false), ("", true), ("1.25", true)] {
         let plane = Plane::start_with(version, &[]);
         let guard = Guard::start(&plane, &plane.file("kubeconfig"), &[]);
-        plane.register(&guard, "");
+        plane.register(&guard, &format!("--set webhook.wildcard={wildcard}"));
         assert_never_hears_of_busy_kinds(&plane, &guard);
     }
 }

@@ -21,6 +21,7 @@ mod faults;
 mod fields;
 mod files;
 mod fixes;
+mod groups;
 mod helm;
 mod install;
 mod kubeconfigs;

@@ -34,7 +34,12 @@ gvkguard-tls
 {{- end }}
 {{- end }}
 
-{{/* What all three webhooks share. */}}
+{{/* Not empty if one wildcard rule covers all custom resources. Without matchConditions it would send every Secret and Lease. */}}
+{{- define "gvkguard.wildcard" -}}
+{{- if and .Values.webhook.wildcard (semverCompare ">=1.28.0-0" .Capabilities.KubeVersion.Version) }}true{{ end -}}
+{{- end }}
+
+{{/* What all webhooks share. */}}
 {{- define "gvkguard.webhook" -}}
 admissionReviewVersions: [v1]
 failurePolicy: Ignore

@@ -34,7 +34,7 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [create, patch]
-  {{- if $ownCertificates }}
+  {{- if or $ownCertificates (not (include "gvkguard.wildcard" .)) }}
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingwebhookconfigurations]
     resourceNames: [gvkguard]

@@ -13,7 +13,7 @@ webhooks:
     {{- include "gvkguard.webhook" . | nindent 4 }}
     {{- include "gvkguard.namespaceSelector" (list . (include "gvkguard.kubeSystem" . | fromJson).objects) | nindent 4 }}
     timeoutSeconds: 5
-    {{- if semverCompare ">=1.28.0-0" .Capabilities.KubeVersion.Version }}
+    {{- if include "gvkguard.wildcard" . }}
     {{- $builtIn := list }}
     {{- range $group, $resources := $holders.builtIn }}
     {{- range $resources }}{{ $builtIn = append $builtIn (printf "%s/%s" $group .) }}{{ end }}
@@ -29,7 +29,6 @@ webhooks:
           (request.resource.group.contains(".") && !(request.resource.group in {{ toJson $holders.builtInGroups }}))
           || request.resource.group + "/" + request.resource.resource in {{ toJson $builtIn }}
     {{- else }}
-    # This server has no matchConditions, and a bare "*" would send every Secret and Lease.
     rules:
       {{- range $group, $resources := $holders.builtIn }}
       - apiGroups: [{{ $group | quote }}]
@@ -37,7 +36,10 @@ webhooks:
         resources: {{ toJson $resources }}
         operations: [CREATE, UPDATE]
       {{- end }}
-      - apiGroups: {{ concat (keys $holders.custom) .Values.webhook.extraGroups | uniq | sortAlpha | toJson }}
+      - apiGroups:
+          {{- range concat (keys $holders.custom) (.Values.webhook.extraGroups | default list) | uniq | sortAlpha }}
+          - {{ quote . }}
+          {{- end }}
         apiVersions: ["*"]
         resources: ["*"]
         operations: [CREATE, UPDATE]
@@ -73,3 +75,10 @@ webhooks:
       - name: changes-and-dry-runs
         expression: request.operation != "CREATE" || request.dryRun
     {{- end }}
+  {{- if not (include "gvkguard.wildcard" .) }}
+  # gvkguard fills in the rules, with all other groups of CRDs. Do not set them here, or the two will fight.
+  - name: custom-resources.gvkguard.io
+    {{- include "gvkguard.webhook" . | nindent 4 }}
+    {{- include "gvkguard.namespaceSelector" (list . (include "gvkguard.kubeSystem" . | fromJson).objects) | nindent 4 }}
+    timeoutSeconds: 5
+  {{- end }}

@@ -36,9 +36,9 @@ pub struct ManagedOptions {
     /// The Service that the certificate is for
     #[arg(long, value_name = "NAME", default_value = "gvkguard")]
     service_name: String,
-    /// The ValidatingWebhookConfiguration whose caBundle is kept
+    /// The ValidatingWebhookConfiguration whose caBundle is kept; its list of groups is kept with --tls-cert too
     #[arg(long, value_name = "NAME", default_value = "gvkguard")]
-    webhook_name: String,
+    pub webhook_name: String,
     /// How long a new CA is valid; it is replaced with a third of that left
     #[arg(long, value_name = "DURATION", default_value = "8760h", value_parser = parse_lifetime)]
     ca_lifetime: i64,

@@ -330,6 +330,8 @@ impl Plane {
     }
 
     /// Registers the chart's own webhooks, by URL. `values` are more flags for Helm.
+    ///
+    /// Unless they say otherwise it is with the wildcard, which covers a new group with no delay.
     pub fn register(&self, guard: &Guard, values: &str) {
         self.register_url(&guard.url, values);
         self.await_calls(guard);
@@ -337,7 +339,7 @@ impl Plane {
 
     pub fn register_url(&self, url: &str, values: &str) {
         let certificates = format!(
-            "--set certificates.mode=secret,certificates.secretName=x --set-file certificates.caBundle={}",
+            "--set webhook.wildcard=true,certificates.mode=secret,certificates.secretName=x --set-file certificates.caBundle={}",
             self.file("ca.crt")
         );
         self.kubectl_with(
