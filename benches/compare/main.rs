@@ -43,7 +43,16 @@ fn main() {
     }
     for part in if parts.is_empty() {
         vec![
-            "reviews", "scaling", "greedy", "check", "crds", "audit", "releases", "render", "cold",
+            "reviews",
+            "scaling",
+            "greedy",
+            "check",
+            "crds",
+            "audit",
+            "releases",
+            "render",
+            "cold",
+            "unguarded",
         ]
     } else {
         parts

@@ -110,7 +110,7 @@ const COUNTS: [(&str, &[&str]); 10] = [
     ),
     (
         "Warnings by reason and API",
-        &["apps/v1/deployment kind-not-served 1"],
+        &["apps/v1/Deployment kind-not-served 1"],
     ),
     ("Re-checks", &["confirmed 1", "failed 0", "overturned 0"]),
     ("Failed watches", &["0"]),
@@ -212,7 +212,7 @@ fn a_real_denial_leaves_one_event_and_a_dry_run_none() {
     assert_eq!(objects(), "last web");
     assert_has(
         &plane.kubectl("describe deployment web").ok(),
-        &["Denied this update by admin: group-not-served gone.example.org/v1/Thing."],
+        &["Denied this update by admin: group-not-served gone.example.org/v1 Thing."],
     );
     let declared =
         "get validatingwebhookconfiguration gvkguard -o jsonpath={.webhooks[*].sideEffects}";
