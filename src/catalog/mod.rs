@@ -4,6 +4,7 @@ mod crd;
 mod defaults;
 pub mod fields;
 pub mod history;
+mod index;
 pub mod suggest;
 mod transition;
 
@@ -19,6 +20,7 @@ use crate::{
 pub use crd::{CRD, Crd, Detail, HelmOwner, Manager, ReleaseLead, ServiceName};
 pub use defaults::Defaults;
 use fields::Fields;
+use index::{Index, identity};
 pub use transition::{Census, CrdChange, Population, Transition};
 
 /// One version of a kind.
@@ -233,20 +235,11 @@ impl Inventory {
     }
 }
 
-#[derive(Clone, Debug, Default)]
-struct Group {
-    kinds: Vec<Arc<Kind>>,
-    /// Several, because an aggregated API can serve one kind as two resources, and two CRDs can claim one.
-    by_kind: HashMap<String, Vec<Arc<Kind>>>,
-    served_versions: BTreeSet<String>,
-}
-
 /// What a cluster serves, indexed for lookups.
 #[derive(Clone, Debug, Default)]
 pub struct Catalog {
     inventory: Inventory,
-    groups: HashMap<String, Group>,
-    by_lower_case_name: HashMap<String, Vec<Arc<Kind>>>,
+    index: Index,
 }
 
 impl Catalog {
@@ -254,30 +247,10 @@ impl Catalog {
     pub fn new(mut inventory: Inventory) -> Self {
         inventory
             .kinds
-            .sort_by(|a, b| (&a.group, &a.name, &a.plural).cmp(&(&b.group, &b.name, &b.plural)));
-        let mut catalog = Self::default();
-        for kind in &inventory.kinds {
-            let group = catalog.groups.entry(kind.group.clone()).or_default();
-            group.kinds.push(kind.clone());
-            group
-                .by_kind
-                .entry(kind.name.clone())
-                .or_default()
-                .push(kind.clone());
-            group
-                .served_versions
-                .extend(kind.served_names().map(String::from));
-            for name in BTreeSet::from([kind.name.to_ascii_lowercase(), kind.plural.clone()]) {
-                catalog
-                    .by_lower_case_name
-                    .entry(name)
-                    .or_default()
-                    .push(kind.clone());
-            }
-        }
+            .sort_by(|a, b| identity(a).cmp(&identity(b)));
         Self {
+            index: Index::of(&inventory.kinds),
             inventory,
-            ..catalog
         }
     }
 
@@ -288,7 +261,19 @@ impl Catalog {
 
     /// As if those CRDs were applied.
     pub fn with_crds(&self, crds: impl IntoIterator<Item = Arc<Kind>>) -> Self {
-        Self::new(self.inventory.clone().with_crds(crds))
+        let crds: Vec<_> = crds.into_iter().collect();
+        let mut catalog = self.clone();
+        for crd in &crds {
+            let kinds = &mut catalog.inventory.kinds;
+            // Only new names take a new index, which costs more than the rest of a Helm review.
+            let Ok(place) = kinds.binary_search_by(|kind| identity(kind).cmp(&identity(crd)))
+            else {
+                return Self::new(self.inventory.clone().with_crds(crds));
+            };
+            kinds[place] = crd.clone();
+            catalog.index.replace(crd);
+        }
+        catalog
     }
 
     /// What would be served with those CRDs, and with APIServices for those group versions, whose
@@ -323,22 +308,20 @@ impl Catalog {
 
     /// The kinds with exactly this name, served or not.
     pub fn kinds(&self, group: &str, kind: &str) -> &[Arc<Kind>] {
-        self.groups
-            .get(group)
+        self.index
+            .group(group)
             .and_then(|group| group.by_kind.get(kind))
             .map_or(&[], Vec::as_slice)
     }
 
     /// The kinds of a group, served or not.
     pub fn kinds_in(&self, group: &str) -> &[Arc<Kind>] {
-        self.groups.get(group).map_or(&[], |group| &group.kinds)
+        self.index.group(group).map_or(&[], |group| &group.kinds)
     }
 
     /// The kinds of all groups that have this name or plural, in any case.
     pub fn kinds_called(&self, name: &str) -> &[Arc<Kind>] {
-        self.by_lower_case_name
-            .get(&name.to_ascii_lowercase())
-            .map_or(&[], Vec::as_slice)
+        self.index.called(&name.to_ascii_lowercase())
     }
 
     /// The kind that a resource name such as `deployments.apps` stands for.
@@ -351,8 +334,8 @@ impl Catalog {
 
     /// The versions at which any kind of the group is served.
     pub fn served_versions(&self, group: &str) -> impl Iterator<Item = &str> {
-        self.groups
-            .get(group)
+        self.index
+            .group(group)
             .into_iter()
             .flat_map(|group| &group.served_versions)
             .map(String::as_str)

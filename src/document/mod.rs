@@ -6,6 +6,7 @@
 mod builder;
 pub mod json;
 mod json_cursor;
+mod key_finder;
 mod plain;
 pub mod stream;
 mod yaml;
@@ -16,6 +17,7 @@ mod tests;
 use std::ops::Range;
 
 pub use builder::{Builder, Value};
+pub use key_finder::KeyFinder;
 
 /// The API server takes objects 10,000 levels deep; a List around one adds a few.
 pub const MAX_DEPTH: usize = 10_016;

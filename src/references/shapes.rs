@@ -10,6 +10,8 @@ use crate::{
     knowledge::Role,
 };
 
+/// Every shape has one of these.
+pub(super) const TELLING_KEYS: [&str; 3] = ["kind", "resource", "apiGroups"];
 /// Records of the past, schemas, and data that is only passed on.
 const UNREAD_KEYS: [&str; 14] = [
     "status",

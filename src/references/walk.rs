@@ -3,18 +3,21 @@
 use super::{
     Holder, Reference,
     fields::{self, Found, ListedKinds},
-    shapes::{self, Context},
+    shapes::{self, Context, TELLING_KEYS},
 };
 use crate::{
-    document::{Children, Node, Type},
+    document::{Children, KeyFinder, Node, Type},
     knowledge::Plan,
 };
+
+type ShapeFinder<'a> = KeyFinder<'a, { TELLING_KEYS.len() }>;
 
 /// Yields the references of a holder in the order in which they are written.
 pub(super) struct Walk<'a> {
     holder: Holder<'a>,
     /// The lists and maps that we are inside of, the innermost last.
     levels: Vec<Level<'a>>,
+    shapes: ShapeFinder<'a>,
     /// The rest of a field that holds several references.
     listed: Option<Box<ListedKinds<'a>>>,
 }
@@ -37,14 +40,19 @@ impl<'a> Level<'a> {
     }
 
     /// The next child that a rule or a shape could be in, with its plan.
-    fn next_of_interest(&mut self) -> Option<(Node<'a>, Option<&'a Plan>)> {
+    fn next_of_interest(
+        &mut self,
+        shapes: &mut ShapeFinder<'a>,
+    ) -> Option<(Node<'a>, Option<&'a Plan>)> {
         for child in &mut self.children {
             let plan = match self.plan {
                 Some(plan) if self.is_list => plan.below_item(),
                 Some(plan) => plan.below_key(child.key()),
                 None => None,
             };
-            if plan.is_some() || self.context != Context::Off && child.is_container() {
+            if plan.is_some()
+                || self.context != Context::Off && child.is_container() && shapes.is_below(child)
+            {
                 return Some((child, plan));
             }
         }
@@ -65,6 +73,7 @@ impl<'a> Walk<'a> {
         Self {
             holder,
             levels,
+            shapes: KeyFinder::new(holder.root, TELLING_KEYS),
             listed: None,
         }
     }
@@ -108,7 +117,7 @@ impl<'a> Iterator for Walk<'a> {
 
             let is_top = self.levels.len() == 1;
             let level = self.levels.last_mut()?;
-            let Some((child, plan)) = level.next_of_interest() else {
+            let Some((child, plan)) = level.next_of_interest(&mut self.shapes) else {
                 self.levels.pop();
                 continue;
             };
