@@ -86,7 +86,7 @@ pub fn many_large_crds() {
         crds[0].to_string().len() / 1000,
         guard.process.memory_mib("VmHWM"),
     );
-    plane.register(&guard, "");
+    plane.register(&guard, "--set webhook.wildcard=false");
     denials::cost(&plane);
     denials::latency(&plane);
     denials::label_delay(&plane, &guard);

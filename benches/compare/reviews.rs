@@ -228,7 +228,10 @@ fn burst(guard: &Guard, server: &Server<'_>, denial: &[u8]) {
 fn through_the_api_server(plane: &Plane, addresses: [&str; 2]) {
     let doors = ["gvkguard", "floor"];
     for (door, address) in doors.iter().zip(addresses) {
-        plane.register_url(&format!("https://{address}/validate"), "");
+        plane.register_url(
+            &format!("https://{address}/validate"),
+            "--set webhook.wildcard=false",
+        );
         let mut configuration = plane
             .kubectl("get validatingwebhookconfiguration gvkguard -o json")
             .json();

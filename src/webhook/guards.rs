@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use tokio::time::timeout_at;
 
-use super::{
-    review::Request,
-    reviewer::{Hearing, Weight},
-};
+use super::{hearing::Hearing, review::Request, reviewer::Weight};
 use crate::{
     catalog::{Census, CrdChange, Kind, Transition},
     cluster::{

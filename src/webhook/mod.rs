@@ -8,6 +8,7 @@ mod denial_events;
 mod events;
 mod groups;
 mod guards;
+mod hearing;
 mod log;
 pub mod metrics;
 mod rehearsals;
