@@ -224,14 +224,12 @@ impl<T: PartialEq> Tracked<T> {
                 result = watching => result,
             };
 
-            if result
-                .as_ref()
-                .is_err_and(|error| error.is(StatusCode::GONE))
-            {
-                self.store().lose_track();
-            }
             backoff.wait().await;
-            if result.is_err() {
+            if let Err(error) = result {
+                // Not before the wait, or the version of the new list could expire during it too.
+                if error.is(StatusCode::GONE) {
+                    self.store().lose_track();
+                }
                 failed.notify_one();
             }
         }
