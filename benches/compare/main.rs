@@ -62,7 +62,7 @@ fn main() {
             "reviews" => reviews::compare(),
             "scaling" => {
                 scaling::reviews();
-                scaling::operators();
+                scaling::knowledge();
             }
             "greedy" => greedy::peak_memory(),
             "check" => scaling::check(),

@@ -22,17 +22,17 @@ fn snapshot(kinds: usize) -> Value {
     json!({"version": 1, "context": "", "kubernetesMinor": 34, "customKinds": "from-crds", "unanswered": [], "namespaceModes": {}, "kinds": kinds})
 }
 
-/// A Deployment whose image no entry matches, with the built-in table and with a far larger one.
-pub fn operators() {
+/// The CPU time of one review, with the built-in knowledge and with that config added to it.
+fn without_and_with(added: Value, object: &Value) -> [f64; 2] {
     let folder = TempDir::new().unwrap();
     let folder = folder.path();
     run(Command::new(project("certs/generate")).arg(folder), "").ok();
-    let (catalog, config) = (folder.join("snapshot.json"), folder.join("config.json"));
+    let catalog = folder.join("snapshot.json");
     fs::write(&catalog, snapshot(100).to_string()).unwrap();
-    let entry = |n| json!({"name": format!("operator-{n}"), "repositories": [format!("team/operator-{n}")], "needs": [{"releases": "1.0.0 to 2.0", "apis": ["shop.example.org/v1/Cart"]}]});
-    let guards = [0, 2000].map(|entries| {
-        let images: Value = (0..entries).map(entry).collect();
-        fs::write(&config, json!({"version": 1, "images": images}).to_string()).unwrap();
+    let guards = [json!({}), added].map(|keys| {
+        // A replica follows its file, so each has its own.
+        let config = folder.join(format!("{}.json", fastrand::u32(..)));
+        fs::write(&config, with(keys, "version", 1).to_string()).unwrap();
         let mut command = Guard::command(Some(folder));
         command
             .arg("--snapshot")
@@ -41,14 +41,30 @@ pub fn operators() {
             .arg(&config);
         Guard::spawn(&mut command, folder).ready()
     });
-    let review = review_of(&ordinary_deployment("web", "")).to_string();
-    let [built_in, larger] = interleaved(REPEATS + 2, |index| {
+    let review = review_of(object).to_string();
+    interleaved(REPEATS + 2, |index| {
         let server = Server::of(&guards[index], folder);
         server.saturate(review.as_bytes(), Duration::from_secs(1)).0
-    });
+    })
+}
+
+/// With far more operators, and with far more rules.
+pub fn knowledge() {
+    let entry = |n| json!({"name": format!("operator-{n}"), "repositories": [format!("team/operator-{n}")], "needs": [{"releases": "1.0.0 to 2.0", "apis": ["shop.example.org/v1/Cart"]}]});
+    let images: Value = (0..2000).map(entry).collect();
+    let [built_in, larger] =
+        without_and_with(json!({"images": images}), &ordinary_deployment("web", ""));
     println!(
         "\nAn unknown image: {built_in:.1} µs, and {larger:.1} µs with 2,000 more entries in the table"
     );
+
+    let rule = |n| json!({"name": format!("rule-{n}"), "holders": [format!("g{}.example.org/Kind{n}", n / 5)], "paths": ["spec.ref"]});
+    let rules: Value = (0..2000).map(rule).collect();
+    let [built_in, larger] = without_and_with(
+        json!({"rules": rules}),
+        &cart_to("a", "apps/v1", "Deployment"),
+    );
+    println!("A custom resource: {built_in:.1} µs, and {larger:.1} µs with 2,000 more rules");
 }
 
 pub fn reviews() {
