@@ -196,14 +196,10 @@ pub fn cold_crd_guard() {
         plane.command("restart");
         let (start, answer) = (Instant::now(), plane.apply(&parts(&["v1beta1"])));
         println!(
-            "300 CRDs of 30 to 100 KB, 5,000 holders, just after a restart: {} in {:.1?}, {}",
+            "300 CRDs of 30 to 100 KB, 5,000 holders, just after a restart: {} in {:.1?}, with the warnings {:?}",
             answer.verdict(),
             start.elapsed(),
-            if answer.warnings.is_empty() {
-                "with every kind read"
-            } else {
-                "with kinds left out"
-            },
+            answer.warnings,
         );
         plane.install(&[parts(&["v1beta1*", "v1"])]);
     }

@@ -101,17 +101,21 @@ pub fn label_delay(plane: &Plane, guard: &Guard) {
 /// The server's own idle work varies by more than one replica adds, so many are started.
 pub fn idle_cost(plane: &Plane) {
     const REPLICAS: usize = 5;
+    // Go collects at least this often, and with this heap that is most of the idle work.
+    const GC_PERIOD: Duration = Duration::from_secs(120);
     let pid = plane.api_server_pid();
     let percent_of_a_core = || {
         let before = cpu_seconds(pid);
-        sleep(Duration::from_secs(60));
-        (cpu_seconds(pid) - before) / 60.0 * 100.0
+        sleep(GC_PERIOD);
+        (cpu_seconds(pid) - before) / GC_PERIOD.as_secs_f64() * 100.0
     };
     let without = percent_of_a_core();
     let _replicas = [(); REPLICAS].map(|()| Guard::start(plane, &plane.file("kubeconfig"), &[]));
+    // Their first lists leave garbage behind.
+    sleep(GC_PERIOD);
     let with = percent_of_a_core();
     println!(
-        "an idle minute costs the API server {without:.1}% of a core, and {with:.1}% with {REPLICAS} more replicas: {:.2}% each",
+        "two idle minutes cost the API server {without:.1}% of a core, and {with:.1}% with {REPLICAS} more replicas: {:.2}% each",
         (with - without) / REPLICAS as f64
     );
 }
