@@ -176,6 +176,8 @@ fn versions(spec: Node<'_>, detail: Detail, prunes: bool) -> Vec<Version> {
         version.scale |= spec.at(&["subresources", "scale"]).is_some();
     }
     versions.sort_by(|a, b| version::compare(&a.name, &b.name));
+    // Only a file can have a version twice, and lookups by name find the first.
+    versions.dedup_by(|a, b| a.name == b.name);
     versions
 }
 

@@ -57,3 +57,14 @@ fn no_depth_of_a_schema_or_an_object_overflows_the_stack() {
     assert!(deep.unknown_in(object.root()).is_empty());
     assert_eq!(fields("{}").unknown_in(object.root()).len(), 1);
 }
+
+#[test]
+fn a_crd_that_has_a_version_twice_loses_no_field_to_itself() {
+    let crd = crate::testing::document(
+        "spec: {group: a.example, names: {kind: A, plural: as}, versions: [
+            {name: v1, schema: {openAPIV3Schema: {}}},
+            {name: v1, schema: {openAPIV3Schema: {properties: {spec: {}}}}}]}",
+    );
+    let kind = crate::catalog::Kind::from_crd(crd.root(), crate::catalog::Detail::Schemas).unwrap();
+    assert_eq!(kind.fields_lacking_in(&kind), [""; 0]);
+}
