@@ -4,7 +4,11 @@ use std::sync::Arc;
 
 use tokio::time::timeout_at;
 
-use super::{hearing::Hearing, review::Request, reviewer::Weight};
+use super::{
+    hearing::{Hearing, needs_fresh_read},
+    review::Request,
+    reviewer::Weight,
+};
 use crate::{
     catalog::{Census, CrdChange, Kind, Transition},
     cluster::{
@@ -101,6 +105,7 @@ impl Hearing<'_> {
         scope: Option<Scope>,
     ) -> Outcome {
         let deadline = self.patience.until_percent(60);
+        let is_read = scope.is_some();
         let suspects = first.suspects(&release);
         let surveying = async {
             let Some(cluster) = self.reviewer.live.cluster() else {
@@ -122,15 +127,28 @@ impl Hearing<'_> {
         let Some((view, unread)) = self.view_for(&release).await else {
             return Outcome::default();
         };
+        confirmation = self.confirmation_of(&view, confirmation);
         let judge = self.judge(request, &view, confirmation);
-        let mut transition = release.transition(&view.catalog);
-        let mut outcome = self
-            .judge_dependents(judge, &mut transition, Some(&release))
-            .await;
-        outcome.extend(judge.ask(Question::Release(&release, &transition)));
+        let mut outcome = self.judge_release(judge, &release).await;
+        // The first look was lenient, and the namespace's mode has changed or become known since.
+        if !is_read && needs_fresh_read(&outcome) {
+            confirmation = Confirmation::Failed;
+            let judge = self.judge(request, &view, confirmation);
+            outcome = self.judge_release(judge, &release).await;
+        }
         outcome.note_unread_schemas(unread);
         outcome.frame(Occasion::Release(&release), &self.config.policy);
         self.reviewer.metrics.count_recheck(confirmation, &outcome);
+        outcome
+    }
+
+    /// What a release does to the cluster's objects, and what its own objects lack.
+    async fn judge_release(&self, judge: Judge<'_>, release: &Release) -> Outcome {
+        let mut transition = release.transition(&judge.view.catalog);
+        let mut outcome = self
+            .judge_dependents(judge, &mut transition, Some(release))
+            .await;
+        outcome.extend(judge.ask(Question::Release(release, &transition)));
         outcome
     }
 

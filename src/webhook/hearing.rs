@@ -9,7 +9,7 @@ use super::{
     reviewer::{Patience, Reviewer, Weight},
 };
 use crate::{
-    catalog::{CRD, CrdChange, Detail, Kind},
+    catalog::{CRD, CrdChange, CustomKinds, Detail, Kind},
     clock::today,
     cluster::mirror::Scope,
     helm::Record,
@@ -57,6 +57,16 @@ pub(super) fn guard_for(request: &Request<'_>) -> Guard {
     }
 }
 
+/// Whether it denies for the lack of something that a CRD could bring.
+pub(super) fn needs_fresh_read(outcome: &Outcome) -> bool {
+    outcome.denial_count > 0 && !outcome.premises.is_empty()
+}
+
+/// A read that is refused the CRDs falls back on discovery, which lags behind them.
+fn may_lack_new_crds(view: &View) -> bool {
+    view.catalog.inventory().custom_kinds == CustomKinds::FromDiscovery
+}
+
 impl Hearing<'_> {
     /// Nothing is denied until what that rests on has been read afresh: a CRD may be a moment old.
     pub(super) async fn recheck(
@@ -65,10 +75,23 @@ impl Hearing<'_> {
         scope: Option<Box<Scope>>,
     ) -> Result<Outcome, NotAReview> {
         let is_read = scope.is_some();
-        let confirmation = self
-            .confirm(scope.map(|scope| *scope), self.patience.until_percent(60))
-            .await;
-        let (_, next) = self
+        let (request, outcome) = self.look_again(body, scope.map(|scope| *scope)).await?;
+        if is_read || !needs_fresh_read(&outcome) {
+            return Ok(outcome);
+        }
+        // The first look was lenient, and the namespace's mode has changed or become known since.
+        let scope = self.scope_of(&request, outcome);
+        Ok(self.look_again(body, scope).await?.1)
+    }
+
+    async fn look_again<'b>(
+        &self,
+        body: &'b [u8],
+        scope: Option<Scope>,
+    ) -> Result<(Request<'b>, Outcome), NotAReview> {
+        let is_read = scope.is_some();
+        let confirmation = self.confirm(scope, self.patience.until_percent(60)).await;
+        let (request, next) = self
             .reviewer
             .compute(Weight::of(body), || {
                 self.read_and_look(body, Look::Second(confirmation))
@@ -82,7 +105,7 @@ impl Hearing<'_> {
         if is_read {
             self.reviewer.metrics.count_recheck(confirmation, &outcome);
         }
-        Ok(outcome)
+        Ok((request, outcome))
     }
 
     /// What to read before those findings deny. A write that goes through anyway does not wait.
@@ -107,6 +130,14 @@ impl Hearing<'_> {
         match timeout_at(deadline, self.reviewer.live.confirm(scope)).await {
             Ok(true) => Confirmation::Trusted,
             Ok(false) | Err(_) => Confirmation::Failed,
+        }
+    }
+
+    /// What a fresh read is worth for the view that is judged, which a later read may have made.
+    pub(super) fn confirmation_of(&self, view: &View, read: Confirmation) -> Confirmation {
+        match self.reviewer.live.cluster() {
+            Some(_) if may_lack_new_crds(view) => Confirmation::Failed,
+            _ => read,
         }
     }
 
@@ -211,6 +242,7 @@ impl Hearing<'_> {
             };
         };
 
+        let confirmation = self.confirmation_of(judge.view, confirmation);
         let rehearsed = self.view_with_rehearsals(request, judge.view);
         let judge = self.judge(
             request,
@@ -232,5 +264,85 @@ impl Hearing<'_> {
             catalog: view.catalog.with_crds(crds),
             namespace_modes: view.namespace_modes.clone(),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use serde_json::json;
+
+    use super::*;
+    use crate::{
+        catalog::{Catalog, Inventory},
+        cluster::{Cluster, live::Live},
+        judge::NamespaceModes,
+        testing::{catalog_with, config},
+        webhook::metrics::Metrics,
+    };
+
+    /// Nobody keeps its view current, so no fresh read is ever answered.
+    fn reviewer(custom_kinds: CustomKinds) -> Reviewer {
+        let address = "http://127.0.0.1:1";
+        let live = Live::of(Cluster {
+            client: kube::Config::new(address.parse().unwrap())
+                .try_into()
+                .unwrap(),
+            name: "idle".into(),
+            address: address.into(),
+        });
+        live.view.store(Some(Arc::new(View {
+            catalog: Catalog::new(Inventory {
+                custom_kinds,
+                ..catalog_with(Vec::new()).inventory().clone()
+            }),
+            namespace_modes: NamespaceModes::Known(Default::default()),
+        })));
+        Reviewer::new(config(""), live, Metrics::new().unwrap())
+    }
+
+    fn hearing(reviewer: &Reviewer) -> Hearing<'_> {
+        Hearing {
+            reviewer,
+            config: reviewer.config.load_full(),
+            patience: Patience {
+                arrived: Instant::now(),
+                timeout: Duration::ZERO,
+            },
+        }
+    }
+
+    fn review() -> String {
+        let metadata = json!({"name": "a", "annotations": {"gvkguard.io/requires": "new.example.org/v1/Thing"}});
+        json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {
+            "uid": "1", "kind": {"group": "apps", "version": "v1", "kind": "Deployment"},
+            "namespace": "shop", "operation": "CREATE", "userInfo": {"username": "ann"},
+            "object": {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": metadata},
+        }})
+        .to_string()
+    }
+
+    #[tokio::test]
+    async fn a_denial_that_only_the_second_look_finds_waits_for_a_read() {
+        let reviewer = reviewer(CustomKinds::FromCrds);
+        let outcome = hearing(&reviewer).recheck(review().as_bytes(), None).await;
+        let outcome = outcome.ok().unwrap();
+        assert_eq!((outcome.denial_count, outcome.warning_count), (0, 1));
+    }
+
+    #[tokio::test]
+    async fn a_read_does_not_confirm_a_later_view_that_lacks_the_crds() {
+        for (custom_kinds, denials) in [(CustomKinds::FromCrds, 1), (CustomKinds::FromDiscovery, 0)]
+        {
+            let (reviewer, review) = (reviewer(custom_kinds), review());
+            let look = Look::Second(Confirmation::Trusted);
+            let Ok((_, Next::Answer(outcome))) =
+                hearing(&reviewer).read_and_look(review.as_bytes(), look)
+            else {
+                panic!("a second look must answer");
+            };
+            assert_eq!(outcome.denial_count, denials);
+        }
     }
 }
