@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io::{self, BufRead, BufReader, IsTerminal, Read},
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 use anyhow::{Context, ensure};
@@ -90,7 +90,7 @@ impl Explain {
     }
 
     fn read(&self) -> anyhow::Result<Complaints> {
-        if self.input == Path::new("-") {
+        if files::is_standard_input(&self.input) {
             ensure!(
                 !io::stdin().is_terminal(),
                 "name a file, or pipe an error or a log in; see --help"

@@ -1,7 +1,9 @@
 //! Single requests, each with a time limit, which kube's client lacks.
 
-use std::time::Duration;
+use std::{io, time::Duration};
 
+use futures::TryStreamExt;
+use http_body_util::BodyExt;
 use hyper::{
     Request, Response, StatusCode,
     header::{ACCEPT, HeaderName, HeaderValue, RETRY_AFTER, USER_AGENT},
@@ -13,7 +15,11 @@ use kube::{
     core::{GroupVersionKind, Status},
 };
 use serde::de::DeserializeOwned;
-use tokio::time::{sleep, timeout};
+use tokio::{
+    io::{AsyncBufRead, AsyncBufReadExt, Lines},
+    time::{sleep, timeout},
+};
+use tokio_util::io::StreamReader;
 
 use crate::{
     catalog::Kind,
@@ -189,6 +195,27 @@ fn retry_after(response: &Response<Body>) -> Duration {
     let header = response.headers().get(RETRY_AFTER);
     let seconds = header.and_then(|value| value.to_str().ok()?.parse().ok());
     Duration::from_secs(seconds.unwrap_or(1_u64).clamp(1, 30))
+}
+
+/// Whether the API server refused one of kube's own requests with that code.
+pub fn has_code(error: &kube::Error, code: StatusCode) -> bool {
+    matches!(error, kube::Error::Api(status) if status.code == code)
+}
+
+/// Whether a write failed because another replica was faster.
+pub fn has_lost_a_race(error: &anyhow::Error) -> bool {
+    error
+        .downcast_ref()
+        .is_some_and(|error| has_code(error, StatusCode::CONFLICT))
+}
+
+/// The body as it comes in, with no time limit.
+pub(super) fn lines_of(response: Response<Body>) -> Lines<impl AsyncBufRead + Unpin> {
+    let bytes = response
+        .into_body()
+        .into_data_stream()
+        .map_err(io::Error::other);
+    StreamReader::new(bytes).lines()
 }
 
 /// The whole body.

@@ -18,6 +18,6 @@ mod store;
 mod tracked;
 mod watch;
 
-pub use client::{ApiError, Cluster, Collection};
+pub use client::{ApiError, Cluster, Collection, has_code, has_lost_a_race};
 pub use connect::Connection;
 pub use watch::watch_failures;

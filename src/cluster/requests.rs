@@ -1,14 +1,14 @@
 //! Reads from the API server's metrics which deprecated APIs its clients have asked for.
 
-use std::{collections::BTreeSet, io};
+use std::collections::BTreeSet;
 
-use futures::TryStreamExt;
-use http_body_util::BodyExt;
 use hyper::header::ACCEPT;
-use tokio::{io::AsyncBufReadExt, time::timeout};
-use tokio_util::io::StreamReader;
+use tokio::time::timeout;
 
-use super::{ApiError, Cluster, client::BODY_TIMEOUT};
+use super::{
+    ApiError, Cluster,
+    client::{BODY_TIMEOUT, lines_of},
+};
 use crate::{api::Api, finding::DEPRECATED_APIS_METRIC};
 
 /// These labels hold names of APIs, so they have no quotes or commas in them.
@@ -36,11 +36,7 @@ impl Cluster {
     /// Each with a plural for its kind. One API server answers, for the time since it started.
     pub async fn requested_deprecated_apis(&self) -> Result<BTreeSet<Api>, ApiError> {
         let response = self.send_to("/metrics", &[(ACCEPT, "text/plain")]).await?;
-        let bytes = response
-            .into_body()
-            .into_data_stream()
-            .map_err(io::Error::other);
-        let mut lines = StreamReader::new(Box::pin(bytes)).lines();
+        let mut lines = lines_of(response);
         let reading = async {
             let mut apis = BTreeSet::new();
             while let Some(line) = lines.next_line().await.map_err(ApiError::transport)? {

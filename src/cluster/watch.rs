@@ -1,24 +1,19 @@
 //! Watches, which go on from a resource version, end sooner or later, and are then begun again.
 
 use std::{
-    io,
     ops::Range,
     sync::atomic::{AtomicU64, Ordering},
     time::Duration,
 };
 
-use futures::TryStreamExt;
-use http_body_util::BodyExt;
 use hyper::StatusCode;
 use kube::api::WatchParams;
 use tokio::{
-    io::AsyncBufReadExt,
     sync::Notify,
     time::{Instant, sleep, timeout},
 };
-use tokio_util::io::StreamReader;
 
-use super::{ApiError, Cluster, Collection, list::ListOptions};
+use super::{ApiError, Cluster, Collection, client::lines_of, list::ListOptions};
 use crate::document::{Node, Value, json};
 
 /// A range, so that the watches of all replicas do not end together.
@@ -109,11 +104,7 @@ impl Cluster {
         mut visit: impl FnMut(Node<'_>, Change),
     ) -> Result<(), ApiError> {
         let response = self.send(collection.0.watch(parameters, version)?).await?;
-        let bytes = response
-            .into_body()
-            .into_data_stream()
-            .map_err(io::Error::other);
-        let mut lines = StreamReader::new(bytes).lines();
+        let mut lines = lines_of(response);
         while let Some(line) = lines.next_line().await.map_err(ApiError::transport)? {
             let event = json::parse(&line)?;
             let (object, change) = read_event(event.root())?;

@@ -10,7 +10,7 @@ use super::{
     Applier,
     job::{Build, Chart, ChartPlace, Failure, Plan, RemoteChart, Values, Work, passed_over},
     layers::documents_in,
-    repository::{Repository, kustomization_in},
+    repository::{Repository, is_yaml, kustomization_in},
     values::{is_true, items, kustomize_settings, merge, scalar, some_text, text, texts},
 };
 use crate::{api::Glob, knowledge::expand_braces};
@@ -130,9 +130,7 @@ impl Application<'_> {
             .flatten()
         {
             let path = entry.path();
-            let is_data = path
-                .extension()
-                .is_some_and(|end| end == "yaml" || end == "yml" || end == "json");
+            let is_data = is_yaml(path) || path.extension().is_some_and(|end| end == "json");
             let is_wanted =
                 matches("/include", path) != Some(false) && matches("/exclude", path) != Some(true);
             if is_data && !entry.file_name().to_string_lossy().starts_with(OVERRIDES) {

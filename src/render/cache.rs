@@ -1,13 +1,10 @@
 //! Pulls charts and remote bases, if that is allowed, and keeps them for later runs.
 
 use std::{
-    env,
-    fmt::Write,
-    fs,
+    env, fs,
     path::{Path, PathBuf},
 };
 
-use ring::digest::{SHA256, digest};
 use serde_json::json;
 
 use super::{
@@ -15,7 +12,7 @@ use super::{
     programs::Network,
     workshop::Workshop,
 };
-use crate::api::release::release_numbers;
+use crate::{api::release::release_numbers, report::text::short_hash};
 
 /// Where the user's programs keep such things.
 pub(super) fn usual_place() -> Option<PathBuf> {
@@ -122,11 +119,7 @@ impl Workshop<'_> {
                 "it must be pulled, and there is no home folder for the cache: pass --cache-dir",
             );
         };
-        let mut name = String::new();
-        for byte in &digest(&SHA256, key.as_bytes()).as_ref()[..16] {
-            let _ = write!(name, "{byte:02x}");
-        }
-        let entry = std::path::absolute(cache.join(name))?;
+        let entry = std::path::absolute(cache.join(short_hash(key, 16)))?;
         self.pulls.get_or_make(key, || {
             match (entry.is_dir(), self.settings.may_use_network) {
                 (true, may_pull) if is_fixed || !may_pull => Ok(entry),

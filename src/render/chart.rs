@@ -9,6 +9,7 @@ use super::{
     dependencies::read_yaml,
     job::{Build, Chart, ChartPlace, Failure, Values, is_from_a_template, passed_over},
     programs::Network,
+    repository::is_yaml,
     workshop::Workshop,
 };
 use crate::sources::{Source, bundle::parts_of};
@@ -108,10 +109,6 @@ impl Workshop<'_> {
     /// A local chart's templates and CRDs, each with its path inside the chart.
     pub fn templates_of(&self, chart: &Path) -> Vec<(String, Arc<Source>)> {
         let files = WalkDir::new(chart).into_iter().flatten();
-        let is_yaml = |path: &Path| {
-            path.extension()
-                .is_some_and(|end| end == "yaml" || end == "yml")
-        };
         files
             .filter(|entry| entry.file_type().is_file() && is_yaml(entry.path()))
             .filter_map(|entry| {

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::{
     capabilities::Capabilities,
     job::{Build, Chart, ChartPlace, Failure, RemoteChart, TAKES_A_PLUGIN, Values, passed_over},
-    layers::{Layer, Layers, RESOURCE_KEYS, is_remote},
+    layers::{Layer, Layers, is_remote},
     values::{is_true, items, scalar, some_text, text, texts},
     workshop::Workshop,
 };
@@ -128,10 +128,7 @@ impl Workshop<'_> {
         capabilities: &Capabilities,
     ) -> Result<Value, Failure> {
         let mut resources = Vec::new();
-        for entry in RESOURCE_KEYS
-            .iter()
-            .flat_map(|key| texts(&layer.spec, &format!("/{key}")))
-        {
+        for entry in layer.resources() {
             resources.push(if is_remote(entry) {
                 self.pull_resource(entry)?
             } else {

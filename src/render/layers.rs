@@ -12,12 +12,12 @@ use serde_json::Value;
 use super::{
     job::Failure,
     repository::{Repository, kustomization_in},
-    values::{items, text, texts},
+    values::{items, some_text, text, texts},
 };
 use crate::document::{MAX_NODES_IN_OBJECT, stream};
 
 /// These list manifests, or folders that have a kustomization.
-pub(super) const RESOURCE_KEYS: [&str; 2] = ["resources", "bases"];
+const RESOURCE_KEYS: [&str; 2] = ["resources", "bases"];
 const PLUGIN_KEYS: [&str; 3] = ["generators", "transformers", "validators"];
 const FILE_LIST_KEYS: [&str; 3] = ["crds", "configurations", "patchesstrategicmerge"];
 /// In a kustomization, in an item of one of its lists, and in the configuration of a built-in plugin.
@@ -45,17 +45,19 @@ impl Layer {
         self.file.parent().unwrap_or(&self.file)
     }
 
+    /// Its manifests and bases, local or remote.
+    pub fn resources(&self) -> Vec<&str> {
+        listed(&self.spec, &RESOURCE_KEYS)
+    }
+
     /// Whether it has charts or remote resources, which we fetch in kustomize's stead.
     pub fn needs_help(&self) -> bool {
-        let mut resources = RESOURCE_KEYS
-            .iter()
-            .flat_map(|key| texts(&self.spec, &format!("/{key}")));
-        !items(&self.spec, "/helmcharts").is_empty() || resources.any(is_remote)
+        !items(&self.spec, "/helmcharts").is_empty() || self.resources().into_iter().any(is_remote)
     }
 
     /// Where one of its `helmCharts` is, if it has been put in the repository.
     pub fn local_chart(&self, chart: &Value) -> Option<PathBuf> {
-        let home = Some(text(&self.spec, "/helmglobals/chartHome")).filter(|home| !home.is_empty());
+        let home = some_text(&self.spec, "/helmglobals/chartHome");
         let (home, name) = (
             self.folder().join(home.unwrap_or("charts")),
             text(chart, "/name"),
@@ -120,17 +122,14 @@ impl Layers {
     }
 
     fn add_entries(&mut self, repository: &Repository, folder: &Path, spec: &Value) {
-        let listed = |keys: &[&str]| {
-            Vec::from_iter(keys.iter().flat_map(|key| texts(spec, &format!("/{key}"))))
-        };
         let mut entries: Vec<String> = named_files(spec);
         entries.extend(
-            listed(&FILE_LIST_KEYS)
+            listed(spec, &FILE_LIST_KEYS)
                 .into_iter()
-                .chain(listed(&["components"]))
+                .chain(listed(spec, &["components"]))
                 .map(String::from),
         );
-        for plugin in listed(&PLUGIN_KEYS) {
+        for plugin in listed(spec, &PLUGIN_KEYS) {
             let source = repository
                 .confine(&folder.join(plugin))
                 .ok()
@@ -141,7 +140,7 @@ impl Layers {
             entries.push(plugin.into());
         }
         entries.extend(
-            listed(&RESOURCE_KEYS)
+            listed(spec, &RESOURCE_KEYS)
                 .into_iter()
                 .filter(|entry| !is_remote(entry))
                 .map(String::from),
@@ -190,6 +189,13 @@ impl Layers {
             });
         }
     }
+}
+
+/// The entries of those lists of a kustomization.
+fn listed<'a>(spec: &'a Value, keys: &[&str]) -> Vec<&'a str> {
+    keys.iter()
+        .flat_map(|key| texts(spec, &format!("/{key}")))
+        .collect()
 }
 
 /// Those that parse.

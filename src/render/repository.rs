@@ -63,6 +63,12 @@ fn remote_names(root: &Path) -> Vec<String> {
         .collect()
 }
 
+/// By its name, as Flux, Argo CD and Helm tell.
+pub(super) fn is_yaml(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|end| end == "yaml" || end == "yml")
+}
+
 /// The kustomization in a folder.
 pub(super) fn kustomization_in(folder: &Path) -> Option<PathBuf> {
     KUSTOMIZATION_FILES
@@ -79,9 +85,7 @@ impl Repository {
             .context("cannot read the working directory")?;
         let start = paths.iter().find_map(|path| path.canonicalize().ok());
         let start = start.unwrap_or_else(|| working_directory.clone());
-        let root = start
-            .ancestors()
-            .find(|folder| folder.join(".git").exists());
+        let root = files::checkout_of(&start);
         let mut repository = Self {
             root: root.map(PathBuf::from),
             names: root.map(remote_names).unwrap_or_default(),

@@ -51,11 +51,12 @@ pub(super) struct Session<'a> {
 impl<'a> Session<'a> {
     /// `index` has what stands in the files as they are.
     pub fn new(workshop: &'a Workshop<'a>, index: Index, cluster: &Catalog) -> Self {
+        let cluster = Capabilities::of(cluster);
         Self {
             workshop,
             index,
-            cluster: Capabilities::of(cluster),
-            capabilities: Capabilities::of(cluster),
+            capabilities: cluster.clone(),
+            cluster,
             waiting: Vec::new(),
             followed: HashSet::new(),
             early: Vec::new(),

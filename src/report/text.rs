@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use ring::digest::{SHA256, digest};
+
 use crate::{api::Api, document::Step};
 
 const MAX_SHOWN: usize = 120;
@@ -97,6 +99,15 @@ pub fn count_so_far(number: usize, noun: &str, is_whole: bool) -> String {
         if is_whole { "" } else { "at least " },
         count(number, noun)
     )
+}
+
+/// The first bytes of the text's SHA-256, in hex.
+pub fn short_hash(text: &str, bytes: usize) -> String {
+    let mut hex = String::new();
+    for byte in digest(&SHA256, text.as_bytes()).as_ref().iter().take(bytes) {
+        let _ = write!(hex, "{byte:02x}");
+    }
+    hex
 }
 
 /// The first few names, then how many more.

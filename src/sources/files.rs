@@ -57,6 +57,11 @@ fn within_limit(bytes: u64) -> io::Result<usize> {
     Ok(bytes as usize)
 }
 
+/// The root of the Git checkout that an absolute path is in.
+pub fn checkout_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}
+
 /// Whether the path is `-`.
 pub fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")

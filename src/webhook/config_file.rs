@@ -3,7 +3,10 @@
 use std::{fs, path::PathBuf, sync::Arc, time::Duration};
 
 use super::reviewer::Reviewer;
-use crate::{judge::Config, sources::files::read_text};
+use crate::{
+    judge::Config,
+    sources::files::{is_standard_input, read_text},
+};
 
 /// Polling also sees the swap of links by which the kubelet updates a mounted ConfigMap.
 const POLL: Duration = Duration::from_secs(1);
@@ -35,7 +38,7 @@ impl ConfigFile {
     /// Hands each good version to the reviewer. Never returns, unless the file is a stream.
     pub(super) async fn follow(mut self, reviewer: &Reviewer) {
         let is_stream = fs::metadata(&self.path).is_ok_and(|file| !file.is_file());
-        if is_stream || self.path.as_os_str() == "-" {
+        if is_stream || is_standard_input(&self.path) {
             return;
         }
         let mut last_seen = self.handled.clone();

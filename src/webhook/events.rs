@@ -5,6 +5,7 @@ use std::{
     time::Duration,
 };
 
+use hyper::StatusCode;
 use jiff::Timestamp;
 use k8s_openapi::{
     api::core::v1::{Event, EventSource, ObjectReference},
@@ -12,7 +13,10 @@ use k8s_openapi::{
 };
 use kube::api::{Api, Patch, PatchParams, PostParams};
 
-use crate::{cluster::Cluster, report::text};
+use crate::{
+    cluster::{Cluster, has_code},
+    report::text,
+};
 
 /// For one write.
 pub(super) const WRITE_TIMEOUT: Duration = Duration::from_secs(15);
@@ -60,7 +64,7 @@ pub(super) fn some(text: &str) -> Option<String> {
 
 /// Whether a create failed only for that.
 pub(super) fn already_exists<T>(result: &kube::Result<T>) -> bool {
-    matches!(result, Err(kube::Error::Api(status)) if status.code == 409)
+    matches!(result, Err(error) if has_code(error, StatusCode::CONFLICT))
 }
 
 /// Creates the Event beside its object, or renews the one of that name.

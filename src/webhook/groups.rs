@@ -5,6 +5,7 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
+use hyper::StatusCode;
 use k8s_openapi::api::admissionregistration::v1::{
     RuleWithOperations, ValidatingWebhook, ValidatingWebhookConfiguration,
 };
@@ -19,7 +20,7 @@ use super::events::WRITE_TIMEOUT;
 use crate::{
     api::split_api_version,
     catalog::{Catalog, history},
-    cluster::{Cluster, Collection, live::Live, mirror::Scope},
+    cluster::{Cluster, Collection, has_code, has_lost_a_race, live::Live, mirror::Scope},
     finding::Premises,
 };
 
@@ -55,15 +56,11 @@ pub(super) async fn keep(live: &Live, cluster: &Cluster, name: String) {
     );
 }
 
-fn has_code(error: &kube::Error, code: u16) -> bool {
-    matches!(error, kube::Error::Api(status) if status.code == code)
-}
-
 impl Keeper<'_> {
     async fn wait_for_the_right(&self) {
         let mut has_said = false;
         while let Ok(Err(error)) = timeout(WRITE_TIMEOUT, self.api.get_opt(self.name)).await
-            && has_code(&error, 403)
+            && has_code(&error, StatusCode::FORBIDDEN)
         {
             if !std::mem::replace(&mut has_said, true) {
                 tracing::info!(%error, "the webhook's list of groups is not kept");
@@ -95,8 +92,7 @@ impl Keeper<'_> {
             let result = timeout(WRITE_TIMEOUT, self.reconcile()).await;
             let wait = match result.map_err(anyhow::Error::from).flatten() {
                 Ok(()) => POLL,
-                // Another replica was faster.
-                Err(error) if error.downcast_ref().is_some_and(|e| has_code(e, 409)) => PAUSE,
+                Err(error) if has_lost_a_race(&error) => PAUSE,
                 Err(error) => {
                     let error = format!("{error:#}");
                     tracing::error!(error, "cannot keep the webhook's list of groups");

@@ -28,7 +28,7 @@ pub(super) enum Look {
 /// What a look at a review, without any I/O, comes to.
 pub(super) enum Next {
     Answer(Outcome),
-    /// It would be denied. With None, nothing that could be read would change the answer.
+    /// It would be denied. With None, this look needs no fresh read.
     Recheck(Option<Box<Scope>>),
     HelmGuard(Record),
     CrdGuard(CrdChange),

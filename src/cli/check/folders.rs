@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use crate::judge::Config;
+use crate::{judge::Config, sources::files};
 
 const CONFIG_FILE: &str = ".gvkguard.yaml";
 
@@ -13,9 +13,7 @@ const CONFIG_FILE: &str = ".gvkguard.yaml";
 pub(super) fn find_config(start: &Path) -> Option<PathBuf> {
     let here = Path::new(".").canonicalize().ok()?;
     let start = start.canonicalize().unwrap_or_else(|_| here.clone());
-    let root = start
-        .ancestors()
-        .find(|folder| folder.join(".git").exists());
+    let root = files::checkout_of(&start);
     let top = root.unwrap_or(if start.starts_with(&here) {
         &here
     } else {

@@ -27,7 +27,7 @@ fn top_of(path: &Path) -> Option<PathBuf> {
         path.canonicalize().ok()?,
         Path::new(".").canonicalize().ok()?,
     );
-    let root = path.ancestors().find(|folder| folder.join(".git").exists());
+    let root = files::checkout_of(&path);
     let below_here = path.starts_with(&here).then_some(here.as_path());
     Some(
         root.or(below_here)

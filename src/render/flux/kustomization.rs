@@ -9,7 +9,7 @@ use super::{folder_in, spec_for_this_cluster};
 use crate::render::{
     index::{Lookup, Pointer},
     job::{Build, Failure, Plan, Work},
-    repository::{Repository, kustomization_in},
+    repository::{Repository, is_yaml, kustomization_in},
     substitution::Variables,
     values::{is_true, items, kustomize_settings, scalar, some_text, text, texts},
 };
@@ -22,10 +22,7 @@ fn resources_in(folder: &Path, repository: &Repository) -> Vec<PathBuf> {
         let Ok(entry) = entry else { continue };
         let path = entry.path();
         if !entry.file_type().is_dir() {
-            let is_yaml = path
-                .extension()
-                .is_some_and(|end| end == "yaml" || end == "yml");
-            if is_yaml
+            if is_yaml(path)
                 && !repository.is_ignored(path)
                 && repository
                     .source(path)

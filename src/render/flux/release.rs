@@ -1,9 +1,6 @@
 //! Says how Flux would render a HelmRelease. See chartutil/values.go in fluxcd/pkg, and
 //! api/v2/helmrelease_types.go in fluxcd/helm-controller.
 
-use std::fmt::Write;
-
-use ring::digest::{SHA256, digest};
 use serde_json::{Value, json};
 
 use super::{folder_in, spec_for_this_cluster};
@@ -15,6 +12,7 @@ use crate::{
         job::{Chart, ChartPlace, Failure, Plan, RemoteChart, Values, Work, passed_over},
         values::{is_true, items, kustomize_settings, scalar, some_text, text, texts},
     },
+    report::text::short_hash,
 };
 
 const MAX_RELEASE_NAME: usize = 53;
@@ -74,11 +72,8 @@ fn release_name(object: &Value) -> String {
     if name.len() <= MAX_RELEASE_NAME {
         return name;
     }
-    let mut short = format!("{}-", &name[..name.floor_char_boundary(40)]);
-    for byte in &digest(&SHA256, name.as_bytes()).as_ref()[..6] {
-        let _ = write!(short, "{byte:02x}");
-    }
-    short
+    let start = &name[..name.floor_char_boundary(40)];
+    format!("{start}-{}", short_hash(&name, 6))
 }
 
 fn required_source<'a>(reference: &Value, lookup: &Lookup<'a>) -> Result<&'a Value, Failure> {

@@ -17,7 +17,7 @@ use tokio::{
 };
 
 use super::{Certificates, authority::Authority, secret::Authorities};
-use crate::cluster::{Cluster, Collection};
+use crate::cluster::{Cluster, Collection, has_lost_a_race};
 
 const LEAF_LIFETIME: i64 = 24 * 3600;
 /// How long other certificates stay in the bundle after a new CA was made, since replicas may still serve under them.
@@ -86,10 +86,6 @@ pub(super) async fn run(
         cluster.notify_of_changes(secrets, &options.secret_name, &changed),
         cluster.notify_of_changes(webhooks, &options.webhook_name, &changed)
     );
-}
-
-fn has_lost_a_race(error: &anyhow::Error) -> bool {
-    matches!(error.downcast_ref(), Some(kube::Error::Api(status)) if status.code == 409)
 }
 
 impl Keeper {

@@ -3,14 +3,13 @@
 mod places;
 mod rules;
 
-use std::{collections::BTreeSet, fmt::Write, path::Path};
+use std::{collections::BTreeSet, path::Path};
 
-use ring::digest::{SHA256, digest};
 use serde_json::{Value, json};
 
 use self::places::Place;
 use super::Report;
-use crate::report::{Entry, Gap, Replacement};
+use crate::report::{Entry, Gap, Replacement, text};
 
 /// Tells a result from the others across runs, whatever its wording.
 fn fingerprint(entry: &Entry) -> String {
@@ -24,11 +23,7 @@ fn fingerprint(entry: &Entry) -> String {
         entry.reason,
         entry.api_name(),
     ]);
-    let mut text = String::new();
-    for byte in &digest(&SHA256, parts.to_string().as_bytes()).as_ref()[..8] {
-        let _ = write!(text, "{byte:02x}");
-    }
-    text + ":1"
+    text::short_hash(&parts.to_string(), 8) + ":1"
 }
 
 fn replacement(replacement: &Replacement) -> Value {
