@@ -138,8 +138,13 @@ pub fn missing_service<'a>(kind: &'a Kind, catalog: &'a Catalog) -> Option<Findi
     ))
 }
 
-/// For a CRD that Argo CD applies on the client. See `SyncOptionServerSideApply` in
-/// gitops-engine/pkg/sync/sync_context.go of argoproj/argo-cd.
+/// Whether Argo CD applies an object of any size with that sync option. See
+/// `SyncOptionServerSideApply` in gitops-engine/pkg/sync/sync_context.go of argoproj/argo-cd.
+pub fn lifts_size_limit(sync_option: &str) -> bool {
+    matches!(sync_option, "ServerSideApply=true" | "Replace=true")
+}
+
+/// For a CRD that Argo CD applies on the client.
 pub fn too_large_to_apply<'a>(
     kind: &'a Kind,
     crd: Holder<'_>,
@@ -152,9 +157,7 @@ pub fn too_large_to_apply<'a>(
         .annotation("argocd.argoproj.io/sync-options")
         .and_then(Node::as_str);
     let mut options = options.unwrap_or_default().split(',').map(str::trim);
-    if options.any(|option| matches!(option, "ServerSideApply=true" | "Replace=true"))
-        || !crd.root.is_shallow()
-    {
+    if options.any(lifts_size_limit) || !crd.root.is_shallow() {
         return None;
     }
     let json = crd.root.to_plain().to_string();

@@ -13,7 +13,7 @@ use super::{
     repository::{Repository, is_yaml, kustomization_in},
     values::{is_true, items, kustomize_settings, merge, scalar, some_text, text, texts},
 };
-use crate::{api::Glob, knowledge::expand_braces};
+use crate::{api::Glob, detect::crds::lifts_size_limit, knowledge::expand_braces};
 
 /// The start of the names of files that overrule a source.
 const OVERRIDES: &str = ".argocd-source";
@@ -40,9 +40,7 @@ pub(super) fn application(object: &Value, repository: &Repository) -> Vec<Result
         repository,
     };
     let options = texts(spec, "/syncPolicy/syncOptions");
-    let takes_any_size = options
-        .iter()
-        .any(|option| matches!(*option, "ServerSideApply=true" | "Replace=true"));
+    let takes_any_size = options.into_iter().any(lifts_size_limit);
 
     let only_lends_files = |source: &&Value| {
         source.get("ref").is_some() && source.get("path").or(source.get("chart")).is_none()

@@ -104,6 +104,12 @@ fn counterpart<'a>(root: Node<'a>, steps: &[Step<'_>], wanted: Node<'_>) -> Opti
     nodes.into_iter().rev().max_by_key(likeness)
 }
 
+/// Whether what follows `text` is the value of a key that ends like that, in YAML or JSON.
+pub fn ends_with_key(text: &str, key: &str) -> bool {
+    let before = text.trim_end_matches([' ', '"', '\'']).strip_suffix(':');
+    before.is_some_and(|before| before.trim_end_matches('"').ends_with(key))
+}
+
 /// The place of `KEY: value`, if the file has that just once.
 fn only_line_with(source: &Source, keys: &[&str], value: &str) -> Option<Location> {
     let text = source.text.as_str();
@@ -111,14 +117,9 @@ fn only_line_with(source: &Source, keys: &[&str], value: &str) -> Option<Locatio
         .match_indices(value)
         .map(|(offset, _)| offset)
         .filter(|offset| {
-            let before = text[..*offset]
-                .trim_end_matches([' ', '"', '\''])
-                .strip_suffix(':');
             let after = text[offset + value.len()..].chars().next();
-            before.is_some_and(|before| {
-                keys.iter()
-                    .any(|key| before.trim_end_matches('"').ends_with(key))
-            }) && after.is_none_or(|c| !c.is_alphanumeric())
+            keys.iter().any(|key| ends_with_key(&text[..*offset], key))
+                && after.is_none_or(|c| !c.is_alphanumeric())
         });
     let first = places.next().filter(|_| !value.is_empty())?;
     places.next().is_none().then(|| source.locate(first))

@@ -11,7 +11,7 @@ use std::{
 use crate::{
     api::split_api_version,
     report::output::Report,
-    sources::{Source, files},
+    sources::{Source, ends_with_key, files},
 };
 
 /// The files around the input, which are read only if such an edit comes up.
@@ -38,12 +38,8 @@ fn top_of(path: &Path) -> Option<PathBuf> {
 
 /// Whether the text has `version: VERSION`, as the target of a patch or a replacement has.
 fn selects_version(text: &str, version: &str) -> bool {
-    text.match_indices(version).any(|(at, _)| {
-        let before = text[..at]
-            .trim_end_matches([' ', '"', '\''])
-            .strip_suffix(':');
-        before.is_some_and(|key| key.trim_end_matches('"').ends_with("version"))
-    })
+    text.match_indices(version)
+        .any(|(at, _)| ends_with_key(&text[..at], "version"))
 }
 
 impl<'a> Surroundings<'a> {
