@@ -4,11 +4,7 @@ use std::sync::Arc;
 
 use tokio::time::timeout_at;
 
-use super::{
-    hearing::{Hearing, needs_fresh_read},
-    review::Request,
-    reviewer::Weight,
-};
+use super::{hearing::Hearing, review::Request, reviewer::Weight};
 use crate::{
     catalog::{Census, CrdChange, Kind, Transition},
     cluster::{
@@ -65,7 +61,7 @@ impl Hearing<'_> {
             let scope = if has_dependents {
                 Some(scope_of_changes(outcome.premises, &transition.changes))
             } else {
-                self.scope_of(request, outcome)
+                self.scope_of(request, &outcome)
             };
             return self.recheck_release(request, release, judge, scope).await;
         }
@@ -97,7 +93,7 @@ impl Hearing<'_> {
     }
 
     /// Reads `scope` afresh, and what of the release stands in the cluster, and then judges for good.
-    async fn recheck_release(
+    pub(super) async fn recheck_release(
         &self,
         request: &Request<'_>,
         mut release: Release,
@@ -119,37 +115,42 @@ impl Hearing<'_> {
             };
             destination.survey(&mut release, &suspects).await
         };
-        let (mut confirmation, surveyed) = futures::join!(self.confirm(scope, deadline), surveying);
+        let (mut read, surveyed) = futures::join!(self.confirm(scope, deadline), surveying);
         if surveyed.is_err() {
-            confirmation = Confirmation::Failed;
+            read = Confirmation::Failed;
         }
 
-        let Some((view, unread)) = self.view_for(&release).await else {
-            return Outcome::default();
-        };
-        confirmation = self.confirmation_of(&view, confirmation);
-        let judge = self.judge(request, &view, confirmation);
-        let mut outcome = self.judge_release(judge, &release).await;
+        let (mut outcome, mut confirmation) = self.judge_release(request, &release, read).await;
         // The first look was lenient, and the namespace's mode has changed or become known since.
-        if !is_read && needs_fresh_read(&outcome) {
-            confirmation = Confirmation::Failed;
-            let judge = self.judge(request, &view, confirmation);
-            outcome = self.judge_release(judge, &release).await;
+        if !is_read && let Some(scope) = self.scope_of(request, &outcome) {
+            let read = self.confirm(Some(scope), deadline).await;
+            (outcome, confirmation) = self.judge_release(request, &release, read).await;
         }
-        outcome.note_unread_schemas(unread);
-        outcome.frame(Occasion::Release(&release), &self.config.policy);
         self.reviewer.metrics.count_recheck(confirmation, &outcome);
         outcome
     }
 
-    /// What a release does to the cluster's objects, and what its own objects lack.
-    async fn judge_release(&self, judge: Judge<'_>, release: &Release) -> Outcome {
-        let mut transition = release.transition(&judge.view.catalog);
+    /// What a release does to the cluster's objects, and what its own objects lack. Also returns
+    /// what the `read` was worth.
+    async fn judge_release(
+        &self,
+        request: &Request<'_>,
+        release: &Release,
+        read: Confirmation,
+    ) -> (Outcome, Confirmation) {
+        let Some((view, unread)) = self.view_for(release).await else {
+            return (Outcome::default(), read);
+        };
+        let confirmation = self.confirmation_of(&view, read);
+        let judge = self.judge(request, &view, confirmation);
+        let mut transition = release.transition(&view.catalog);
         let mut outcome = self
             .judge_dependents(judge, &mut transition, Some(release))
             .await;
         outcome.extend(judge.ask(Question::Release(release, &transition)));
-        outcome
+        outcome.note_unread_schemas(unread);
+        outcome.frame(Occasion::Release(release), &self.config.policy);
+        (outcome, confirmation)
     }
 
     /// Judges an update or a delete of a CRD, by the objects that still depend on it.

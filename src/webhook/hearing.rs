@@ -57,11 +57,6 @@ pub(super) fn guard_for(request: &Request<'_>) -> Guard {
     }
 }
 
-/// Whether it denies for the lack of something that a CRD could bring.
-pub(super) fn needs_fresh_read(outcome: &Outcome) -> bool {
-    outcome.denial_count > 0 && !outcome.premises.is_empty()
-}
-
 /// A read that is refused the CRDs falls back on discovery, which lags behind them.
 fn may_lack_new_crds(view: &View) -> bool {
     view.catalog.inventory().custom_kinds == CustomKinds::FromDiscovery
@@ -76,12 +71,11 @@ impl Hearing<'_> {
     ) -> Result<Outcome, NotAReview> {
         let is_read = scope.is_some();
         let (request, outcome) = self.look_again(body, scope.map(|scope| *scope)).await?;
-        if is_read || !needs_fresh_read(&outcome) {
-            return Ok(outcome);
-        }
         // The first look was lenient, and the namespace's mode has changed or become known since.
-        let scope = self.scope_of(&request, outcome);
-        Ok(self.look_again(body, scope).await?.1)
+        if !is_read && let Some(scope) = self.scope_of(&request, &outcome) {
+            return Ok(self.look_again(body, Some(scope)).await?.1);
+        }
+        Ok(outcome)
     }
 
     async fn look_again<'b>(
@@ -109,16 +103,12 @@ impl Hearing<'_> {
     }
 
     /// What to read before those findings deny. A write that goes through anyway does not wait.
-    pub(super) fn scope_of(&self, request: &Request<'_>, outcome: Outcome) -> Option<Scope> {
-        let Outcome {
-            premises,
-            denial_count,
-            ..
-        } = outcome;
+    pub(super) fn scope_of(&self, request: &Request<'_>, outcome: &Outcome) -> Option<Scope> {
+        let (premises, namespace) = (&outcome.premises, &request.namespace);
         // One `kubectl apply` can bring a namespace with its mode label, and then its objects.
-        let may_change =
-            !premises.is_empty() || self.reviewer.live.is_new_namespace(&request.namespace);
-        (denial_count > 0 && may_change).then(|| Scope::of_write(premises, &request.namespace))
+        let may_change = !premises.is_empty() || self.reviewer.live.is_new_namespace(namespace);
+        (outcome.denial_count > 0 && may_change)
+            .then(|| Scope::of_write(premises.clone(), namespace))
     }
 
     /// Waits for a fresh read of `scope`. Without one, takes up what the watches have seen.
@@ -236,7 +226,7 @@ impl Hearing<'_> {
         let Look::Second(confirmation) = look else {
             let outcome: Outcome = judge.ask(question).collect();
             return if outcome.would_deny() {
-                Next::Recheck(self.scope_of(request, outcome).map(Box::new))
+                Next::Recheck(self.scope_of(request, &outcome).map(Box::new))
             } else {
                 Next::Answer(outcome)
             };
@@ -277,8 +267,9 @@ mod tests {
     use crate::{
         catalog::{Catalog, Inventory},
         cluster::{Cluster, live::Live},
+        helm::{self, Release},
         judge::NamespaceModes,
-        testing::{catalog_with, config},
+        testing::{cart, catalog_with, config, crd, document, holder},
         webhook::metrics::Metrics,
     };
 
@@ -328,6 +319,28 @@ mod tests {
         let reviewer = reviewer(CustomKinds::FromCrds);
         let outcome = hearing(&reviewer).recheck(review().as_bytes(), None).await;
         let outcome = outcome.ok().unwrap();
+        assert_eq!((outcome.denial_count, outcome.warning_count), (0, 1));
+    }
+
+    #[tokio::test]
+    async fn so_does_that_of_a_release() {
+        let (reviewer, review) = (reviewer(CustomKinds::FromCrds), review());
+        let (hearing, request) = (
+            hearing(&reviewer),
+            Request::parse(review.as_bytes()).unwrap(),
+        );
+        let spec = "{ref: {apiVersion: new.example.org/v1, kind: Thing, name: a}}";
+        let mut release = Release::new("shop".into(), helm::Operation::Install);
+        release.add(holder(&document(&cart("", spec))), &hearing.config.rules);
+        let lenient = View {
+            catalog: catalog_with(vec![crd("new.example.org", "Thing", "v1", "", "")]),
+            ..View::default()
+        };
+        let first = hearing.judge(&request, &lenient, Confirmation::Trusted);
+
+        let outcome = hearing
+            .recheck_release(&request, release, first, None)
+            .await;
         assert_eq!((outcome.denial_count, outcome.warning_count), (0, 1));
     }
 
