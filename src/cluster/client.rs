@@ -46,7 +46,7 @@ pub enum ApiError {
     #[error("{0}")]
     Transport(String),
     #[error("the answer cannot be read: {0}")]
-    Unreadable(#[from] serde_json::Error),
+    Unreadable(String),
 }
 
 impl ApiError {
@@ -69,6 +69,18 @@ impl ApiError {
 impl From<tokio::time::error::Elapsed> for ApiError {
     fn from(_: tokio::time::error::Elapsed) -> Self {
         Self::TimedOut
+    }
+}
+
+impl From<serde_json::Error> for ApiError {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Unreadable(error.to_string())
+    }
+}
+
+impl From<json::Error> for ApiError {
+    fn from(error: json::Error) -> Self {
+        Self::Unreadable(error.to_string())
     }
 }
 

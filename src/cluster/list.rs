@@ -10,6 +10,7 @@ use hyper::{
 };
 use kube::{api::ListParams, client::Body, core::ListMeta};
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 use tokio::{sync::mpsc, time::timeout};
 use tokio_util::{
     io::{StreamReader, SyncIoBridge},
@@ -178,7 +179,9 @@ async fn read_page(body: Body, mut visit: impl FnMut(Node<'_>)) -> Result<ListMe
     let reader = io::BufReader::new(SyncIoBridge::new(StreamReader::new(Box::pin(bytes))));
     let (sender, mut objects) = mpsc::channel(2);
     let parsing = tokio::task::spawn_blocking(move || {
-        json::read(serde_json::Deserializer::from_reader(reader), Page(&sender))
+        let mut page = serde_json::Deserializer::from_reader(reader);
+        let end = Page(&sender).deserialize(&mut page)?;
+        page.end().map(|()| end)
     });
     while let Some(object) = objects.recv().await {
         visit(object.root());
@@ -240,7 +243,8 @@ impl<'de> Visitor<'de> for Items<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        while let Some(object) = items.next_element()? {
+        while let Some(text) = items.next_element::<Box<RawValue>>()? {
+            let object = json::parse(text.get()).map_err(de::Error::custom)?;
             self.0.blocking_send(object).map_err(de::Error::custom)?;
         }
         Ok(())

@@ -27,6 +27,7 @@ pub enum Value<'a> {
 
 struct Open {
     index: usize,
+    kind: Type,
     children: u32,
 }
 
@@ -71,6 +72,12 @@ impl Builder {
         self.document.slots.len()
     }
 
+    /// The list or map that takes the next node.
+    #[inline]
+    pub(super) fn innermost(&self) -> Option<Type> {
+        self.open.last().map(|open| open.kind)
+    }
+
     // Positions fit in 32 bits because every source is limited to far less than 4 GiB.
     #[inline]
     fn store(&mut self, text: &str) -> Span {
@@ -98,8 +105,7 @@ impl Builder {
         let Some(parent) = self.open.last_mut() else {
             return Ok((Span::default(), 0));
         };
-        let in_list = self.document.slots[parent.index].kind == Type::List;
-        let key = if in_list {
+        let key = if parent.kind == Type::List {
             Span {
                 start: parent.children,
                 len: 0,
@@ -132,6 +138,7 @@ impl Builder {
             }
             self.open.push(Open {
                 index: self.len(),
+                kind,
                 children: 0,
             });
         }
@@ -150,12 +157,17 @@ impl Builder {
     /// Ends the innermost list or map, at that position in its source.
     #[inline]
     pub fn close(&mut self, end: usize) {
-        let Some(Open { index, children }) = self.open.pop() else {
+        let Some(Open {
+            index,
+            kind,
+            children,
+        }) = self.open.pop()
+        else {
             return;
         };
         self.document.slots[index].value.len = (self.len() - index - 1) as u32;
         self.document.slots[index].end = end as u32;
-        if self.last_key_wins && children > 1 && self.document.slots[index].kind == Type::Map {
+        if self.last_key_wins && children > 1 && kind == Type::Map {
             self.hide_replaced_entries(index);
         }
     }
@@ -244,11 +256,7 @@ impl Builder {
     /// Gives the next node the key or list index that `node` has in its own document.
     pub fn key_of(&mut self, node: Node<'_>) {
         self.key(node.key());
-        if let Some(parent) = self
-            .open
-            .last_mut()
-            .filter(|open| self.document.slots[open.index].kind == Type::List)
-        {
+        if let Some(parent) = self.open.last_mut().filter(|open| open.kind == Type::List) {
             parent.children = node.slot().key.start;
         }
     }

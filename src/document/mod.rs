@@ -5,7 +5,6 @@
 
 mod builder;
 pub mod json;
-mod json_cursor;
 mod key_finder;
 mod plain;
 pub mod stream;
@@ -162,7 +161,7 @@ impl<'a> Node<'a> {
     }
 
     /// The bytes of the source that hold this value. A list or map starts at its key, if it has
-    /// one. Empty unless the document came from a file.
+    /// one.
     pub fn span(self) -> Range<usize> {
         self.slot().offset as usize..self.slot().end as usize
     }

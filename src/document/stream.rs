@@ -75,18 +75,9 @@ impl Chunk<'_> {
             return yaml::parse(self.text, max_nodes);
         }
         let builder = Builder::for_file(self.text.len(), max_nodes);
-        json::parse_source(self.text, builder).map_err(|error| {
-            let lines_before = self
-                .text
-                .split_inclusive('\n')
-                .take(error.line().saturating_sub(1));
-            let offset =
-                lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-            let cause = error.to_string();
-            SyntaxError {
-                offset,
-                cause: cause.split(" at line ").next().unwrap_or_default().into(),
-            }
+        json::parse_into(self.text, builder).map_err(|error| {
+            let (offset, cause) = error.into_parts();
+            SyntaxError { offset, cause }
         })
     }
 }

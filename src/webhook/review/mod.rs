@@ -1,9 +1,10 @@
 //! AdmissionReview v1 on the wire. kube's own types would build a tree of both objects for every review.
 
-use std::{borrow::Cow, marker::PhantomData, sync::Arc};
+mod envelope;
 
-use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
+use std::{borrow::Cow, sync::Arc};
+
+use serde::Serialize;
 
 use crate::{
     api::Api,
@@ -29,9 +30,9 @@ impl NotAReview {
 }
 
 /// What a request does to its object.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Operation {
+    #[default]
     Create,
     Update,
     Delete,
@@ -48,67 +49,21 @@ impl Operation {
     }
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Review<'a> {
-    #[serde(borrow)]
-    api_version: Cow<'a, str>,
-    #[serde(borrow)]
-    kind: Cow<'a, str>,
-    #[serde(borrow)]
-    request: Request<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Type<'a> {
-    #[serde(borrow)]
-    group: Cow<'a, str>,
-    #[serde(borrow)]
-    version: Cow<'a, str>,
-    #[serde(borrow)]
-    kind: Cow<'a, str>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct User<'a> {
-    #[serde(borrow)]
-    username: Cow<'a, str>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Options<'a> {
-    #[serde(borrow)]
-    field_manager: Cow<'a, str>,
-}
-
 /// The parts of a review that are judged or logged.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Default)]
 pub struct Request<'a> {
-    #[serde(borrow)]
     uid: Cow<'a, str>,
-    #[serde(borrow)]
-    kind: Type<'a>,
-    #[serde(borrow, default)]
+    api: Api<Cow<'a, str>>,
     pub sub_resource: Cow<'a, str>,
-    #[serde(borrow, default)]
     pub name: Cow<'a, str>,
-    #[serde(borrow, default)]
     pub namespace: Cow<'a, str>,
     pub operation: Operation,
-    #[serde(borrow, default)]
-    user_info: User<'a>,
-    dry_run: Option<bool>,
-    #[serde(borrow)]
-    options: Option<Options<'a>>,
+    user: Cow<'a, str>,
+    is_dry_run: bool,
+    field_manager: Cow<'a, str>,
     pub object: Option<Document>,
     /// Only read when it matters.
-    #[serde(borrow)]
-    old_object: Option<&'a RawValue>,
-    #[serde(skip)]
+    old_object: Option<&'a str>,
     pub identity: Identity,
 }
 
@@ -123,34 +78,26 @@ impl<'a> Request<'a> {
     /// Reads the whole body in one pass.
     pub fn parse(body: &'a [u8]) -> Result<Self, NotAReview> {
         let body = std::str::from_utf8(body).map_err(NotAReview::because)?;
-        let review: Review<'_> = json::read(serde_json::Deserializer::from_str(body), PhantomData)
-            .map_err(NotAReview::because)?;
-        if (&*review.api_version, &*review.kind) != (API_VERSION, KIND) {
-            return Err(NotAReview::because(format_args!(
-                "it is {} {}",
-                review.api_version, review.kind
-            )));
-        }
-        Ok(review.request)
+        envelope::read(body).map_err(NotAReview::because)
     }
 
     /// The type of the object.
     pub fn api(&self) -> Api<&str> {
         Api {
-            group: &self.kind.group,
-            version: &self.kind.version,
-            kind: &self.kind.kind,
+            group: &self.api.group,
+            version: &self.api.version,
+            kind: &self.api.kind,
         }
     }
 
     /// The name of whoever writes.
     pub fn user(&self) -> &str {
-        &self.user_info.username
+        &self.user
     }
 
     /// Whether nothing will be stored.
     pub fn is_dry_run(&self) -> bool {
-        self.dry_run == Some(true)
+        self.is_dry_run
     }
 
     /// The new object, for as long as it is kept.
@@ -173,20 +120,17 @@ impl<'a> Request<'a> {
 
     /// The name that the writing program gives itself.
     pub fn field_manager(&self) -> &str {
-        self.options
-            .as_ref()
-            .map_or("", |options| &options.field_manager)
+        &self.field_manager
     }
 
     /// What is replaced or deleted, still unread.
     pub fn old_object(&self) -> OldObject<'a> {
-        self.old_object
-            .map_or(OldObject::Absent, |raw| OldObject::Json(raw.get()))
+        self.old_object.map_or(OldObject::Absent, OldObject::Json)
     }
 
     /// The update or delete, if this is a review of one to a CRD that is not going already.
     pub fn crd_change(&self) -> Option<CrdChange> {
-        let document = json::parse(self.old_object?.get()).ok()?;
+        let document = json::parse(self.old_object?).ok()?;
         let old = Holder {
             api: self.api(),
             root: document.root(),
