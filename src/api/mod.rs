@@ -29,7 +29,11 @@ pub struct Api<S = String> {
 
 /// Group and version of an `apiVersion`. Without a slash it is a version of the core group.
 pub fn split_api_version(api_version: &str) -> (&str, &str) {
-    api_version.split_once('/').unwrap_or(("", api_version))
+    // On texts this short, `split_once` takes several times as long.
+    match api_version.bytes().position(|byte| byte == b'/') {
+        Some(slash) => (&api_version[..slash], &api_version[slash + 1..]),
+        None => ("", api_version),
+    }
 }
 
 /// The items of an annotation that lists APIs.

@@ -1,9 +1,8 @@
 //! The lookup tables of a catalog. Copies share them, and keep only what they have replaced.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    sync::Arc,
-};
+use std::{collections::BTreeSet, sync::Arc};
+
+use rustc_hash::FxHashMap;
 
 use super::Kind;
 
@@ -21,7 +20,7 @@ fn lower_case_names(kind: &Kind) -> BTreeSet<String> {
 pub(super) struct Group {
     pub kinds: Vec<Arc<Kind>>,
     /// Several, because an aggregated API can serve one kind as two resources, and two CRDs can claim one.
-    pub by_kind: HashMap<String, Vec<Arc<Kind>>>,
+    pub by_kind: FxHashMap<String, Vec<Arc<Kind>>>,
     pub served_versions: BTreeSet<String>,
 }
 
@@ -37,8 +36,26 @@ impl Group {
 
 #[derive(Clone, Debug, Default)]
 struct Tables {
-    groups: HashMap<String, Group>,
-    by_lower_case_name: HashMap<String, Vec<Arc<Kind>>>,
+    /// Kept apart since its name is empty, and `memcmp` is slow on empty strings with AVX-512.
+    core: Option<Group>,
+    groups: FxHashMap<String, Group>,
+    by_lower_case_name: FxHashMap<String, Vec<Arc<Kind>>>,
+}
+
+impl Tables {
+    fn group(&self, name: &str) -> Option<&Group> {
+        match name {
+            "" => self.core.as_ref(),
+            _ => self.groups.get(name),
+        }
+    }
+
+    fn group_to_fill(&mut self, name: &str) -> &mut Group {
+        match name {
+            "" => self.core.get_or_insert_default(),
+            _ => self.groups.entry(name.into()).or_default(),
+        }
+    }
 }
 
 /// Kinds by group and by name.
@@ -54,11 +71,7 @@ impl Index {
     pub fn of(kinds: &[Arc<Kind>]) -> Self {
         let mut tables = Tables::default();
         for kind in kinds {
-            tables
-                .groups
-                .entry(kind.group.clone())
-                .or_default()
-                .add(kind);
+            tables.group_to_fill(&kind.group).add(kind);
             for name in lower_case_names(kind) {
                 let called = tables.by_lower_case_name.entry(name).or_default();
                 called.push(kind.clone());
@@ -72,10 +85,7 @@ impl Index {
 
     /// None if it has no kind.
     pub fn group(&self, name: &str) -> Option<&Group> {
-        self.own
-            .groups
-            .get(name)
-            .or_else(|| self.shared.groups.get(name))
+        self.own.group(name).or_else(|| self.shared.group(name))
     }
 
     /// The kinds that have this plural, or this name in lower case.
@@ -95,7 +105,7 @@ impl Index {
         {
             group.add(newest(kind, new));
         }
-        self.own.groups.insert(new.group.clone(), group);
+        *self.own.group_to_fill(&new.group) = group;
 
         for name in lower_case_names(new) {
             let kinds = self.called(&name).iter();

@@ -78,9 +78,19 @@ impl Builder {
         self.open.last().map(|open| open.kind)
     }
 
-    // Positions fit in 32 bits because every source is limited to far less than 4 GiB.
+    /// Whether [`Self::close`] reads the keys of a map.
+    pub(super) fn compares_keys(&self) -> bool {
+        self.last_key_wins
+    }
+
+    /// How much text is stored.
+    pub(super) fn text_length(&self) -> usize {
+        self.document.text.len()
+    }
+
+    /// Positions fit in 32 bits because every source is limited to far less than 4 GiB.
     #[inline]
-    fn store(&mut self, text: &str) -> Span {
+    pub(super) fn store(&mut self, text: &str) -> Span {
         let span = Span {
             start: self.document.text.len() as u32,
             len: text.len() as u32,
@@ -95,8 +105,13 @@ impl Builder {
         self.key = self.store(key);
     }
 
+    /// Names the next node by a span of the document's text.
+    pub(super) fn key_at(&mut self, key: Span) {
+        self.key = key;
+    }
+
     /// The key and parent of a node that is about to be added with `size` slots.
-    #[inline]
+    #[inline(always)]
     fn place(&mut self, size: usize) -> Result<(Span, u32), LimitError> {
         let index = self.len();
         if index + size > self.max_nodes {
@@ -119,10 +134,17 @@ impl Builder {
 
     /// Adds a node that stands at `span` in its source. A list or map takes all further nodes until
     /// [`Self::close`].
-    #[inline]
     pub fn add(&mut self, value: Value<'_>, span: Range<usize>) -> Result<(), LimitError> {
-        let (key, parent) = self.place(1)?;
-        let (kind, value) = match value {
+        match self.encode(value) {
+            (kind @ (Type::List | Type::Map), _) => self.open(kind, span),
+            (kind, value) => self.push(kind, value, span),
+        }
+    }
+
+    /// A value as a slot holds it.
+    #[inline(always)]
+    pub(super) fn encode(&mut self, value: Value<'_>) -> (Type, Span) {
+        match value {
             Value::Null => (Type::Null, Span::default()),
             Value::Bool(true) => (Type::True, Span::default()),
             Value::Bool(false) => (Type::False, Span::default()),
@@ -131,17 +153,34 @@ impl Builder {
             Value::Text(text) => (Type::Text, self.store(text)),
             Value::List => (Type::List, Span::default()),
             Value::Map => (Type::Map, Span::default()),
-        };
-        if matches!(kind, Type::List | Type::Map) {
-            if self.open.len() >= MAX_DEPTH {
-                return Err(LimitError::TooDeep);
-            }
-            self.open.push(Open {
-                index: self.len(),
-                kind,
-                children: 0,
-            });
         }
+    }
+
+    /// Adds a list or map.
+    #[inline(always)]
+    pub(super) fn open(&mut self, kind: Type, span: Range<usize>) -> Result<(), LimitError> {
+        if self.open.len() >= MAX_DEPTH {
+            return Err(LimitError::TooDeep);
+        }
+        let index = self.len();
+        self.push(kind, Span::default(), span)?;
+        self.open.push(Open {
+            index,
+            kind,
+            children: 0,
+        });
+        Ok(())
+    }
+
+    /// Adds one slot.
+    #[inline(always)]
+    pub(super) fn push(
+        &mut self,
+        kind: Type,
+        value: Span,
+        span: Range<usize>,
+    ) -> Result<(), LimitError> {
+        let (key, parent) = self.place(1)?;
         self.document.slots.push(Slot {
             key,
             value,
@@ -155,7 +194,7 @@ impl Builder {
     }
 
     /// Ends the innermost list or map, at that position in its source.
-    #[inline]
+    #[inline(always)]
     pub fn close(&mut self, end: usize) {
         let Some(Open {
             index,

@@ -53,6 +53,10 @@ impl Span {
         }
     }
 
+    fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+
     fn bits(self) -> u64 {
         u64::from(self.start) << 32 | u64::from(self.len)
     }
@@ -115,9 +119,12 @@ impl Document {
     }
 
     fn text(&self, span: Span) -> &str {
-        self.text
-            .get(span.start as usize..span.start as usize + span.len as usize)
-            .unwrap_or_default()
+        self.text.get(span.range()).unwrap_or_default()
+    }
+
+    /// Cheaper than [`Self::text`], which looks at the characters on both ends.
+    fn bytes(&self, span: Span) -> &[u8] {
+        self.text.as_bytes().get(span.range()).unwrap_or_default()
     }
 }
 
@@ -158,6 +165,11 @@ impl<'a> Node<'a> {
     /// Empty for a list item and for the root.
     pub fn key(self) -> &'a str {
         self.document.text(self.slot().key)
+    }
+
+    /// Cheaper than [`Self::key`], to match against.
+    pub fn key_bytes(self) -> &'a [u8] {
+        self.document.bytes(self.slot().key)
     }
 
     /// The bytes of the source that hold this value. A list or map starts at its key, if it has
@@ -204,8 +216,9 @@ impl<'a> Node<'a> {
         if self.kind() != Type::Map {
             return None;
         }
+        let key = key.as_bytes();
         self.children()
-            .find(|child| child.slot().key.len as usize == key.len() && child.key() == key)
+            .find(|child| child.slot().key.len as usize == key.len() && child.key_bytes() == key)
     }
 
     /// Follows keys down through maps.

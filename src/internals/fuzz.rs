@@ -12,7 +12,7 @@ use crate::{
     api::{self, Api},
     catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, Transition, history},
     cli::check::{HelmCommand, Target, examine},
-    document::{Document, MAX_NODES_IN_OBJECT, json, stream},
+    document::{Document, MAX_NODES_IN_OBJECT, Node, Value, json, stream},
     formats::snapshot::Snapshot,
     helm::{self, Operation, Record, Store, mending},
     judge::{Circumstances, Config, Judge, OldObject, Question, View},
@@ -141,10 +141,31 @@ pub fn review(bytes: &[u8]) {
     serde_json::from_slice::<serde_json::Value>(&request.answer(&answer)).unwrap();
 }
 
-/// Any JSON, as an object.
+/// Any JSON, as an object. It must be read as serde_json reads it.
 pub fn walker(bytes: &[u8]) {
-    if let Ok(object) = json::parse(&String::from_utf8_lossy(bytes)) {
+    let source = String::from_utf8_lossy(bytes);
+    let read = json::parse(&source);
+    match serde_json::from_str::<serde_json::Value>(&source) {
+        Ok(_) => assert!(read.is_ok()),
+        Err(error) if error.to_string().starts_with("recursion limit") => {}
+        Err(_) => assert!(read.is_err() || source.contains(json::UNREAD_KEY)),
+    }
+    if let Ok(object) = read {
+        assert_scalars_as_written(object.root(), &source);
         judge_object(&object, &CONFIG, &VIEW);
+    }
+}
+
+fn assert_scalars_as_written(root: Node<'_>, source: &str) {
+    let mut nodes = vec![root];
+    while let Some(node) = nodes.pop() {
+        nodes.extend(node.children());
+        let written = &source[node.span()];
+        match node.value() {
+            Value::Text(text) => assert_eq!(serde_json::from_str::<String>(written).unwrap(), text),
+            Value::Integer(number) => assert_eq!(number.to_string(), written),
+            _ => {}
+        }
     }
 }
 

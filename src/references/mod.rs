@@ -222,8 +222,8 @@ impl<'a> Reference<'a> {
         if !self.hides_shape {
             return None;
         }
-        match shapes::read(self.node, shapes::Context::Plain, holder.api.group) {
-            (fields::Found::One(reference), _) => Some(reference),
+        match shapes::Shape::of(self.node, shapes::Context::Plain, holder.api.group).references() {
+            fields::Found::One(reference) => Some(reference),
             _ => None,
         }
     }

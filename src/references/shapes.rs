@@ -10,8 +10,6 @@ use crate::{
     knowledge::Role,
 };
 
-/// Every shape has one of these.
-pub(super) const TELLING_KEYS: [&str; 3] = ["kind", "resource", "apiGroups"];
 /// Records of the past, schemas, and data that is only passed on.
 const UNREAD_KEYS: [&str; 14] = [
     "status",
@@ -63,10 +61,20 @@ pub(super) enum Context {
     Off,
 }
 
+/// Every shape has one of these.
+pub(super) fn is_telling_key(key: &[u8]) -> bool {
+    matches!(key, b"kind" | b"resource" | b"apiGroups")
+}
+
+/// The stems are in lower case. Inlined, their first letters are constants that rule most texts out.
+#[inline(always)]
 fn starts_with_stem(text: &[u8], stems: &[&str]) -> bool {
+    let initial = text.first().map(u8::to_ascii_lowercase);
     stems.iter().any(|stem| {
-        text.get(..stem.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(stem.as_bytes()))
+        initial == stem.bytes().next()
+            && text
+                .get(..stem.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(stem.as_bytes()))
     })
 }
 
@@ -109,7 +117,9 @@ impl Context {
 
     /// The context for the value of a key.
     pub fn below(self, key: &str) -> Self {
-        if self == Self::Off || UNREAD_KEYS.contains(&key) {
+        if key.is_empty() {
+            return self;
+        } else if self == Self::Off || UNREAD_KEYS.contains(&key) {
             return Self::Off;
         }
         let mut context = self;
@@ -140,6 +150,7 @@ struct Fields<'a> {
     has_api_groups: bool,
     has_object_body: bool,
     has_other_body: bool,
+    has_container: bool,
     names_another_cluster: bool,
 }
 
@@ -147,21 +158,22 @@ impl<'a> Fields<'a> {
     fn of(map: Node<'a>, holder_group: &str) -> Self {
         let mut fields = Self::default();
         for child in map.children() {
-            match (child.key(), child.kind()) {
-                ("apiVersion", _) => fields.api_version = Some(child),
-                ("group" | "apiGroup", _) => fields.group = Some(child),
-                ("version", _) => fields.version = Some(child),
-                ("kind", _) => fields.kind = Some(child),
-                ("resource", Type::Text) => fields.resource = Some(child),
-                ("name", _) => fields.has_name = true,
-                ("apiGroups", Type::List) => fields.has_api_groups = true,
-                ("metadata" | "spec" | "data", _) => fields.has_object_body = true,
-                (key, kind) => {
+            fields.has_container |= child.is_container();
+            match (child.key_bytes(), child.kind()) {
+                (b"apiVersion", _) => fields.api_version = Some(child),
+                (b"group" | b"apiGroup", _) => fields.group = Some(child),
+                (b"version", _) => fields.version = Some(child),
+                (b"kind", _) => fields.kind = Some(child),
+                (b"resource", Type::Text) => fields.resource = Some(child),
+                (b"name", _) => fields.has_name = true,
+                (b"apiGroups", Type::List) => fields.has_api_groups = true,
+                (b"metadata" | b"spec" | b"data", _) => fields.has_object_body = true,
+                (_, kind) => {
                     fields.names_another_cluster |= names_another_cluster(child, holder_group);
                     if matches!(kind, Type::Map | Type::List) {
                         let points_away = ["Ref", "Refs", "Selector"]
                             .iter()
-                            .any(|end| key.ends_with(end));
+                            .any(|end| child.key().ends_with(end));
                         fields.has_other_body |= !points_away;
                     }
                 }
@@ -176,6 +188,7 @@ impl<'a> Fields<'a> {
             && (self.has_object_body || !self.has_name && self.has_other_body)
     }
 
+    #[inline(always)]
     fn reference(&self) -> Option<(Api<&'a str>, Keys<'a>, Role)> {
         let named = self.kind.or(self.resource)?;
         let mut kind = plain_text(named).filter(|kind| !kind.is_empty())?;
@@ -192,8 +205,11 @@ impl<'a> Fields<'a> {
             // Beside a group, `apiVersion: v1` is the bare version.
             Some(node) if own_group.is_some() && !node.as_str()?.contains('/') => Some(node),
             Some(node) => {
-                let text = plain_text(node).filter(|text| !text.is_empty() && !is_date(text))?;
+                let text = plain_text(node).filter(|text| !text.is_empty())?;
                 let (group, version) = split_api_version(text);
+                if is_date(version) {
+                    return None;
+                }
                 return Some((
                     Api {
                         group,
@@ -221,7 +237,7 @@ impl<'a> Fields<'a> {
             kind,
         };
         let role = match version {
-            Some(_) if !is_date(api.version) => Role::Target,
+            Some(_) if !is_date(split_api_version(api.version).1) => Role::Target,
             None if self.kind.is_some() && !self.has_name => Role::Selector,
             None if self.kind.is_some() && own_group.is_some() => Role::Target,
             _ => return None,
@@ -239,43 +255,66 @@ fn plain_text(node: Node<'_>) -> Option<&str> {
 }
 
 /// Cloud providers version their APIs like `2021-04-01` and `2021-04-01-preview`.
-fn is_date(api_version: &str) -> bool {
-    let year = split_api_version(api_version)
-        .1
-        .split_once('-')
-        .map(|(year, _)| year);
-    year.is_some_and(|year| year.len() == 4 && year.bytes().all(|b| b.is_ascii_digit()))
+fn is_date(version: &str) -> bool {
+    match version.as_bytes().split_at_checked(4) {
+        Some((year, [b'-', ..])) => year.iter().all(u8::is_ascii_digit),
+        _ => false,
+    }
 }
 
-/// The references that `map` is, and the context for what is inside it.
-pub(super) fn read<'a>(
+/// A map, as its keys and the fields above it show it.
+pub(super) struct Shape<'a> {
     map: Node<'a>,
-    mut context: Context,
-    holder_group: &str,
-) -> (Found<'a>, Context) {
-    let fields = Fields::of(map, holder_group);
-    if context == Context::Plain && (fields.is_whole_object() || fields.names_another_cluster) {
-        context = Context::Embedded;
+    fields: Fields<'a>,
+    context: Context,
+}
+
+impl<'a> Shape<'a> {
+    /// `context` is that for the value of its key.
+    #[inline]
+    pub fn of(map: Node<'a>, mut context: Context, holder_group: &str) -> Self {
+        let fields = Fields::of(map, holder_group);
+        if context == Context::Plain && (fields.is_whole_object() || fields.names_another_cluster) {
+            context = Context::Embedded;
+        }
+        Self {
+            map,
+            fields,
+            context,
+        }
     }
-    let found = if let Some((api, keys, role)) = fields.reference() {
-        let role = match context {
-            Context::Selector => Role::Selector,
-            Context::Embedded if role == Role::Target => Role::Embedded,
-            _ => role,
-        };
-        Found::One(Reference {
-            keys,
-            ..Reference::new(map, api, role, Origin::Shape)
-        })
-    } else if fields.has_api_groups {
-        let keys = Keys {
-            group: "apiGroups",
-            kind: "kinds",
-            ..Keys::default()
-        };
-        read_lists(map, keys, Role::Selector, Origin::Shape)
-    } else {
-        Found::Nothing
-    };
-    (found, context)
+
+    /// Off if there is no list or map inside.
+    pub fn context_inside(&self) -> Context {
+        if self.fields.has_container {
+            self.context
+        } else {
+            Context::Off
+        }
+    }
+
+    /// The references that the map itself is.
+    #[inline]
+    pub fn references(&self) -> Found<'a> {
+        if let Some((api, keys, role)) = self.fields.reference() {
+            let role = match self.context {
+                Context::Selector => Role::Selector,
+                Context::Embedded if role == Role::Target => Role::Embedded,
+                _ => role,
+            };
+            Found::One(Reference {
+                keys,
+                ..Reference::new(self.map, api, role, Origin::Shape)
+            })
+        } else if self.fields.has_api_groups {
+            let keys = Keys {
+                group: "apiGroups",
+                kind: "kinds",
+                ..Keys::default()
+            };
+            read_lists(self.map, keys, Role::Selector, Origin::Shape)
+        } else {
+            Found::Nothing
+        }
+    }
 }

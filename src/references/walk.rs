@@ -3,21 +3,19 @@
 use super::{
     Holder, Reference,
     fields::{self, Found, ListedKinds},
-    shapes::{self, Context, TELLING_KEYS},
+    shapes::{Context, Shape, is_telling_key},
 };
 use crate::{
     document::{Children, KeyFinder, Node, Type},
     knowledge::Plan,
 };
 
-type ShapeFinder<'a> = KeyFinder<'a, { TELLING_KEYS.len() }>;
-
 /// Yields the references of a holder in the order in which they are written.
 pub(super) struct Walk<'a> {
     holder: Holder<'a>,
     /// The lists and maps that we are inside of, the innermost last.
     levels: Vec<Level<'a>>,
-    shapes: ShapeFinder<'a>,
+    shapes: KeyFinder<'a>,
     /// The rest of a field that holds several references.
     listed: Option<Box<ListedKinds<'a>>>,
 }
@@ -42,7 +40,7 @@ impl<'a> Level<'a> {
     /// The next child that a rule or a shape could be in, with its plan.
     fn next_of_interest(
         &mut self,
-        shapes: &mut ShapeFinder<'a>,
+        shapes: &mut KeyFinder<'a>,
     ) -> Option<(Node<'a>, Option<&'a Plan>)> {
         for child in &mut self.children {
             let plan = match self.plan {
@@ -51,7 +49,9 @@ impl<'a> Level<'a> {
                 None => None,
             };
             if plan.is_some()
-                || self.context != Context::Off && child.is_container() && shapes.is_below(child)
+                || self.context != Context::Off
+                    && child.is_container()
+                    && shapes.is_below(child, is_telling_key)
             {
                 return Some((child, plan));
             }
@@ -73,7 +73,7 @@ impl<'a> Walk<'a> {
         Self {
             holder,
             levels,
-            shapes: KeyFinder::new(holder.root, TELLING_KEYS),
+            shapes: KeyFinder::new(holder.root),
             listed: None,
         }
     }
@@ -82,24 +82,28 @@ impl<'a> Walk<'a> {
     fn visit(&mut self, node: Node<'a>, plan: Option<&'a Plan>, context: Context) -> Found<'a> {
         let rule =
             plan.and_then(|plan| plan.rule_for(node, self.holder.root, self.holder.api.version));
-        let (found, context) = match rule {
+        if let Some(rule) = rule {
             // A rule owns all below its path.
-            Some(rule) => {
-                let mut found = fields::read(rule, node);
-                if let Found::One(reference) = &mut found {
-                    reference.hides_shape = context == Context::Plain && node.is_container();
-                }
-                (found, Context::Off)
+            self.enter(node, plan, Context::Off);
+            let mut found = fields::read(rule, node);
+            if let Found::One(reference) = &mut found {
+                reference.hides_shape = context == Context::Plain && node.is_container();
             }
-            None if context != Context::Off && node.kind() == Type::Map => {
-                shapes::read(node, context, self.holder.api.group)
-            }
-            None => (Found::Nothing, context),
-        };
+            return found;
+        }
+        if context == Context::Off || node.kind() != Type::Map {
+            self.enter(node, plan, context);
+            return Found::Nothing;
+        }
+        let shape = Shape::of(node, context, self.holder.api.group);
+        self.enter(node, plan, shape.context_inside());
+        shape.references()
+    }
+
+    fn enter(&mut self, node: Node<'a>, plan: Option<&'a Plan>, context: Context) {
         if plan.is_some() || context != Context::Off {
             self.levels.push(Level::of(node, plan, context));
         }
-        found
     }
 }
 

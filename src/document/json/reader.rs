@@ -1,6 +1,6 @@
 //! Hands out the tokens of a JSON text, as its caller asks for them.
 
-use std::{borrow::Cow, fmt::Display};
+use std::{borrow::Cow, fmt::Display, ops::Range};
 
 use super::scan;
 use crate::document::Value;
@@ -31,6 +31,7 @@ impl Error {
 }
 
 /// A place in a JSON text.
+#[derive(Clone, Copy)]
 pub struct Reader<'a> {
     source: &'a str,
     position: usize,
@@ -51,9 +52,10 @@ impl<'a> Reader<'a> {
     }
 
     /// Where the next token starts.
-    #[inline]
+    #[inline(always)]
     pub fn next_position(&mut self) -> usize {
         while matches!(self.peek(), Some(b' ' | b'\n' | b'\r' | b'\t')) {
+            std::hint::cold_path();
             self.position += 1;
         }
         self.position
@@ -64,27 +66,32 @@ impl<'a> Reader<'a> {
         self.rest().len()
     }
 
-    #[inline]
-    fn peek(&self) -> Option<u8> {
+    /// The next byte, even if it is a space.
+    #[inline(always)]
+    pub(super) fn peek(&self) -> Option<u8> {
         self.source.as_bytes().get(self.position).copied()
     }
 
-    #[inline]
+    /// Moves past the byte that [`Self::peek`] has shown.
+    #[inline(always)]
+    pub(super) fn take_any(&mut self) {
+        self.position += 1;
+    }
+
+    #[inline(always)]
     fn rest(&self) -> &'a [u8] {
         let bytes = self.source.as_bytes();
         bytes.get(self.position..).unwrap_or_default()
     }
 
-    /// Moves past so many bytes, which must end with a whole character, and returns them.
-    #[inline]
-    fn advance(&mut self, bytes: usize) -> &'a str {
-        let start = self.position;
-        self.position += bytes;
-        self.source.get(start..self.position).unwrap_or_default()
+    /// A part of the source. Empty unless it starts and ends between characters.
+    #[inline(always)]
+    pub(super) fn part(&self, range: Range<usize>) -> &'a str {
+        self.source.get(range).unwrap_or_default()
     }
 
     #[cold]
-    fn expected(&self, what: impl Display) -> Error {
+    fn expected(self, what: impl Display) -> Error {
         let found = match self.peek() {
             Some(_) => "",
             None => ", found EOF",
@@ -94,7 +101,7 @@ impl<'a> Reader<'a> {
 
     /// For a value of another sort. If it is none at all, that is the fault.
     #[cold]
-    fn invalid_type(&mut self, expected: &str) -> Error {
+    fn invalid_type(mut self, expected: &str) -> Error {
         let start = self.next_position();
         match self.skip() {
             Ok(_) => Error::at(start, format_args!("invalid type: expected {expected}")),
@@ -103,8 +110,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether the next token starts with `byte`. The API server writes no space before it.
-    #[inline]
-    pub(super) fn is_at(&mut self, byte: u8) -> bool {
+    #[inline(always)]
+    fn is_at(&mut self, byte: u8) -> bool {
         self.peek() == Some(byte) || {
             self.next_position();
             self.peek() == Some(byte)
@@ -112,10 +119,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Moves past `byte` if it comes next.
-    #[inline]
-    pub(super) fn take(&mut self, byte: u8) -> bool {
+    #[inline(always)]
+    fn take(&mut self, byte: u8) -> bool {
         let is_there = self.is_at(byte);
-        self.position += usize::from(is_there);
+        if is_there {
+            self.take_any();
+        }
         is_there
     }
 
@@ -129,7 +138,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Moves to the next item of a list or map, or else past its `closing` bracket.
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_more(&mut self, closing: u8, is_first: bool) -> Result<bool, Error> {
         if !is_first && self.take(b',') {
             Ok(true)
@@ -142,55 +151,85 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A key, with its colon.
-    #[inline]
-    pub(super) fn key(&mut self) -> Result<Cow<'a, str>, Error> {
-        let key = self.text()?;
-        if !self.take(b':') {
-            return Err(self.expected("`:`"));
+    /// Moves past the colon behind a key.
+    #[inline(always)]
+    pub(super) fn colon(&mut self) -> Result<(), Error> {
+        if self.take(b':') {
+            Ok(())
+        } else {
+            Err(self.expected("`:`"))
         }
-        Ok(key)
+    }
+
+    /// If a text with no escape comes next, moves past it and returns what is in its quotes.
+    #[inline(always)]
+    pub(super) fn plain_text(&mut self) -> Option<Range<usize>> {
+        if !self.is_at(b'"') {
+            return None;
+        }
+        let (bytes, start) = (self.source.as_bytes(), self.position + 1);
+        let end = scan::plain_end(bytes, start);
+        if bytes.get(end) != Some(&b'"') {
+            return None;
+        }
+        self.position = end + 1;
+        Some(start..end)
     }
 
     /// Borrowed, unless it has an escape.
-    #[inline]
+    #[inline(always)]
     pub fn text(&mut self) -> Result<Cow<'a, str>, Error> {
-        if !self.take(b'"') {
-            return Err(self.invalid_type("text"));
+        if let Some(range) = self.plain_text() {
+            return Ok(Cow::Borrowed(self.part(range)));
         }
-        let length = scan::plain_length(self.rest());
-        if self.rest().get(length) != Some(&b'"') {
-            return self.escaped_text().map(Cow::Owned);
-        }
-        let text = self.advance(length);
-        self.position += 1;
-        Ok(Cow::Borrowed(text))
+        let (text, end) = self.escaped_text()?;
+        self.position = end;
+        Ok(Cow::Owned(text))
     }
 
-    /// The opening quote has been taken.
+    /// The text that comes next, and its end.
     #[cold]
-    fn escaped_text(&mut self) -> Result<String, Error> {
-        let start = self.position - 1;
-        let quoted = self.source.get(start..).unwrap_or_default();
+    fn escaped_text(self) -> Result<(String, usize), Error> {
+        if self.peek() != Some(b'"') {
+            return Err(self.invalid_type("text"));
+        }
+        let quoted = self.part(self.position..self.source.len());
         let mut values = serde_json::Deserializer::from_str(quoted).into_iter();
         let text = values.next().ok_or_else(|| self.expected("text"))?;
-        self.position = start + values.byte_offset();
-        text.map_err(|error| Error::of_token(start, &error))
+        let text = text.map_err(|error| Error::of_token(self.position, &error))?;
+        Ok((text, self.position + values.byte_offset()))
     }
 
     /// A number, a boolean or a null.
-    #[inline]
+    #[inline(always)]
     pub(super) fn literal(&mut self) -> Result<Value<'static>, Error> {
-        let start = self.next_position();
-        let is_in_literal = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
-        let length = self.rest().iter().take_while(is_in_literal).count();
-        match self.advance(length) {
-            "" => Err(self.expected("a value")),
-            "null" => Ok(Value::Null),
-            "true" => Ok(Value::Bool(true)),
-            "false" => Ok(Value::Bool(false)),
-            other => number(other).map_err(|error| Error::of_token(start, &error)),
+        self.next_position();
+        let (value, length) = match self.rest() {
+            [b'n', b'u', b'l', b'l', ..] => (Value::Null, 4),
+            [b't', b'r', b'u', b'e', ..] => (Value::Bool(true), 4),
+            [b'f', b'a', b'l', b's', b'e', ..] => (Value::Bool(false), 5),
+            rest => match small_integer(rest) {
+                Some((number, length)) => (Value::Integer(number), length),
+                None => self.any_number()?,
+            },
+        };
+        self.position += length;
+        Ok(value)
+    }
+
+    /// The number that comes next, and its length.
+    #[cold]
+    fn any_number(self) -> Result<(Value<'static>, usize), Error> {
+        let is_in_number = |byte: &&u8| byte.is_ascii_digit() || b"+-.eE".contains(byte);
+        let length = self.rest().iter().take_while(is_in_number).count();
+        if length == 0 {
+            return Err(self.expected("value"));
         }
+        let text = self.part(self.position..self.position + length);
+        let number: serde_json::Number =
+            serde_json::from_str(text).map_err(|error| Error::of_token(self.position, &error))?;
+        let float = || Value::Float(number.as_f64().unwrap_or_default());
+        Ok((number.as_i64().map_or_else(float, Value::Integer), length))
     }
 
     /// Fails for any other value.
@@ -214,7 +253,7 @@ impl<'a> Reader<'a> {
             Some(b'"') => drop(self.text()?),
             _ => drop(self.literal()?),
         }
-        Ok(self.source.get(start..self.position).unwrap_or_default())
+        Ok(self.part(start..self.position))
     }
 
     /// Reads a map. `visit` gets each key whose value is not null. A value that it leaves unread is
@@ -228,7 +267,8 @@ impl<'a> Reader<'a> {
         }
         let mut is_first = true;
         while self.has_more(b'}', is_first)? {
-            let key = self.key()?;
+            let key = self.text()?;
+            self.colon()?;
             let start = self.next_position();
             if !self.is_at(b'n') {
                 visit(&key, self)?;
@@ -242,8 +282,19 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn number(text: &str) -> serde_json::Result<Value<'static>> {
-    let number: serde_json::Number = serde_json::from_str(text)?;
-    let float = || Value::Float(number.as_f64().unwrap_or_default());
-    Ok(number.as_i64().map_or_else(float, Value::Integer))
+/// The value and the length of the number that `bytes` start with, if that is only some digits.
+#[inline(always)]
+fn small_integer(bytes: &[u8]) -> Option<(i64, usize)> {
+    let mut number = 0;
+    // No number of 18 digits overflows.
+    for (length, byte) in bytes.iter().enumerate().take(18) {
+        match byte {
+            b'0'..=b'9' if length == 0 || number > 0 => {
+                number = number * 10 + i64::from(byte - b'0')
+            }
+            b',' | b'}' | b']' if length > 0 => return Some((number, length)),
+            _ => break,
+        }
+    }
+    None
 }

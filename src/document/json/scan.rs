@@ -3,26 +3,30 @@
 use wide::{u8x16, u8x64};
 
 /// The first `N` bytes, filled up with zeros.
-#[inline]
+#[inline(always)]
 fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
     match bytes.first_chunk() {
         Some(whole) => *whole,
-        None => std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0)),
+        None => last_block(bytes),
     }
 }
 
-/// The number of bytes before the first quote, backslash or control character, or the end.
-#[inline]
-pub(super) fn plain_length(bytes: &[u8]) -> usize {
-    let mut length = 0;
+#[cold]
+fn last_block<const N: usize>(bytes: &[u8]) -> [u8; N] {
+    std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0))
+}
+
+/// The place of the first quote, backslash or control character from `place` on, or the end.
+#[inline(always)]
+pub(super) fn plain_end(bytes: &[u8], mut place: usize) -> usize {
     loop {
-        let block = u8x16::from_array(padded(bytes.get(length..).unwrap_or_default()));
+        let block = u8x16::from_array(padded(bytes.get(place..).unwrap_or_default()));
         let stops = block.simd_eq(u8x16::splat(b'"'))
             | block.simd_eq(u8x16::splat(b'\\'))
             | block.simd_lt(u8x16::splat(b' '));
         match stops.to_bitmask() {
-            0 => length += 16,
-            stops => return length + stops.trailing_zeros() as usize,
+            0 => place += 16,
+            stops => return place + stops.trailing_zeros() as usize,
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::*;
-use crate::document::Node;
+use crate::document::{Node, Value};
 
 /// Whatever could be mistaken for the end of a text or of a container.
 const PIECES: [&str; 16] = [
@@ -111,6 +111,38 @@ fn damaged_json_is_refused_where_serde_json_refuses_it() {
 }
 
 #[test]
+fn numbers_are_read_alike_on_either_side_of_the_short_way() {
+    let mut numbers =
+        Vec::from(["0", "-0", "00", "01", "1.5", "1e2", "1 ", "-", "1x"].map(String::from));
+    numbers.extend((15..22).map(|digits| "9".repeat(digits)));
+    for number in numbers {
+        let source = format!("[{number}]");
+        match serde_json::from_str(&source) {
+            Ok(expected) if number.len() < 19 => {
+                assert_holds(parse(&source).unwrap().root(), &expected, &source);
+            }
+            Ok(_) => {
+                let document = parse(&source).unwrap();
+                let value = document.root().children().next().unwrap().value();
+                assert_eq!(value, Value::Float(number.parse().unwrap()));
+            }
+            Err(_) => assert!(parse(&source).is_err(), "{source}"),
+        }
+    }
+}
+
+#[test]
+fn texts_stay_whole_around_escapes_skipped_parts_and_repeated_keys() {
+    let source = r#" {"a": "é", "fieldsV1": {"f:\"x": {}}, "b\n": "1\t", "c": {"d": "old", "\u0064": "new"}, "a": "last"}"#;
+    let document = parse_into(source, Builder::for_file(0, 100)).unwrap();
+    let keys = Vec::from_iter(document.root().children().map(Node::key));
+    assert_eq!(keys, ["b\n", "c", "a"]);
+    let paths: [&[&str]; 3] = [&["a"], &["b\n"], &["c", "d"]];
+    let texts = paths.map(|path| document.root().text_at(path));
+    assert_eq!(texts, ["last", "1\t", "new"]);
+}
+
+#[test]
 fn a_skip_ends_with_its_value_and_fails_on_a_part_of_one() {
     let mut rng = fastrand::Rng::with_seed(3);
     for _ in 0..2000 {
@@ -135,7 +167,7 @@ fn backslashes_count_across_the_edge_of_a_block() {
 #[test]
 fn an_error_names_its_cause_and_its_place() {
     for (source, error) in [
-        ("", "expected a value, found EOF at byte 0"),
+        ("", "expected value, found EOF at byte 0"),
         ("[1 2]", "expected `,` or `]` at byte 3"),
         ("{\"a\" 1}", "expected `:` at byte 5"),
         ("{1: 2}", "invalid type: expected text at byte 1"),
