@@ -316,7 +316,8 @@ fn one_replica_at_a_time_audits_and_tells_of_faults_in_a_gauge_and_in_events() {
     wait_for("one gauge", || {
         guards.iter().filter(|guard| has_gauge(guard)).count() == 1
     });
-    let warnings: Vec<Value> = events("--field-selector type=Warning");
+    // A starting API server may leave a warning of its own, on the Service `kubernetes`.
+    let warnings: Vec<Value> = events("--field-selector type=Warning,source=gvkguard");
     assert_eq!(
         warnings
             .iter()
