@@ -1,4 +1,5 @@
-# Made by scripts/render-manifests; do not edit. For Kubernetes 1.28 and later: on older ones use the chart.
+# Made by scripts/render-manifests; do not edit. For Kubernetes 1.30 and later.
+# On an older one use the chart: this file would grant gvkguard a right without the policy that limits it.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -69,11 +70,25 @@ rules:
     verbs: [get]
   - apiGroups: [""]
     resources: [events]
-    verbs: [create, patch]
+    verbs: [get, create, patch]
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingwebhookconfigurations]
     resourceNames: [gvkguard]
     verbs: [get, list, watch, patch]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [gvkguard-custom-resources]
+    verbs: [get, list, watch, patch, escalate]
+---
+# Source: gvkguard/templates/rbac.yaml
+# gvkguard fills in the rules, with `list` on the groups of all CRDs. Do not set them here, or the two will fight.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: gvkguard-custom-resources
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
 ---
 # Source: gvkguard/templates/rbac.yaml
 # Label a ClusterRole of your own as below, and gvkguard may read those kinds too.
@@ -625,6 +640,23 @@ subjects:
 ---
 # Source: gvkguard/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: gvkguard-custom-resources
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gvkguard-custom-resources
+subjects:
+  - kind: ServiceAccount
+    name: gvkguard
+    namespace: "gvkguard-system"
+---
+# Source: gvkguard/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: gvkguard
@@ -762,6 +794,113 @@ spec:
         - name: config
           configMap:
             name: gvkguard
+---
+# Source: gvkguard/templates/policies.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: gvkguard-role
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [rbac.authorization.k8s.io]
+        apiVersions: ["*"]
+        resources: [clusterroles]
+        operations: [UPDATE]
+        scope: "*"
+  matchConditions:
+    - name: by-gvkguard
+      expression: request.userInfo.username == "system:serviceaccount:gvkguard-system:gvkguard"
+  validations:
+    - message: gvkguard may not change this object's metadata.
+      expression: >-
+        object.metadata.?labels == oldObject.metadata.?labels
+        && object.metadata.?annotations == oldObject.metadata.?annotations
+        && object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences
+        && object.metadata.?finalizers == oldObject.metadata.?finalizers
+    - message: gvkguard may not aggregate roles into its own.
+      expression: "!has(object.aggregationRule)"
+    - message: gvkguard may grant itself only `list`, and only on custom API groups.
+      expression: >-
+        !has(object.rules) || object.rules == null || object.rules.all(rule,
+          rule.verbs == ["list"] && !has(rule.nonResourceURLs) && rule.apiGroups.all(g, g.contains('.') && !(g in ["admissionregistration.k8s.io","apiextensions.k8s.io","apiregistration.k8s.io","auditregistration.k8s.io","authentication.k8s.io","authorization.k8s.io","certificates.k8s.io","coordination.k8s.io","discovery.k8s.io","events.k8s.io","flowcontrol.apiserver.k8s.io","internal.apiserver.k8s.io","lifecycle.k8s.io","networking.k8s.io","node.k8s.io","rbac.authorization.k8s.io","resource.k8s.io","scheduling.k8s.io","settings.k8s.io","storage.k8s.io","storagemigration.k8s.io"])))
+---
+# Source: gvkguard/templates/policies.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: gvkguard-webhooks
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [admissionregistration.k8s.io]
+        apiVersions: ["*"]
+        resources: [validatingwebhookconfigurations]
+        operations: [UPDATE]
+        scope: "*"
+  matchConditions:
+    - name: by-gvkguard
+      expression: request.userInfo.username == "system:serviceaccount:gvkguard-system:gvkguard"
+  validations:
+    - message: gvkguard may not change this object's metadata.
+      expression: >-
+        object.metadata.?labels == oldObject.metadata.?labels
+        && object.metadata.?annotations == oldObject.metadata.?annotations
+        && object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences
+        && object.metadata.?finalizers == oldObject.metadata.?finalizers
+    - message: gvkguard may change nothing in its webhooks but each caBundle, and the rules for custom resources.
+      expression: >-
+        object.webhooks.size() == oldObject.webhooks.size() && object.webhooks.all(new, oldObject.webhooks.exists(old,
+          new.name == old.name
+          && new.?admissionReviewVersions == old.?admissionReviewVersions
+          && new.?failurePolicy == old.?failurePolicy
+          && new.?matchConditions == old.?matchConditions
+          && new.?matchPolicy == old.?matchPolicy
+          && new.?namespaceSelector == old.?namespaceSelector
+          && new.?objectSelector == old.?objectSelector
+          && new.?sideEffects == old.?sideEffects
+          && new.?timeoutSeconds == old.?timeoutSeconds
+          && new.clientConfig.?url == old.clientConfig.?url
+          && new.clientConfig.?service == old.clientConfig.?service
+          && (new.name == "custom-resources.gvkguard.io" || new.?rules == old.?rules)))
+    - message: gvkguard may have only custom API groups sent to it.
+      expression: >-
+        object.webhooks.all(webhook, webhook.name != "custom-resources.gvkguard.io" || !has(webhook.rules)
+          || webhook.rules.all(rule, rule.apiGroups.all(g, g.contains('.') && !(g in ["admissionregistration.k8s.io","apiextensions.k8s.io","apiregistration.k8s.io","auditregistration.k8s.io","authentication.k8s.io","authorization.k8s.io","certificates.k8s.io","coordination.k8s.io","discovery.k8s.io","events.k8s.io","flowcontrol.apiserver.k8s.io","internal.apiserver.k8s.io","lifecycle.k8s.io","networking.k8s.io","node.k8s.io","rbac.authorization.k8s.io","resource.k8s.io","scheduling.k8s.io","settings.k8s.io","storage.k8s.io","storagemigration.k8s.io"]))))
+---
+# Source: gvkguard/templates/policies.yaml
+# gvkguard may write one role, and this holds that role to `list` on custom groups.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: gvkguard-role
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  policyName: gvkguard-role
+  validationActions: [Deny]
+---
+# Source: gvkguard/templates/policies.yaml
+# gvkguard may write its caBundles and one list of custom groups, so it cannot have Secrets sent to it.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: gvkguard-webhooks
+  labels:
+    app.kubernetes.io/name: gvkguard
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  policyName: gvkguard-webhooks
+  validationActions: [Deny]
 ---
 # Source: gvkguard/templates/webhooks.yaml
 apiVersion: admissionregistration.k8s.io/v1
@@ -943,7 +1082,7 @@ webhooks:
         - key: kubernetes.io/metadata.name
           operator: NotIn
           values: ["gvkguard-system"]
-    timeoutSeconds: 5
+    timeoutSeconds: 10
     rules:
       - apiGroups: [""]
         apiVersions: [v1]
@@ -998,3 +1137,29 @@ webhooks:
           operator: NotIn
           values: ["kube-system","gvkguard-system"]
     timeoutSeconds: 5
+  # It denies nothing. It tells the CRD guard that a release's own objects are about to go.
+  - name: uninstalls.gvkguard.io
+    admissionReviewVersions: [v1]
+    failurePolicy: Ignore
+    sideEffects: NoneOnDryRun
+    clientConfig:
+      service:
+        name: gvkguard
+        namespace: "gvkguard-system"
+        path: /validate
+        port: 443
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["gvkguard-system"]
+    timeoutSeconds: 5
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [secrets, configmaps]
+        operations: [UPDATE]
+    objectSelector:
+      matchLabels:
+        owner: helm
+        status: uninstalling

@@ -12,7 +12,6 @@ replicas: 2
 config:
   mode: enforce
   # strictness: standard   # or cautious, or strict
-  # edition: 2             # with a number here, the checks of later releases only warn
 
 # How often one replica audits the cluster; "0" for never.
 auditInterval: 10m
@@ -63,9 +62,9 @@ networkPolicy:
   scrapers: []
 
 rbac:
-  # What the audit and the guards may get and list.
+  # What the audit and the guards may read. A change to a CRD that may lose objects which they cannot read is denied.
   #   knownKinds: the kinds that have rules, and the groups of the operators that gvkguard knows.
-  #   installedCrds: those, and the group of each CRD that the cluster has when Helm installs or upgrades this chart.
+  #   installedCrds: those, and the group of each CRD. Before Kubernetes 1.30, only of those that exist when Helm runs.
   #   everything: every kind. RBAC cannot leave one out, so this one alone includes Secrets, pods/exec and nodes/proxy.
   read: installedCrds
   # More kinds for the audit and the CRD guard to read, such as {apiGroups: [example.org], resources: ["*"]}.

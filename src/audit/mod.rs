@@ -1,5 +1,6 @@
 //! The audit: every standing fault in a live cluster. `gvkguard audit` and `serve` both run it.
 
+mod stored;
 mod traces;
 
 use crate::{
@@ -10,6 +11,7 @@ use crate::{
     references::Holder,
     report::{Entry, Gap, output::Report},
 };
+pub use stored::StoredObjects;
 pub use traces::TraceSearch;
 
 /// With `planned`, each holder is judged against that, and what is new in it is marked. Each

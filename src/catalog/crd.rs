@@ -9,7 +9,7 @@ use crate::{
         release::{Numbers, release_numbers},
         version,
     },
-    document::{Node, Type},
+    document::{Node, Type, Value},
 };
 
 /// The API of CRDs themselves.
@@ -18,6 +18,9 @@ pub const CRD: Api<&str> = Api {
     version: "v1",
     kind: "CustomResourceDefinition",
 };
+
+/// The annotation with which somebody confirms one change to a CRD.
+pub const CONFIRM: &str = "gvkguard.io/confirm";
 
 /// Starts of label and annotation keys that mark an object as the platform's, which would undo any change to it.
 const PROVIDER_MARKS: [&str; 7] = [
@@ -35,6 +38,12 @@ const PROVIDER_FIELD_MANAGERS: [&str; 3] =
 /// What only the CRD tells of a kind, and discovery does not.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Crd {
+    /// Empty unless it was read from a cluster.
+    pub uid: String,
+    /// It counts the changes of the CRD's `spec`.
+    pub generation: i64,
+    /// The value of its annotation [`CONFIRM`].
+    pub confirmation: String,
     pub storage_version: String,
     pub stored_versions: Vec<String>,
     /// Why the API server will not serve it, in the server's words.
@@ -120,6 +129,12 @@ impl Kind {
             unlistable: false,
             versions: versions(spec, detail, prunes(root)),
             crd: Some(Crd {
+                uid: root.text_at(&["metadata", "uid"]).into(),
+                generation: match root.at(&["metadata", "generation"]).map(Node::value) {
+                    Some(Value::Integer(generation)) => generation,
+                    _ => 0,
+                },
+                confirmation: root.text_at(&["metadata", "annotations", CONFIRM]).into(),
                 storage_version: storage_version(spec).unwrap_or_default().into(),
                 stored_versions: root
                     .texts_at(&["status", "storedVersions"])
@@ -145,6 +160,7 @@ fn name_at(node: Node<'_>, keys: &[&str]) -> Option<String> {
 }
 
 fn versions(spec: Node<'_>, detail: Detail, prunes: bool) -> Vec<Version> {
+    let keeps_all = spec.is_true_at(&["preserveUnknownFields"]);
     let mut versions = Vec::new();
     for node in spec.children_at(&["versions"]) {
         let schema = node
@@ -156,9 +172,11 @@ fn versions(spec: Node<'_>, detail: Detail, prunes: bool) -> Vec<Version> {
             scale: node.at(&["subresources", "scale"]).is_some(),
             deprecated: node.is_true_at(&["deprecated"]),
             defaults: schema.and_then(Defaults::from_schema),
-            fields: schema
-                .filter(|_| prunes)
-                .map(|schema| Arc::new(Fields::of(&schema))),
+            fields: match schema {
+                _ if detail == Detail::Schemas && keeps_all => Some(Arc::new(Fields::open())),
+                Some(schema) if prunes => Some(Arc::new(Fields::of(&schema))),
+                _ => None,
+            },
         });
     }
 

@@ -1,5 +1,6 @@
 //! What a cluster serves, kind by kind.
 
+mod change;
 mod crd;
 mod defaults;
 pub mod fields;
@@ -17,11 +18,12 @@ use crate::{
     api::{ANY_GROUP, Api, split_api_version, version},
     document::{Document, Node},
 };
-pub use crd::{CRD, Crd, Detail, HelmOwner, Manager, ReleaseLead, ServiceName};
+pub use change::{Census, CrdChange, Owner, Population, Reading};
+pub use crd::{CONFIRM, CRD, Crd, Detail, HelmOwner, Manager, ReleaseLead, ServiceName};
 pub use defaults::Defaults;
 use fields::Fields;
 use index::{Index, identity};
-pub use transition::{Census, CrdChange, Population, Transition};
+pub use transition::Transition;
 
 /// One version of a kind.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -97,6 +99,16 @@ impl Kind {
             .filter(|_| self.has_conversion_webhook())
     }
 
+    /// The uid of its CRD. Empty unless that was read from a cluster.
+    pub fn uid(&self) -> &str {
+        self.crd.as_ref().map_or("", |crd| &crd.uid)
+    }
+
+    /// The Helm release whose manifest has its CRD.
+    pub fn helm_owner(&self) -> Option<&HelmOwner> {
+        self.crd.as_ref()?.helm_owner.as_ref()
+    }
+
     /// The name of the Helm release that its CRD belongs to, or else empty.
     pub fn helm_release(&self) -> &str {
         match &self.crd {
@@ -119,15 +131,6 @@ impl Kind {
             .find(|known| known.name == version)?
             .fields
             .as_deref()
-    }
-
-    /// The fields that an object of another version must fit when it is next written. None if a
-    /// webhook converts it, which may move them.
-    pub fn fields_for_storing(&self, version: &str) -> Option<&Fields> {
-        if self.has_conversion_webhook() || version == self.storage_version() {
-            return None;
-        }
-        self.fields(self.storage_version())
     }
 
     /// The paths that this CRD keeps and `other` would drop, in any version that both have.

@@ -11,11 +11,11 @@ use super::{
 };
 use crate::{
     api::Reason,
-    audit::{TraceSearch, audit},
-    catalog::{Catalog, CrdChange, Detail, Kind, ServiceName, history},
+    audit::{StoredObjects, TraceSearch, audit},
+    catalog::{CRD, Catalog, CrdChange, Detail, Kind, ServiceName, Transition, history},
     clock::today,
     cluster::{Cluster, holders::Listing, mirror::Mirror},
-    judge::{Circumstances, Config, Judge, Novelty, Outlook, Question},
+    judge::{Circumstances, Config, Judge, Judgement, Novelty, Outlook, Question, Stage},
     report::{Entry, ReleaseKey, TraceName, output::Report, text},
     sources::{bundle::Bundle, files},
 };
@@ -84,6 +84,7 @@ impl Audit {
         let planned = self.planned(&view.catalog, &new_crds);
         let circumstances = Circumstances {
             today: today(),
+            stage: Stage::Audit,
             ..Circumstances::default()
         };
         let judge = Judge {
@@ -103,10 +104,10 @@ impl Audit {
         .await;
         search.finish(listing, &mut report).await;
 
+        judge_new_crds(bundle, listing, judge, &mut report).await;
         if planned.is_some() {
             report.notes.push(sum_of_change(&report));
         }
-        judge_new_crds(bundle, listing, judge, &mut report).await;
         Ok(report)
     }
 
@@ -121,7 +122,7 @@ impl Audit {
     }
 }
 
-/// Adds what is wrong with the new CRDs themselves.
+/// Adds what is wrong with the new CRDs themselves, and what they do to their stored objects.
 async fn judge_new_crds(
     bundle: &Bundle<'_>,
     listing: Listing<'_>,
@@ -137,23 +138,34 @@ async fn judge_new_crds(
         .filter_map(|crd| new_service(crd, catalog, bundle))
         .collect();
     let missing = cluster.missing_services(services, &mut report.notes).await;
-    for crd in &crds {
-        let is_listed = listing.namespace.is_empty()
-            && report.gaps.iter().all(|gap| gap.what != crd.resource());
-        let change = change_by(crd, is_listed, catalog, cluster).await;
-        let mut questions = Vec::from_iter(change.as_ref().map(Question::CrdChange));
-        if new_service(crd, catalog, bundle).is_some_and(|service| missing.contains(service)) {
-            questions.push(Question::MissingService(crd));
-        }
-        for judgement in questions
-            .into_iter()
-            .flat_map(|question| judge.ask(question))
-        {
-            report.entries.push(Entry {
-                novelty: Some(Novelty::New),
-                ..Entry::of(&judgement)
-            });
-        }
+    let mut changes = Vec::new();
+    for mut change in crds
+        .iter()
+        .filter_map(|crd| CrdChange::by_applying(crd, catalog))
+    {
+        change.population = cluster.population_for(&change).await;
+        changes.push(change);
+    }
+    let mut add = |judgement: &Judgement<'_>| {
+        report.entries.push(Entry {
+            novelty: Some(Novelty::New),
+            ..Entry::of(judgement)
+        })
+    };
+
+    // The audit has found the old writers already, so the transition is to take no version away.
+    let mut transition = Transition::new(catalog, None, changes);
+    let stored = StoredObjects {
+        namespace: listing.namespace,
+        ..StoredObjects::of(cluster)
+    };
+    stored.judge(judge, &mut transition, None, &mut add).await;
+    let without_service = crds.iter().filter(|crd| {
+        new_service(crd, catalog, bundle).is_some_and(|service| missing.contains(service))
+    });
+    let questions = transition.changes.iter().map(Question::CrdChange);
+    for question in questions.chain(without_service.map(|crd| Question::MissingService(crd))) {
+        judge.ask(question).for_each(|judgement| add(&judgement));
     }
 }
 
@@ -167,6 +179,7 @@ fn sum_of_change(report: &Report) -> String {
             Some(TraceName::Record { release, .. }) => {
                 releases.insert(release);
             }
+            _ if entry.holder.kind == CRD.kind => {}
             _ if entry.reason == Reason::FieldInUse => values += 1,
             _ => references += 1,
         }
@@ -189,19 +202,6 @@ fn sum_of_change(report: &Report) -> String {
         );
     }
     note
-}
-
-/// What applying a CRD changes, if the cluster has it. `is_listed` if all its objects were judged.
-async fn change_by(
-    crd: &Arc<Kind>,
-    is_listed: bool,
-    catalog: &Catalog,
-    cluster: &Cluster,
-) -> Option<CrdChange> {
-    let mut change = CrdChange::by_applying(crd, catalog)?;
-    change.population = cluster.population_for(&change).await;
-    change.census.is_whole = is_listed;
-    Some(change)
 }
 
 /// The CRD's conversion Service, unless the same files bring it or the audit has looked for it.

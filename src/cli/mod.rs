@@ -19,6 +19,7 @@ use std::{io::Write, path::Path, process::ExitCode};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::{
+    judge::DEFAULT_EXEMPTIONS,
     knowledge::{RuleFile, images::OperatorFile},
     report::{operators_page, rules_page, text},
 };
@@ -60,7 +61,7 @@ enum Command {
     /// Print what the cluster serves, as a file for `check --snapshot`
     #[command(after_help = "Example:\n  gvkguard snapshot --context prod > clusters/prod.json")]
     Snapshot,
-    /// Print all built-in rules and the table of operators, as Markdown
+    /// Print all built-in rules, the table of operators and the default exemptions, as Markdown
     Rules,
     /// Print the completion script for a shell
     #[command(after_help = "Example:\n  source <(gvkguard completions bash)")]
@@ -137,7 +138,12 @@ async fn run(Arguments { command, options }: Arguments) -> anyhow::Result<u8> {
             let rules = rules_page::render(&RuleFile::built_in().map_err(anyhow::Error::msg)?);
             let operators =
                 operators_page::render(OperatorFile::built_in().map_err(anyhow::Error::msg)?);
-            output::to_stdout(|out| write!(out, "{rules}\n{operators}"))?;
+            output::to_stdout(|out| {
+                write!(
+                    out,
+                    "{rules}\n{operators}\n# Default exemptions\n\n```yaml\n{DEFAULT_EXEMPTIONS}```\n"
+                )
+            })?;
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -2,14 +2,15 @@
 
 use std::{
     collections::HashSet,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
 use crate::{
     catalog::history,
     cluster::Connection,
-    finding::{Edition, known_edition},
     judge::{Config, Mode, Strictness},
+    report::text,
     sources::files,
 };
 
@@ -22,9 +23,9 @@ pub struct GlobalOptions {
     /// How strong the evidence for a denial must be, in place of the config file's
     #[arg(long, global = true, value_enum, value_name = "LEVEL")]
     strictness: Option<StrictnessValue>,
-    /// Let the checks that came after this edition only warn, in place of the config file's
-    #[arg(long, global = true, value_name = "N", value_parser = parse_edition)]
-    edition: Option<Edition>,
+    /// The strictest mode for writes to kube-system, unless that namespace has a mode label [default: warn]
+    #[arg(long, global = true, value_enum, value_name = "MODE")]
+    kube_system_mode: Option<ModeValue>,
     /// The kubeconfig file [default: $KUBECONFIG, then ~/.kube/config, then the pod's service account]
     #[arg(long, global = true, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
@@ -47,7 +48,13 @@ impl GlobalOptions {
     /// As [`Self::config`], for a file that was found.
     pub fn config_in(&self, file: Option<&Path>) -> anyhow::Result<Config> {
         match file {
-            Some(file) => self.config_from(file, &files::read_text(file)?),
+            Some(file) => {
+                let config = self.config_from(file, &files::read_text(file)?)?;
+                for notice in &config.notices {
+                    let _ = writeln!(io::stderr(), "note: {}", text::escape(notice));
+                }
+                Ok(config)
+            }
             None => Ok(self.with_flags(Config::standard().map_err(anyhow::Error::msg)?)),
         }
     }
@@ -63,8 +70,9 @@ impl GlobalOptions {
         if let Some(strictness) = self.strictness {
             config.policy.strictness = strictness.into();
         }
-        if let Some(edition) = self.edition {
-            config.policy.edition = edition;
+        if let Some(mode) = self.kube_system_mode {
+            let limits = &mut config.policy.namespace_limits;
+            limits.insert("kube-system".into(), mode.into());
         }
         config
     }
@@ -142,8 +150,4 @@ impl From<StrictnessValue> for Strictness {
             StrictnessValue::Strict => Self::Strict,
         }
     }
-}
-
-fn parse_edition(text: &str) -> Result<Edition, String> {
-    known_edition(text.parse().map_err(|_| "an edition is a number")?)
 }

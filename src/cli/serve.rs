@@ -38,9 +38,6 @@ pub struct Serve {
     /// The mode of all guards, in place of the config file's
     #[arg(long, value_enum)]
     mode: Option<ModeValue>,
-    /// The strictest mode for writes to kube-system, unless that namespace has a mode label
-    #[arg(long, value_enum, value_name = "MODE", default_value = "warn")]
-    kube_system_mode: ModeValue,
     /// A namespace that the webhooks leave out, so that a Helm release's objects there are left out too; may be repeated
     #[arg(long, value_name = "NS")]
     unguarded_namespace: Vec<String>,
@@ -89,9 +86,9 @@ impl Serve {
         if let Some(mode) = self.mode {
             policy.set_all_modes(mode.into());
         }
-        policy
-            .namespace_limits
-            .insert("kube-system".into(), self.kube_system_mode.into());
+        for notice in &config.notices {
+            tracing::warn!("{notice}");
+        }
         for namespace in &self.unguarded_namespace {
             policy.namespace_limits.insert(namespace.clone(), Mode::Off);
         }
@@ -112,8 +109,8 @@ impl Serve {
     /// Serves until a signal comes.
     pub async fn run(self, options: GlobalOptions) -> anyhow::Result<()> {
         let connection = options.connection()?;
-        let (config, config_file) = self.config(options)?;
         log_as_json(self.log_level);
+        let (config, config_file) = self.config(options)?;
         let live = match &self.snapshot {
             Some(file) => Live::fixed(read_snapshot(file)?.into_view()),
             None => Live::of(connection.require().await?),

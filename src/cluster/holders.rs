@@ -37,8 +37,6 @@ impl Progress for () {
 /// Which kinds are listed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reach {
-    /// Only those in [`Listing::first`].
-    First,
     /// Those that the webhook judges.
     Holders,
     /// The metadata of all others too, for their owners.
@@ -54,8 +52,6 @@ pub struct Listing<'a> {
     /// Empty for all namespaces, and for objects outside any.
     pub namespace: &'a str,
     pub reach: Reach,
-    /// The kinds that matter most.
-    pub first: &'a [&'a Kind],
     pub deadline: Option<Instant>,
     /// Until then one kind is read at a time, with a rest after each.
     pub paced_until: Option<Instant>,
@@ -88,7 +84,6 @@ impl<'a> Listing<'a> {
             rules,
             namespace: "",
             reach: Reach::Holders,
-            first: &[],
             deadline: None,
             paced_until: None,
             progress: &(),
@@ -116,18 +111,8 @@ impl<'a> Listing<'a> {
         })
     }
 
-    fn is_first(self, kind: &Kind) -> bool {
-        self.first
-            .iter()
-            .any(|first| first.at("").is_same_kind(kind.at("")))
-    }
-
     fn wants(self, kind: &Kind) -> bool {
-        let is_reached = match self.reach {
-            Reach::First => self.is_first(kind),
-            Reach::Holders => self.is_first(kind) || self.rules.is_holder(kind.at("")),
-            Reach::EveryKind => true,
-        };
+        let is_reached = self.reach == Reach::EveryKind || self.rules.is_holder(kind.at(""));
         is_reached
             && (kind.namespaced || self.namespace.is_empty())
             && !kind.unlistable
@@ -140,7 +125,6 @@ impl<'a> Listing<'a> {
         let mut kinds: Vec<&Kind> = all.filter(|kind| self.wants(kind)).collect();
         kinds.sort_by_key(|kind| {
             (
-                !self.is_first(kind),
                 !is_workload(kind.at("")),
                 !self.rules.has_rules_for(kind.at("")),
             )
@@ -166,10 +150,7 @@ impl<'a> Listing<'a> {
 
     /// All that this listing has not seen, sorted.
     pub fn gaps(self, unread: &[Unread<'_>]) -> Vec<Gap> {
-        let mut gaps = Vec::new();
-        if self.reach != Reach::First {
-            gaps = Gap::in_catalog(self.catalog);
-        }
+        let mut gaps = Gap::in_catalog(self.catalog);
         gaps.extend(unread.iter().map(Unread::gap));
         gaps.sort();
         gaps.dedup();
@@ -181,29 +162,62 @@ impl<'a> Listing<'a> {
         kind: &'a Kind,
         visit: &Mutex<impl FnMut(Holder<'_>) + Send>,
     ) -> Option<Unread<'a>> {
-        let api = kind.at(kind.version_to_list()?);
+        let depth = if self.rules.is_holder(kind.at("")) {
+            Depth::Object
+        } else {
+            Depth::Metadata
+        };
+        let listing = self
+            .cluster
+            .visit_kind(kind, self.namespace, depth, |holder| {
+                visit.lock().unwrap_or_else(PoisonError::into_inner)(holder);
+            });
+        let result = until(self.deadline, listing).await;
+        self.progress.advance();
+        result.err().map(|error| Unread { kind, error })
+    }
+}
+
+/// How much of each object is read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    Metadata,
+    Object,
+    /// Also which field manager owns which field.
+    FieldSets,
+}
+
+impl Cluster {
+    /// Hands over the objects of one kind. One that serves no version, or has gone meanwhile, has none.
+    pub async fn visit_kind(
+        &self,
+        kind: &Kind,
+        namespace: &str,
+        depth: Depth,
+        mut visit: impl FnMut(Holder<'_>),
+    ) -> Result<(), ApiError> {
+        let Some(version) = kind.version_to_list() else {
+            return Ok(());
+        };
         let options = ListOptions {
-            metadata_only: !self.rules.is_holder(api),
+            metadata_only: depth == Depth::Metadata,
+            with_field_sets: depth == Depth::FieldSets,
             page_size: PAGE_SIZE,
             ..ListOptions::default()
         };
-        let collection = Collection::of(kind, api.version, self.namespace);
-        let listing = self.cluster.list(&collection, options, |root| {
-            let mut visit = visit.lock().unwrap_or_else(PoisonError::into_inner);
-            visit(Holder { api, root });
-        });
-        let result = until(self.deadline, listing).await;
-        self.progress.advance();
-        match result {
-            // A kind that has gone meanwhile holds nothing.
-            Err(error) if !error.is(StatusCode::NOT_FOUND) => Some(Unread { kind, error }),
-            _ => None,
+        let (api, collection) = (kind.at(version), Collection::of(kind, version, namespace));
+        match self
+            .list(&collection, options, |root| visit(Holder { api, root }))
+            .await
+        {
+            Err(error) if !error.is(StatusCode::NOT_FOUND) => Err(error),
+            _ => Ok(()),
         }
     }
 }
 
 /// Gives a read up at the deadline, and does not begin one after it.
-pub(super) async fn until<T>(
+pub async fn until<T>(
     deadline: Option<Instant>,
     read: impl Future<Output = Result<T, ApiError>>,
 ) -> Result<T, ApiError> {

@@ -28,6 +28,8 @@ const MAX_RESTARTS: u32 = 3;
 #[derive(Clone, Copy, Default)]
 pub(super) struct ListOptions<'a> {
     pub metadata_only: bool,
+    /// Whether `managedFields` are read whole.
+    pub with_field_sets: bool,
     /// Zero for a single page.
     pub page_size: u32,
     pub first_page_only: bool,
@@ -37,7 +39,17 @@ pub(super) struct ListOptions<'a> {
     pub field_selector: &'a str,
 }
 
+type Parser = fn(&str) -> Result<Document, json::Error>;
+
 impl ListOptions<'_> {
+    fn parser(self) -> Parser {
+        if self.with_field_sets {
+            json::parse_with_field_sets
+        } else {
+            json::parse
+        }
+    }
+
     fn request(self, collection: &Collection, token: &str) -> Result<Request<Vec<u8>>, ApiError> {
         let mut parameters = if self.from_cache {
             ListParams::default().match_any()
@@ -124,7 +136,7 @@ impl Cluster {
                 }
                 response => response?,
             };
-            let page = read_page(response.into_body(), |object| {
+            let page = read_page(response.into_body(), options.parser(), |object| {
                 if bookmark.advance_to(object) {
                     visit(object);
                 }
@@ -135,6 +147,30 @@ impl Cluster {
             if token.is_empty() || options.first_page_only {
                 return Ok(first_version.unwrap_or_default());
             }
+        }
+    }
+
+    /// One object, for an account that may list its kind but not get it.
+    pub(super) async fn list_one(
+        &self,
+        collection: &Collection,
+        name: &str,
+    ) -> Result<Option<Document>, ApiError> {
+        let escaped = name
+            .replace('\\', r"\\")
+            .replace(',', r"\,")
+            .replace('=', r"\=");
+        let options = ListOptions {
+            field_selector: &format!("metadata.name={escaped}"),
+            ..ListOptions::default()
+        };
+        let mut found = None;
+        match self
+            .list(collection, options, |object| found = object.to_document())
+            .await
+        {
+            Err(error) if !error.is(StatusCode::NOT_FOUND) => Err(error),
+            _ => Ok(found),
         }
     }
 
@@ -151,7 +187,7 @@ impl Cluster {
         };
         let response = self.send(options.request(collection, "")?).await?;
         let mut count = 0;
-        let page = read_page(response.into_body(), |_| count += 1);
+        let page = read_page(response.into_body(), options.parser(), |_| count += 1);
         let end = timeout(BODY_TIMEOUT, page).await??;
 
         let remaining = match end.continue_.as_deref() {
@@ -169,7 +205,11 @@ impl Cluster {
 }
 
 /// A page can be hundreds of megabytes, and serde_json streams only from a blocking reader, so that runs on a thread.
-async fn read_page(body: Body, mut visit: impl FnMut(Node<'_>)) -> Result<ListMeta, ApiError> {
+async fn read_page(
+    body: Body,
+    parser: Parser,
+    mut visit: impl FnMut(Node<'_>),
+) -> Result<ListMeta, ApiError> {
     let abandoned = CancellationToken::new();
     let _free_the_thread = abandoned.clone().drop_guard();
     let bytes = body
@@ -180,7 +220,7 @@ async fn read_page(body: Body, mut visit: impl FnMut(Node<'_>)) -> Result<ListMe
     let (sender, mut objects) = mpsc::channel(2);
     let parsing = tokio::task::spawn_blocking(move || {
         let mut page = serde_json::Deserializer::from_reader(reader);
-        let end = Page(&sender).deserialize(&mut page)?;
+        let end = Page(&sender, parser).deserialize(&mut page)?;
         page.end().map(|()| end)
     });
     while let Some(object) = objects.recv().await {
@@ -191,7 +231,7 @@ async fn read_page(body: Body, mut visit: impl FnMut(Node<'_>)) -> Result<ListMe
 
 /// Sends each item on as soon as it is read.
 #[derive(Clone, Copy)]
-struct Page<'a>(&'a mpsc::Sender<Document>);
+struct Page<'a>(&'a mpsc::Sender<Document>, Parser);
 
 impl<'de> DeserializeSeed<'de> for Page<'_> {
     type Value = ListMeta;
@@ -213,7 +253,7 @@ impl<'de> Visitor<'de> for Page<'_> {
         while let Some(key) = entries.next_key::<String>()? {
             match key.as_str() {
                 "metadata" => end = entries.next_value()?,
-                "items" => entries.next_value_seed(Items(self.0))?,
+                "items" => entries.next_value_seed(Items(self.0, self.1))?,
                 _ => drop(entries.next_value::<IgnoredAny>()?),
             }
         }
@@ -221,7 +261,7 @@ impl<'de> Visitor<'de> for Page<'_> {
     }
 }
 
-struct Items<'a>(&'a mpsc::Sender<Document>);
+struct Items<'a>(&'a mpsc::Sender<Document>, Parser);
 
 impl<'de> DeserializeSeed<'de> for Items<'_> {
     type Value = ();
@@ -244,7 +284,7 @@ impl<'de> Visitor<'de> for Items<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
         while let Some(text) = items.next_element::<Box<RawValue>>()? {
-            let object = json::parse(text.get()).map_err(de::Error::custom)?;
+            let object = self.1(text.get()).map_err(de::Error::custom)?;
             self.0.blocking_send(object).map_err(de::Error::custom)?;
         }
         Ok(())
@@ -261,7 +301,7 @@ mod tests {
     async fn names_in(page: &str) -> Result<(Vec<String>, ListMeta), ApiError> {
         let mut names = Vec::new();
         let body = Body::from(page.as_bytes().to_vec());
-        let end = read_page(body, |object| names.push(storage_key(object))).await?;
+        let end = read_page(body, json::parse, |object| names.push(storage_key(object))).await?;
         Ok((names, end))
     }
 

@@ -13,8 +13,9 @@ use tokio::{
 };
 
 use super::{
-    Cluster,
-    mirror::{Mirror, Scope},
+    ApiError, Cluster,
+    holders::until,
+    mirror::{Mirror, Scope, crds},
     schemas::Schemas,
     watch::jittered,
 };
@@ -97,6 +98,20 @@ impl Live {
             Some(mirror) => self.schemas.read(names, mirror, deadline).await,
             None => Vec::new(),
         }
+    }
+
+    /// Whether the cluster has a CRD with this name and uid. A snapshot has none.
+    pub async fn has_crd(&self, kind: &Kind, deadline: Instant) -> Result<bool, ApiError> {
+        let Some(mirror) = &self.mirror else {
+            return Ok(false);
+        };
+        let (name, view) = (kind.resource(), self.view.load_full());
+        let known = view.as_ref().and_then(|view| view.catalog.resource(&name));
+        if known.is_some_and(|known| !known.uid().is_empty() && known.uid() == kind.uid()) {
+            return Ok(true);
+        }
+        let live = until(Some(deadline), mirror.cluster.get_object(&crds(), &name)).await?;
+        Ok(live.is_some_and(|live| live.root().text_at(&["metadata", "uid"]) == kind.uid()))
     }
 
     /// For the metrics.

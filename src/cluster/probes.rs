@@ -12,7 +12,7 @@ use super::{
     list::ListOptions,
 };
 use crate::{
-    catalog::{CrdChange, Kind, Population, ServiceName},
+    catalog::{Catalog, CrdChange, Kind, Owner, Population, ServiceName},
     report::Gap,
 };
 
@@ -49,12 +49,31 @@ impl Cluster {
         }
     }
 
-    /// The same, but only looked up if the change could cost an object or a field of one.
+    /// The same, but only looked up if the change drops a stored version.
     pub async fn population_for(&self, change: &CrdChange) -> Population {
-        if change.dropped_stored_versions().next().is_none() && change.dropped_fields().is_empty() {
+        if change.dropped_stored_versions().next().is_none() {
             return Population::Unknown;
         }
         self.population_of(&change.before).await
+    }
+
+    /// Whether each owner is gone, or is being deleted.
+    pub async fn are_gone(&self, owners: &[Owner], catalog: &Catalog) -> Result<bool, ApiError> {
+        for owner in owners {
+            // An owner whose kind has gone is gone too.
+            let Some(kind) = catalog.kinds(&owner.api.group, &owner.api.kind).first() else {
+                continue;
+            };
+            let collection = Collection::of(kind, kind.version_to_list().unwrap_or_default(), "");
+            let live = self.list_one(&collection, &owner.name).await?;
+            let metadata = live.as_ref().and_then(|live| live.root().get("metadata"));
+            if metadata.is_some_and(|it| {
+                it.text_at(&["uid"]) == owner.uid && it.get("deletionTimestamp").is_none()
+            }) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Those of the Services that are known not to exist. One that cannot be read gets a note, not a

@@ -63,8 +63,7 @@ impl Destination<'_> {
         );
         until(
             self.deadline,
-            self.cluster
-                .get_object(&collection, holder.metadata("name")),
+            self.cluster.list_one(&collection, holder.metadata("name")),
         )
         .await
     }
@@ -115,11 +114,6 @@ impl Destination<'_> {
             release
                 .populations
                 .insert(change.before.resource(), population);
-        }
-        for kind in release.crds_to_delete(self.catalog) {
-            let reading = async { Ok(self.cluster.population_of(kind).await) };
-            let population = until(self.deadline, reading).await.unwrap_or_default();
-            release.populations.insert(kind.resource(), population);
         }
     }
 }

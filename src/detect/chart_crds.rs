@@ -3,14 +3,14 @@
 
 use std::cell::LazyCell;
 
+use super::data_loss;
 use crate::{
     api::{Api, version},
-    catalog::{Catalog, Kind, Population},
+    catalog::{Catalog, CrdChange, Kind},
     finding::{
-        CrdFault, Evidence, FIRST_EDITION, Fault, Finding, Impact, MissingVersion, NewFields,
-        SECOND_EDITION, remedy::ChartFile,
+        CrdFault, Evidence, Fault, Finding, Impact, MissingVersion, NewFields, remedy::ChartFile,
     },
-    helm::{Deployer, Release, Store},
+    helm::{Deployer, Release},
     knowledge::{
         RuleSet,
         images::{Program, Testimony},
@@ -107,31 +107,29 @@ fn weigh<'a>(
     let (rights, group, plural) = (&release.rights, &in_chart.group, &in_chart.plural);
     let is_stored = version == in_chart.storage_version();
     let is_left_behind = is_stored && in_cluster.is_some() && rights.mention(group, plural);
-    let is_watched =
-        is_stored && rights.allow("list", group, plural) && rights.allow("watch", group, plural);
+    // Many programs watch a kind only if it is there, but one that reconciles it seldom does without.
+    let is_reconciled = is_stored && rights.reconcile(group, plural);
     // Nobody has said that these CRDs are kept elsewhere, and one line in the HelmRelease mends it.
     let is_forgotten = release.deployer == Deployer::FluxByDefault
         && in_cluster.is_some_and(|kind| version::is_newer_than_all(version, kind.served_names()));
 
+    let is_watched = is_stored && rights.allow("watch", group, plural);
+
     let (evidence, impact) = match testimony {
         Testimony::Needed => (Evidence::Confirmed, Impact::Breaks),
-        Testimony::Silent if is_left_behind || is_watched || is_forgotten => {
+        Testimony::Silent if !runs_a_program(release) => (Evidence::Inferred, Impact::Advisory),
+        Testimony::Silent if is_left_behind || is_reconciled || is_forgotten => {
             (Evidence::Inferred, Impact::Breaks)
         }
+        Testimony::Silent if is_watched => (Evidence::Doubtful, Impact::Breaks),
         Testimony::Silent | Testimony::NotNeeded => (Evidence::Inferred, Impact::Advisory),
     };
-    // The first edition read no record from a ConfigMap.
-    let is_first = is_left_behind && release.store == Store::Secret;
-    let edition = if is_first {
-        FIRST_EDITION
-    } else {
-        SECOND_EDITION
-    };
-    Finding {
-        evidence,
-        edition,
-        ..Finding::new(Fault::MissingVersion(missing), impact, catalog)
-    }
+    Finding::new(Fault::MissingVersion(missing), impact, catalog).with_evidence(evidence)
+}
+
+/// Under Flux, a chart of CRDs alone stands for the program of another HelmRelease.
+fn runs_a_program(release: &Release) -> bool {
+    release.workloads().next().is_some() || release.deployer == Deployer::FluxByDefault
 }
 
 /// One finding for all the fields that the chart's `crds/` has and the cluster's CRDs lack.
@@ -166,41 +164,32 @@ pub fn new_fields<'a>(release: &'a Release, catalog: &'a Catalog) -> Option<Find
         .files
         .iter()
         .any(|file| ChartFile::new(file, release, catalog).hazard.is_some());
-    let impact = if has_hazard {
+    let impact = if has_hazard || !runs_a_program(release) {
         Impact::Advisory
     } else {
         Impact::Breaks
     };
-    Some(Finding::of_second_edition(
-        Fault::NewFields(new),
-        Evidence::Doubtful,
-        impact,
-        catalog,
-    ))
+    Some(Finding::new(Fault::NewFields(new), impact, catalog).with_evidence(Evidence::Doubtful))
 }
 
-/// The CRDs that Helm would delete, but for those that have no objects and that no known program of
-/// the release needs.
-pub fn deletions<'a>(
+/// The CRDs that Helm would delete, though a known program of the release needs them. One that would
+/// lose objects has a finding for that.
+pub fn needed_deletions<'a>(
     release: &'a Release,
+    changes: &'a [CrdChange],
     rules: &RuleSet,
     catalog: &'a Catalog,
 ) -> Vec<Finding<'a>> {
     let programs = LazyCell::new(|| programs_of(release, rules));
     let mut findings = Vec::new();
-    for kind in release.crds_to_delete(catalog) {
-        let population = release.population(kind);
+    for change in changes.iter().filter(|change| change.after.is_none()) {
+        let kind = &change.before;
         let is_needed = kind
             .served_names()
             .any(|version| testimony(&programs, kind.at(version)) == Testimony::Needed);
-        if population != Population::Empty || is_needed {
-            let fault = Fault::Crd(kind, "", CrdFault::LeavesRelease(population));
-            findings.push(Finding::of_second_edition(
-                fault,
-                Evidence::Confirmed,
-                Impact::Breaks,
-                catalog,
-            ));
+        if is_needed && data_loss::of_census(change, catalog).is_none() {
+            let fault = Fault::Crd(kind, "", CrdFault::LeavesRelease);
+            findings.push(Finding::new(fault, Impact::Breaks, catalog));
         }
     }
     findings

@@ -1,7 +1,7 @@
 //! Finds the faults of CRDs themselves: as they stand, and in a change to one.
 
 use crate::{
-    catalog::{Catalog, CrdChange, Kind, Population},
+    catalog::{Catalog, CrdChange, Kind},
     document::Node,
     finding::{CrdFault, Evidence, Fault, Finding, Impact},
     references::Holder,
@@ -27,12 +27,7 @@ pub fn refusals<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Vec<Finding<
     let mut findings = Vec::new();
     for (version, fault) in faults {
         let fault = Fault::Crd(&change.before, version, fault);
-        findings.push(Finding::of_second_edition(
-            fault,
-            Evidence::Confirmed,
-            Impact::Refused,
-            catalog,
-        ));
+        findings.push(Finding::new(fault, Impact::Refused, catalog));
     }
     findings
 }
@@ -54,13 +49,16 @@ fn changed_fixed_fields(change: &CrdChange) -> Vec<&'static str> {
     fields
 }
 
-/// The versions that the change takes away, for where nobody looks at who uses them.
-pub fn losses<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Vec<Finding<'a>> {
+/// The versions that an update takes away, for where nobody looks at who uses them.
+pub fn lost_versions<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Vec<Finding<'a>> {
     let mut findings = Vec::new();
     for version in change.lost_versions() {
-        if change
-            .dropped_stored_versions()
-            .all(|refused| refused != version)
+        // The loss of the newest version is a downgrade, and is told as one.
+        if change.after.is_some()
+            && change.lost_newest_version() != Some(version)
+            && change
+                .dropped_stored_versions()
+                .all(|refused| refused != version)
         {
             let fault = Fault::Crd(&change.before, version, CrdFault::DropsServedVersion);
             findings.push(Finding::new(fault, Impact::Advisory, catalog));
@@ -69,50 +67,28 @@ pub fn losses<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Vec<Finding<'a
     findings
 }
 
-/// A change that takes the newest version away.
-pub fn lost_newest_version<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Option<Finding<'a>> {
-    let fault = Fault::Crd(
-        &change.before,
-        change.lost_newest_version()?,
-        CrdFault::DropsNewestVersion,
-    );
-    Some(Finding::of_second_edition(
-        fault,
-        Evidence::Doubtful,
-        Impact::Breaks,
-        catalog,
-    ))
-}
+/// The clearest sign, if there is one, that an update puts an older CRD over a newer one.
+pub fn downgrade<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Option<Finding<'a>> {
+    /// An ordinary upgrade retires fewer.
+    const MANY_FIELDS: usize = 5;
 
-/// What else a change may cost, whoever refers to the kind.
-pub fn risks<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Vec<Finding<'a>> {
-    let mut risks = Vec::new();
-    match &change.after {
-        None if change.census.objects > 0 => {
-            risks.push((CrdFault::DeletesObjects(change.census), Impact::Breaks))
-        }
-        None => {}
-        Some(after) => {
-            if let Some(lead) = change.before.release_lead_over(after) {
-                risks.push((CrdFault::LowersRelease(lead), Impact::Breaks));
-            }
-            let may_be_used = !change.census.is_whole && change.population != Population::Empty;
-            if may_be_used && !change.dropped_fields().is_empty() {
-                risks.push((CrdFault::DropsFields(change), Impact::Advisory));
-            }
-        }
-    }
-    risks
-        .into_iter()
-        .map(|(fault, impact)| {
-            Finding::of_second_edition(
-                Fault::Crd(&change.before, "", fault),
-                Evidence::Doubtful,
-                impact,
-                catalog,
-            )
-        })
-        .collect()
+    let (before, after) = (&change.before, change.after.as_ref()?);
+    let dropped = change.dropped_fields.len();
+    let (version, fault) = if let Some(lead) = before.release_lead_over(after) {
+        ("", CrdFault::LowersRelease(lead))
+    } else if let Some(newest) = change.lost_newest_version() {
+        (newest, CrdFault::DropsNewestVersion)
+    } else if dropped >= MANY_FIELDS
+        && dropped > after.fields_lacking_in(before).len()
+        && after.release_lead_over(before).is_none()
+        && !change.brings_newer_version()
+    {
+        ("", CrdFault::DropsManyFields(change))
+    } else {
+        return None;
+    };
+    let finding = Finding::new(Fault::Crd(before, version, fault), Impact::Breaks, catalog);
+    Some(finding.with_evidence(Evidence::Doubtful))
 }
 
 /// For a CRD whose conversion webhook has a Service that is known not to exist.
@@ -130,12 +106,14 @@ pub fn missing_service<'a>(kind: &'a Kind, catalog: &'a Catalog) -> Option<Findi
     } else {
         Evidence::Doubtful
     };
-    Some(Finding::of_second_edition(
-        Fault::Crd(kind, "", CrdFault::ConversionServiceMissing(service)),
-        evidence,
-        impact,
-        catalog,
-    ))
+    Some(
+        Finding::new(
+            Fault::Crd(kind, "", CrdFault::ConversionServiceMissing(service)),
+            impact,
+            catalog,
+        )
+        .with_evidence(evidence),
+    )
 }
 
 /// Whether Argo CD applies an object of any size with that sync option. See
@@ -170,8 +148,7 @@ pub fn too_large_to_apply<'a>(
         .sum();
     let bytes = json.len() + escapes + own;
     let fault = Fault::Crd(kind, "", CrdFault::TooLargeToApply(bytes));
-    (bytes > MAX_ANNOTATION_BYTES)
-        .then(|| Finding::of_second_edition(fault, Evidence::Confirmed, Impact::Advisory, catalog))
+    (bytes > MAX_ANNOTATION_BYTES).then(|| Finding::new(fault, Impact::Advisory, catalog))
 }
 
 /// What is wrong with a CRD in a cluster.

@@ -3,6 +3,7 @@
 pub mod chart_crds;
 pub mod complaints;
 pub mod crds;
+pub mod data_loss;
 pub mod dependents;
 pub mod fields;
 pub mod references;

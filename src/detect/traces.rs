@@ -4,7 +4,7 @@ use super::references::resolve;
 use crate::{
     api::Api,
     catalog::{Catalog, history},
-    finding::{Evidence, Fate, Fault, Finding, Held, Impact, Lingering, Trace, Unresolved},
+    finding::{Fate, Fault, Finding, Held, Impact, Lingering, Trace, Unresolved},
     helm::Revision,
     references::{Holder, Reference, writers},
 };
@@ -73,12 +73,7 @@ impl<'a> Witness<'a> {
                 Impact::Advisory
             };
             let fault = Fault::Lingers(lingering);
-            findings.push(Finding::of_second_edition(
-                fault,
-                Evidence::Confirmed,
-                impact,
-                then,
-            ));
+            findings.push(Finding::new(fault, impact, then));
         }
         findings
     }

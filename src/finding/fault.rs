@@ -6,7 +6,8 @@ use super::{Lingering, Subject};
 use crate::{
     api::{Api, Reason},
     catalog::{
-        Census, CrdChange, Kind, Population, ReleaseLead, ServiceName, fields::UnknownField,
+        CrdChange, Kind, ReleaseLead, ServiceName,
+        fields::{Misfit, UnknownField},
     },
     document::Node,
     helm::{CrdFile, Release},
@@ -32,8 +33,8 @@ pub enum Fault<'a> {
     MissingVersion(MissingVersion<'a>),
     /// An object has a field that its CRD does not know.
     UnknownField(Holder<'a>, UnknownField<'a>),
-    /// A stored object has this field, and a change to its CRD takes it away.
-    FieldInUse(Holder<'a>, Node<'a>),
+    /// A stored object has this value, and the new schema of its CRD does not take it.
+    FieldInUse(Holder<'a>, Node<'a>, Misfit<'a>),
     /// CRDs in a chart's `crds/` have fields that the cluster's lack.
     NewFields(NewFields<'a>),
     /// A version lives on in a Helm record, a writer or a client.
@@ -103,16 +104,18 @@ pub enum CrdFault<'a> {
     /// Reading it gave this error.
     ConversionFailing(&'a str),
     ConversionServiceMissing(&'a ServiceName),
-    /// The change takes fields away, and not all objects were looked at.
-    DropsFields(&'a CrdChange),
+    /// The change may lose data, and not all objects were read.
+    ObjectsUnread(&'a CrdChange),
+    /// The change takes many more fields away than it adds.
+    DropsManyFields(&'a CrdChange),
     /// The change takes the newest version away.
     DropsNewestVersion,
     /// The change lowers the release that this label or annotation gives.
     LowersRelease(ReleaseLead<'a>),
-    /// It is deleted, with these objects.
-    DeletesObjects(Census),
-    /// It has left a release's manifest, so Helm will delete it.
-    LeavesRelease(Population),
+    /// It is deleted, with the objects of the change's census.
+    DeletesObjects(&'a CrdChange),
+    /// It has left the manifest of a release whose program needs it.
+    LeavesRelease,
     /// A client-side apply would give it annotations of so many bytes, which is too many.
     TooLargeToApply(usize),
 }
@@ -154,7 +157,7 @@ impl<'a> Fault<'a> {
             Self::Crd(kind, _, fault) => Subject::Crd(kind, fault.field()),
             Self::MissingVersion(missing) => Subject::ChartCrd(missing.file, missing.in_chart),
             Self::UnknownField(holder, unknown) => Subject::Field(*holder, unknown.node),
-            Self::FieldInUse(holder, node) => Subject::Field(*holder, *node),
+            Self::FieldInUse(holder, node, _) => Subject::Field(*holder, *node),
             Self::NewFields(new) => Subject::ChartCrd(new.first.0, new.first.1),
         }
     }
@@ -168,7 +171,7 @@ impl<'a> Fault<'a> {
             | Self::Lingers(Lingering { held, .. }) => held.reference.api,
             Self::Crd(kind, version, _) => kind.at(version),
             Self::MissingVersion(missing) => missing.in_chart.at(missing.version),
-            Self::UnknownField(holder, _) | Self::FieldInUse(holder, _) => holder.api,
+            Self::UnknownField(holder, _) | Self::FieldInUse(holder, ..) => holder.api,
             Self::NewFields(new) => new.first.1.at(""),
         }
     }
@@ -183,25 +186,31 @@ impl CrdFault<'_> {
             | Self::StaleStoredVersion => Reason::CrdOutdated,
             Self::ConversionFailing(_) => Reason::ConversionFailing,
             Self::ConversionServiceMissing(_) => Reason::ConversionServiceMissing,
-            Self::DropsFields(_) => Reason::FieldInUse,
-            Self::DropsNewestVersion | Self::LowersRelease(_) => Reason::CrdDowngrade,
-            Self::DeletesObjects(_) | Self::LeavesRelease(_) => Reason::CrdDeleted,
+            Self::ObjectsUnread(change) if change.after.is_some() => Reason::FieldInUse,
+            Self::DropsManyFields(_) | Self::DropsNewestVersion | Self::LowersRelease(_) => {
+                Reason::CrdDowngrade
+            }
+            Self::ObjectsUnread(_) | Self::DeletesObjects(_) | Self::LeavesRelease => {
+                Reason::CrdDeleted
+            }
             Self::TooLargeToApply(_) => Reason::CrdTooLarge,
         }
     }
 
     fn field(self) -> &'static str {
         match self {
+            Self::ObjectsUnread(change) if change.after.is_none() => "metadata",
             Self::DropsStoredVersion(_)
             | Self::DropsServedVersion
-            | Self::DropsFields(_)
+            | Self::ObjectsUnread(_)
+            | Self::DropsManyFields(_)
             | Self::DropsNewestVersion => "spec.versions",
             Self::ChangesFixedField(field) => field,
             Self::StaleStoredVersion => "status.storedVersions",
             Self::ConversionFailing(_) | Self::ConversionServiceMissing(_) => "spec.conversion",
             Self::LowersRelease(_)
             | Self::DeletesObjects(_)
-            | Self::LeavesRelease(_)
+            | Self::LeavesRelease
             | Self::TooLargeToApply(_) => "metadata",
         }
     }
@@ -224,6 +233,11 @@ impl Unresolved {
             Self::Unanswered | Self::Unknown | Self::Unconfirmed => Reason::Unknown,
             Self::Malformed | Self::NotAccepted => Reason::Malformed,
         }
+    }
+
+    /// Whether a new or changed CRD could make it go away.
+    pub fn a_crd_could_mend(&self) -> bool {
+        !matches!(self.reason(), Reason::Removed | Reason::Malformed)
     }
 
     /// Whether the reference is known to lead nowhere, or to the wrong place.

@@ -21,27 +21,6 @@ pub use fault::{CrdFault, Fault, Held, MissingVersion, NewFields, Unresolved, Ve
 pub use premises::Premises;
 pub use trace::{DEPRECATED_APIS_METRIC, Fate, Lingering, Trace};
 
-/// The set of checks that could deny in one release. A newer check only warns for a config that
-/// names an older edition.
-pub type Edition = u32;
-/// The checks of the first release.
-pub const FIRST_EDITION: Edition = 1;
-/// Operators' needs by table and by inference, fields, changes to CRDs that lose data or that the
-/// API server would refuse, and the rules that name this edition.
-pub const SECOND_EDITION: Edition = 2;
-/// The default.
-pub const NEWEST_EDITION: Edition = SECOND_EDITION;
-
-/// Refuses an edition that this gvkguard does not have.
-pub fn known_edition(edition: Edition) -> Result<Edition, String> {
-    if !(FIRST_EDITION..=NEWEST_EDITION).contains(&edition) {
-        return Err(format!(
-            "edition {edition} is not known; this gvkguard knows the editions 1 to {NEWEST_EDITION}"
-        ));
-    }
-    Ok(edition)
-}
-
 /// How a fault is known, from the surest down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Evidence {
@@ -70,6 +49,8 @@ impl Evidence {
 /// What the fault does, if it is real.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Impact {
+    /// Stored objects or their values will be gone, or it cannot be ruled out.
+    LosesData,
     /// The API server itself will refuse the write.
     Refused,
     /// A controller or a program will fail.
@@ -103,41 +84,26 @@ pub struct Finding<'a> {
     pub fault: Fault<'a>,
     pub evidence: Evidence,
     pub impact: Impact,
-    /// The edition in which this check began to deny.
-    pub edition: Edition,
-    /// A shape denied it in the editions before its rule.
-    pub denies_by_shape: bool,
     /// What it was found against.
     pub catalog: &'a Catalog,
     pub in_release: Option<InRelease<'a>>,
 }
 
 impl<'a> Finding<'a> {
-    /// A confirmed fault, from a check of the first edition.
+    /// A confirmed fault.
     pub fn new(fault: Fault<'a>, impact: Impact, catalog: &'a Catalog) -> Self {
         Self {
             fault,
             evidence: Evidence::Confirmed,
             impact,
-            edition: FIRST_EDITION,
-            denies_by_shape: false,
             catalog,
             in_release: None,
         }
     }
 
-    /// From a check of the second edition.
-    pub fn of_second_edition(
-        fault: Fault<'a>,
-        evidence: Evidence,
-        impact: Impact,
-        catalog: &'a Catalog,
-    ) -> Self {
-        Self {
-            evidence,
-            edition: SECOND_EDITION,
-            ..Self::new(fault, impact, catalog)
-        }
+    /// The same fault, known in that way.
+    pub fn with_evidence(self, evidence: Evidence) -> Self {
+        Self { evidence, ..self }
     }
 
     /// Its public name.
@@ -165,7 +131,10 @@ impl<'a> Finding<'a> {
 
     /// Whether a new or changed CRD could make it go away.
     pub fn a_crd_could_mend(&self) -> bool {
-        !matches!(self.reason(), Reason::Removed | Reason::Malformed)
+        !matches!(
+            self.reason(),
+            Reason::Removed | Reason::Malformed | Reason::CrdDeleted
+        )
     }
 }
 

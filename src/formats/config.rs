@@ -4,7 +4,6 @@ use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{
     api::Glob,
-    finding::{Edition, NEWEST_EDITION, known_edition},
     judge::{Config, Exemption, GuardModes, Mode, Policy, RepositorySettings, Strictness},
     knowledge::{Rule, RuleFile, RuleSet, images::ImageRule},
 };
@@ -24,7 +23,8 @@ struct File {
     mode: Mode,
     guards: GuardModes,
     strictness: Strictness,
-    edition: Option<Edition>,
+    /// Stored files may have it. It has no effect.
+    edition: Option<u32>,
     allow_overrides: Option<bool>,
     default_exemptions: Option<bool>,
     exemptions: Vec<Exemption>,
@@ -60,20 +60,23 @@ impl Config {
     }
 
     fn from_file(file: File) -> Result<Self, String> {
-        let mut exemptions = file.exemptions;
+        let exemptions = file.exemptions;
         if let Some(index) = exemptions.iter().position(Exemption::names_nothing) {
             return Err(format!(
                 "exemptions[{index}] would exempt everything; use `mode: warn` for that"
             ));
         }
-        if file.default_exemptions.unwrap_or(true) {
-            exemptions.extend(Exemption::built_in());
+        let mut notices = Vec::new();
+        if file.edition.is_some() || file.rules.iter().any(|rule| rule.edition.is_some()) {
+            notices.push(
+                "the config's key `edition` has no effect; to try new checks first, use `mode: warn`".into(),
+            );
         }
         let policy = Policy {
             mode: file.mode,
             guards: file.guards,
             strictness: file.strictness,
-            edition: known_edition(file.edition.unwrap_or(NEWEST_EDITION))?,
+            has_default_exemptions: file.default_exemptions.unwrap_or(true),
             exemptions,
             allow_overrides: file.allow_overrides.unwrap_or(true),
             ..Policy::default()
@@ -88,6 +91,7 @@ impl Config {
             policy,
             rules: RuleSet::new(own_rules, &file.disabled_rules)?,
             repository: file.check,
+            notices,
         })
     }
 }
@@ -114,6 +118,15 @@ mod tests {
     }
 
     #[test]
+    fn a_file_with_an_edition_opens_with_one_notice() {
+        let text = include_str!("../../tests/data/formats/config-v1-edition.yaml");
+        let config = Config::parse(text).unwrap();
+        assert_eq!(config.policy.strictness, Strictness::Cautious);
+        assert_eq!(config.repository.provides.len(), 1);
+        assert!(matches!(&config.notices[..], [notice] if notice.contains("`edition`")));
+    }
+
+    #[test]
     fn each_mistake_is_named() {
         let rule = |rest: &str| format!("version: 1\nrules: [{{name: r, {rest}}}]");
         for (text, cause) in [
@@ -122,7 +135,6 @@ mod tests {
             ("version: 1\nmdoe: warn".into(), "mdoe"),
             ("version: 1\nmode: loud".into(), "loud"),
             ("version: 1\nstrictness: harsh".into(), "harsh"),
-            ("version: 1\nedition: 0".into(), "knows the editions 1 to"),
             (
                 "version: 1\nimages: [{name: i, repositories: [a/b], when: [{is: [x]}]}]".into(),
                 "a condition has",

@@ -2,6 +2,7 @@
 
 mod history;
 pub mod mending;
+mod ownership;
 mod packing;
 mod record;
 mod release;
@@ -9,7 +10,8 @@ mod rights;
 mod stored;
 
 pub use history::{Histories, History, Revision};
-pub use record::{Record, RecordError, read};
+pub use ownership::is_set_by_others;
+pub use record::{Record, RecordError, Uninstall, read};
 pub use release::{
     CrdFile, CrdPolicy, Deployer, LiveObject, Operation, Release, ReleaseObject, Store, images_of,
 };

@@ -49,11 +49,7 @@ impl Record {
     /// None if the object is no record, or not one of a command that is about to run.
     pub fn of(object: Holder<'_>) -> Option<Self> {
         let labels = object.root.at(&["metadata", "labels"])?;
-        let store = match object.api.kind {
-            "Secret" if object.root.text_at(&["type"]) == "helm.sh/release.v1" => Store::Secret,
-            "ConfigMap" if labels.text_at(&["owner"]) == "helm" => Store::ConfigMap,
-            _ => return None,
-        };
+        let store = store_of(object)?;
         let operation = match labels.text_at(&["status"]) {
             "pending-install" => Operation::Install,
             "pending-upgrade" => Operation::Upgrade,
@@ -69,6 +65,37 @@ impl Record {
                 .and_then(|label| label.as_str())
                 .map(String::from),
         })
+    }
+}
+
+fn store_of(object: Holder<'_>) -> Option<Store> {
+    let owner = object.root.text_at(&["metadata", "labels", "owner"]);
+    match object.api.kind {
+        "Secret" if object.root.text_at(&["type"]) == "helm.sh/release.v1" => Some(Store::Secret),
+        "ConfigMap" if owner == "helm" => Some(Store::ConfigMap),
+        _ => None,
+    }
+}
+
+/// A release whose objects Helm is about to delete.
+#[derive(Deserialize)]
+pub struct Uninstall {
+    pub name: String,
+    /// Under Flux, it may be another than the record's.
+    pub namespace: String,
+    #[serde(rename = "version")]
+    pub revision: u32,
+}
+
+impl Uninstall {
+    /// None unless the object is a record that says so.
+    pub fn of(object: Holder<'_>) -> Option<Self> {
+        if object.root.text_at(&["metadata", "labels", "status"]) != "uninstalling" {
+            return None;
+        }
+        let packed = object.root.text_at(&["data", "release"]);
+        let json = unpack(packed, store_of(object)?, MAX_BYTES).ok()??;
+        serde_json::from_slice(&json).ok()
     }
 }
 
@@ -126,7 +153,6 @@ pub fn read(record: &Record, rules: &RuleSet) -> Result<Release, RecordError> {
     let mut release = Release::new(name, record.operation);
     release.namespace = namespace;
     release.refuses_unknown_fields = apply_method == "ssa";
-    release.store = record.store;
     // A label cannot hold the `+` of a version's build part.
     release.has_allow_label =
         record.allowed_version == Some(chart.metadata.version.replace('+', "_"));

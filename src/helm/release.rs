@@ -8,7 +8,7 @@ use std::{
 use super::{HOOK, rights::Rights};
 use crate::{
     api::Api,
-    catalog::{CRD, Catalog, Crd, CrdChange, Detail, Kind, Population, Transition},
+    catalog::{CRD, Catalog, Census, Crd, CrdChange, Detail, Kind, Population, Transition},
     document::{Document, Node},
     knowledge::{RuleSet, is_workload},
     references::{Holder, containers},
@@ -171,7 +171,6 @@ pub struct Release {
     pub operation: Operation,
     /// Helm 4 applies on the server, and fails on a field that Helm 3 would lose.
     pub refuses_unknown_fields: bool,
-    pub store: Store,
     pub deployer: Deployer,
     pub chart: String,
     pub chart_version: String,
@@ -185,6 +184,7 @@ pub struct Release {
     pub already_runs: bool,
     /// By CRD name, for those that the cluster was asked about.
     pub populations: HashMap<String, Population>,
+    pub censuses: HashMap<String, Census>,
     manifest_crds: BTreeMap<String, ManifestCrd>,
     /// The group versions of its APIServices.
     extensions: BTreeSet<String>,
@@ -330,7 +330,7 @@ impl Release {
     }
 
     /// The cluster's CRDs that belong to this release, have left its manifest, and are not kept.
-    pub fn crds_to_delete<'a>(&self, catalog: &'a Catalog) -> Vec<&'a Arc<Kind>> {
+    fn crds_to_delete<'a>(&self, catalog: &'a Catalog) -> Vec<&'a Arc<Kind>> {
         let mut kinds = Vec::new();
         for kind in &catalog.inventory().kinds {
             let Some(Crd {
@@ -369,43 +369,52 @@ impl Release {
             .collect()
     }
 
-    /// Whether a kind has objects, as far as the cluster was asked.
-    pub fn population(&self, kind: &Kind) -> Population {
-        self.populations
-            .get(&kind.resource())
-            .copied()
-            .unwrap_or_default()
+    /// The manifest's object that Helm will write over a stored one.
+    pub fn new_copy_of(&self, stored: Holder<'_>) -> Option<Holder<'_>> {
+        let mut objects = self.objects.iter().map(ReleaseObject::holder);
+        objects.find(|object| {
+            let is_in_place = match (object.metadata("namespace"), stored.metadata("namespace")) {
+                (_, "") => true,
+                ("", namespace) => namespace == self.namespace,
+                (own, namespace) => own == namespace,
+            };
+            object.api.is_same_kind(stored.api)
+                && object.metadata("name") == stored.metadata("name")
+                && is_in_place
+        })
+    }
+
+    fn change(&self, before: &Arc<Kind>, after: Option<&Arc<Kind>>) -> CrdChange {
+        let name = before.resource();
+        let mut change = CrdChange::new(before.clone(), after.cloned());
+        change.helm_release.clone_from(&self.name);
+        change.population = self.populations.get(&name).copied().unwrap_or_default();
+        change.census = self.censuses.get(&name).cloned().unwrap_or_default();
+        change
     }
 
     /// What applying one of its CRDs would change, if the cluster has that CRD already.
     pub fn change_by(&self, crd: &Arc<Kind>, catalog: &Catalog) -> Option<CrdChange> {
-        Some(CrdChange {
-            helm_release: self.name.clone(),
-            population: self.population(crd),
-            ..CrdChange::by_applying(crd, catalog)?
-        })
+        Some(self.change(catalog.resource(&crd.resource())?, Some(crd)))
     }
 
-    /// What the manifest's own CRDs and APIServices make of a cluster.
+    /// What the manifest's own CRDs and APIServices make of a cluster. Helm deletes last, so a CRD
+    /// that leaves the release is among the changes, and still served.
     pub fn transition<'a>(&self, catalog: &'a Catalog) -> Transition<'a> {
-        if self.manifest_crds.is_empty() && self.extensions.is_empty() {
-            return Transition::none(catalog);
-        }
         let mut changes = Vec::new();
         for crd in self.manifest_crds.values() {
-            if let Some(change) = self.change_by(&crd.kind, catalog) {
-                changes.push(CrdChange {
-                    ignored: crd.ignored.clone(),
-                    ..change
-                });
+            if let Some(mut change) = self.change_by(&crd.kind, catalog) {
+                change.ignored.clone_from(&crd.ignored);
+                changes.push(change);
             }
         }
+        for kind in self.crds_to_delete(catalog) {
+            changes.push(self.change(kind, None));
+        }
+        let is_served_as_before = self.manifest_crds.is_empty() && self.extensions.is_empty();
         let crds = self.manifest_crds.values().map(|crd| crd.kind.clone());
-        Transition::new(
-            catalog,
-            catalog.inventory_with(crds, &self.extensions),
-            changes,
-        )
+        let after = (!is_served_as_before).then(|| catalog.inventory_with(crds, &self.extensions));
+        Transition::new(catalog, after, changes)
     }
 
     /// Whether a hook that runs before the manifest looks as if it writes CRDs.

@@ -40,6 +40,21 @@ impl Rights {
         self.0.iter().any(|grant| grant.covers(group, plural))
     }
 
+    /// Whether a rule names the status or the finalizers of that resource, as its controller's does.
+    pub fn reconcile(&self, group: &str, plural: &str) -> bool {
+        let subresources = ["status", "finalizers"].map(|name| format!("{plural}/{name}"));
+        self.0.iter().any(|grant| {
+            includes(&grant.groups, group)
+                && grant
+                    .resources
+                    .iter()
+                    .any(|name| subresources.contains(name))
+                && ["update", "patch"]
+                    .iter()
+                    .any(|verb| includes(&grant.verbs, verb))
+        })
+    }
+
     /// Whether a rule allows that verb on that resource.
     pub fn allow(&self, verb: &str, group: &str, plural: &str) -> bool {
         self.0

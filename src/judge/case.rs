@@ -1,23 +1,19 @@
 //! One question while it is judged, and the one function that applies policy to its findings.
 
-use std::{
-    cell::OnceCell,
-    collections::{HashMap, HashSet},
-};
+use std::{cell::OnceCell, collections::HashSet};
 
 use super::{
-    Confirmation, Guard, Judge, Judgement, Leniency, Mode, Novelty, OldObject, Outlook, Question,
-    Stage, Strictness, Verdict, exemptions::Parties, overrides::Ignored,
+    Allowance, Exemption, Freshness, Guard, Judge, Judgement, Mode, Novelty, OldObject, Outlook,
+    Question, Stage, Verdict, exemptions::Parties, overrides::Ignored,
 };
 use crate::{
     api::Api,
     catalog::{CRD, Catalog, CrdChange, Transition},
     detect::traces::Witness,
-    document::json,
-    finding::{Evidence, Fault, FaultyApis, Finding, Impact, InRelease, Unresolved},
+    finding::{Fault, FaultyApis, Finding, Impact, InRelease, Unresolved},
     helm::{LiveObject, Release, ReleaseObject},
     knowledge::Role,
-    references::{Holder, Origin},
+    references::Origin,
 };
 
 /// Stands for a release where exemptions name holders.
@@ -32,24 +28,23 @@ pub(super) struct Case<'a> {
     pub judge: Judge<'a>,
     pub question: Question<'a>,
     pub in_release: Option<InRelease<'a>>,
-    catalog: &'a Catalog,
+    pub catalog: &'a Catalog,
     ignored: OnceCell<Ignored<'a>>,
     parties: OnceCell<Parties<'a>>,
-    has_controller: OnceCell<bool>,
+    pub has_controller: OnceCell<bool>,
     /// Those of the object that a write replaces.
-    old_faults: OnceCell<FaultyApis>,
+    pub old_faults: OnceCell<FaultyApis>,
     /// In a what-if, the verdicts as things are.
     standing: OnceCell<HashSet<(Api<&'a str>, Verdict)>>,
-    /// In a release, the verdicts that its objects got for APIs from the chart's `crds/`.
-    of_objects: OnceCell<HashMap<Api<&'a str>, Verdict>>,
 }
 
 impl<'a> Case<'a> {
-    /// For a question as a door asks it.
+    /// For a question as a command asks it.
     pub fn new(judge: Judge<'a>, question: Question<'a>) -> Self {
         let (catalog, release) = match question {
             Question::Release(release, transition) => (transition.after(), Some(release)),
-            Question::Dependent(_, transition, release) => (transition.after(), release),
+            Question::Dependent(_, transition, release)
+            | Question::Stored(_, _, transition, release) => (transition.after(), release),
             Question::Standing(_, Some(planned))
             | Question::Traces(_, Outlook::Going(Some(planned))) => (planned, None),
             _ => (&judge.view.catalog, None),
@@ -67,7 +62,6 @@ impl<'a> Case<'a> {
             has_controller: OnceCell::new(),
             old_faults: OnceCell::new(),
             standing: OnceCell::new(),
-            of_objects: OnceCell::new(),
         }
     }
 
@@ -105,63 +99,77 @@ impl<'a> Case<'a> {
 
     fn judgement(&self, mut finding: Finding<'a>) -> Option<Judgement<'a>> {
         finding.in_release = self.in_release;
-        let mut verdict = self.verdict(&finding)?;
-
-        // What is allowed for the workload that needs a CRD is allowed for the CRD.
-        let earlier = self.verdict_of_objects(&finding);
-        if let Some(earlier) = earlier {
-            verdict = verdict.max(earlier);
-        }
+        let verdict = self.verdict(&finding)?;
         if let Fault::Unresolved(_, why) = &mut finding.fault
-            && verdict == Verdict::Lenient(Leniency::Unconfirmed)
+            && verdict == Verdict::Allowed(Allowance::Unconfirmed)
+            && self.judge.circumstances.freshness == Freshness::Failed
+            && why.a_crd_could_mend()
         {
             *why = Unresolved::Unconfirmed;
         }
         Some(Judgement {
             novelty: self.novelty(&finding, verdict),
-            is_repetition: earlier.is_some(),
+            change: self.change_behind(&finding),
+            can_be_confirmed: verdict == Verdict::Deny && self.confirmable(&finding).is_some(),
+            today: self.judge.circumstances.today,
             finding,
             verdict,
         })
     }
 
-    /// Applies policy. None if nothing is to be said.
+    /// Applies policy, in the order of `docs/policy.md`. None if nothing is to be said.
     fn verdict(&self, finding: &Finding<'a>) -> Option<Verdict> {
-        let Judge {
-            config,
-            circumstances,
-            ..
-        } = self.judge;
-        let (policy, mode) = (&config.policy, self.mode(finding));
+        let mode = self.mode(finding);
         if mode == Mode::Off || self.is_dropped(finding) {
             return None;
         }
-        if !policy.is_grave(finding) {
-            return Some(Verdict::Warn);
-        }
-
-        let leniency = if self.is_old_fault(finding) {
-            Leniency::OldFault
-        } else if self.is_controllers_write(finding) {
-            Leniency::ControllersWrite
-        } else if let Some(excuse) = self.excuse(finding) {
-            Leniency::Because(excuse)
-        } else if policy.strictness == Strictness::Cautious
-            && finding.evidence != Evidence::Confirmed
-        {
-            Leniency::Cautious
-        } else if circumstances.confirmation == Confirmation::Failed && finding.a_crd_could_mend() {
-            Leniency::Unconfirmed
-        } else if self.is_exempt(finding) {
-            Leniency::Exempt
-        } else if policy.holds_back(finding) {
-            Leniency::Edition
-        } else if mode == Mode::Warn {
-            Leniency::WarnMode
+        let allowance = if finding.impact == Impact::LosesData {
+            let change = self.change_behind(finding);
+            change
+                .is_some_and(|change| self.is_managed(change))
+                .then_some(Allowance::Managed)
+        } else if self.judge.config.policy.is_grave(finding) {
+            self.allowance(finding)
         } else {
-            return Some(Verdict::Deny);
+            return Some(Verdict::Warn);
         };
-        Some(Verdict::Lenient(leniency))
+        let allowance = allowance.or_else(|| self.allowed_by_setting(finding, mode));
+        Some(allowance.map_or(Verdict::Deny, Verdict::Allowed))
+    }
+
+    fn allowed_by_setting(&self, finding: &Finding<'a>, mode: Mode) -> Option<Allowance> {
+        let (policy, today) = (&self.judge.config.policy, self.judge.circumstances.today);
+        let loses_data = finding.impact == Impact::LosesData;
+        let has_label = policy.allow_overrides
+            && self
+                .in_release
+                .is_some_and(|within| within.release.has_allow_label);
+        let has_default = policy.has_default_exemptions && !loses_data;
+        if self
+            .confirmable(finding)
+            .is_some_and(|change| change.is_confirmed(today))
+        {
+            Some(Allowance::Confirmed)
+        } else if has_label && !loses_data {
+            Some(Allowance::AllowLabel)
+        } else if self.is_exempt(finding, &policy.exemptions)
+            || has_default && self.is_exempt(finding, Exemption::defaults())
+        {
+            Some(Allowance::Exempt)
+        } else {
+            (mode == Mode::Warn).then_some(Allowance::WarnMode)
+        }
+    }
+
+    /// The change whose confirmation would let the finding through.
+    fn confirmable(&self, finding: &Finding<'a>) -> Option<&'a CrdChange> {
+        let counts = match finding.impact {
+            Impact::LosesData => true,
+            Impact::Breaks => self.judge.config.policy.allow_overrides,
+            Impact::Refused | Impact::Advisory => false,
+        };
+        self.change_behind(finding)
+            .filter(|change| counts && !change.before.uid().is_empty())
     }
 
     /// The mode of a guard in a namespace.
@@ -176,6 +184,7 @@ impl<'a> Case<'a> {
         let circumstances = &self.judge.circumstances;
         let of_helm = self.mode_in(Guard::Helm, circumstances.namespace);
         match self.question {
+            _ if circumstances.stage == Stage::Audit => Mode::Enforce,
             Question::Write(..) if matches!(finding.fault, Fault::UnknownField(..)) => of_helm,
             Question::Write(..) => {
                 let own = self.mode_in(Guard::References, self.namespace());
@@ -191,7 +200,19 @@ impl<'a> Case<'a> {
                 }
             }
             Question::Release(..) => of_helm,
-            Question::Dependent(..) => self.mode_in(Guard::Crds, self.namespace()),
+            Question::Dependent(..) | Question::Stored(..) => {
+                self.mode_in(Guard::Crds, self.namespace())
+            }
+            // Either guard can refuse a release that deletes a CRD.
+            Question::CrdChange(change) if finding.impact == Impact::LosesData => {
+                let own = self.mode_in(Guard::Crds, "");
+                let is_deleted_by_helm = self.in_release.is_some() && change.after.is_none();
+                if is_deleted_by_helm {
+                    own.min(of_helm)
+                } else {
+                    own
+                }
+            }
             Question::CrdChange(_) if circumstances.stage == Stage::Preview => Mode::Enforce,
             Question::CrdChange(_) if self.in_release.is_some() => of_helm,
             Question::CrdChange(_) => self.mode_in(Guard::Crds, ""),
@@ -207,13 +228,14 @@ impl<'a> Case<'a> {
     }
 
     /// Of the object that the question is about.
-    fn namespace(&self) -> &'a str {
+    pub fn namespace(&self) -> &'a str {
         let of_write = self.judge.circumstances.namespace;
         match self.question {
             Question::Write(holder, _) if self.in_release.is_some() => {
                 holder.namespace_in(of_write, self.catalog)
             }
             Question::Dependent(holder, ..)
+            | Question::Stored(holder, ..)
             | Question::Standing(holder, _)
             | Question::Traces(Witness::Stored(holder), _) => holder.metadata("namespace"),
             Question::Traces(Witness::Recorded(_, revision), _) => &revision.namespace,
@@ -227,12 +249,14 @@ impl<'a> Case<'a> {
             Question::Usage(..) | Question::Traces(_, Outlook::Using(_)) => return false,
             Question::Write(holder, _)
             | Question::Dependent(holder, ..)
+            | Question::Stored(holder, ..)
             | Question::Standing(holder, _)
             | Question::Traces(Witness::Stored(holder), _)
                 if holder.is_being_deleted() =>
             {
                 return true;
             }
+            _ if finding.impact == Impact::LosesData => return false,
             question => question.holder(),
         };
         if finding
@@ -255,8 +279,7 @@ impl<'a> Case<'a> {
     pub fn change_behind(&self, finding: &Finding<'a>) -> Option<&'a CrdChange> {
         match (self.question, &finding.fault) {
             (_, Fault::StillReferenced(_, change)) => Some(change),
-            (Question::CrdChange(change), _) => Some(change),
-            (Question::Dependent(_, transition, _), _) => transition.change_behind(finding.api()),
+            (Question::CrdChange(change) | Question::Stored(_, change, ..), _) => Some(change),
             _ => None,
         }
     }
@@ -273,7 +296,7 @@ impl<'a> Case<'a> {
 
     /// Whether Helm changes a CRD, and goes on to write this object as the same chart has it.
     fn is_written_anew(&self, finding: &Finding<'a>) -> bool {
-        let (Question::Dependent(holder, ..), Fault::Lingers(_)) = (self.question, &finding.fault)
+        let (Question::Stored(holder, ..), Fault::Lingers(_)) = (self.question, &finding.fault)
         else {
             return false;
         };
@@ -285,53 +308,8 @@ impl<'a> Case<'a> {
                 .is_some_and(|change| change.helm_release == holder.helm_release())
     }
 
-    fn is_old_fault(&self, finding: &Finding<'a>) -> bool {
-        // A field that was dropped left no trace in the old object.
-        let (Question::Write(holder, old), Fault::Unresolved(..)) = (self.question, &finding.fault)
-        else {
-            return false;
-        };
-        let old_faults = self.old_faults.get_or_init(|| match old {
-            OldObject::Absent | OldObject::Unreadable => FaultyApis::default(),
-            OldObject::Parsed(old) => self.grave_faults(Holder {
-                root: old.root(),
-                ..holder
-            }),
-            OldObject::Json(json) => match json::parse(json) {
-                Ok(old) => self.grave_faults(Holder {
-                    root: old.root(),
-                    ..holder
-                }),
-                Err(_) => FaultyApis::default(),
-            },
-        });
-        old_faults.include(finding)
-    }
-
-    fn grave_faults(&self, holder: Holder<'_>) -> FaultyApis {
-        Question::Write(holder, OldObject::Absent)
-            .findings(self.judge, self.catalog, None)
-            .filter(|finding| self.judge.config.policy.is_grave(finding))
-            .collect()
-    }
-
-    /// Whether a controller owns the object that the question is about.
-    pub fn has_controller(&self) -> bool {
-        *self
-            .has_controller
-            .get_or_init(|| self.question.holder().is_some_and(Holder::has_controller))
-    }
-
-    /// A controller that is refused retries for ever, and nobody reads why.
-    fn is_controllers_write(&self, finding: &Finding<'a>) -> bool {
-        matches!(self.question, Question::Write(..))
-            && self.judge.circumstances.is_by_controller()
-            && (role_of(finding) == Some(Role::Owner) || self.has_controller())
-    }
-
-    fn is_exempt(&self, finding: &Finding<'a>) -> bool {
+    fn is_exempt(&self, finding: &Finding<'a>, exemptions: &[Exemption]) -> bool {
         let parties = self.parties.get_or_init(|| self.parties());
-        let exemptions = &self.judge.config.policy.exemptions;
         exemptions
             .iter()
             .any(|exemption| exemption.covers(finding, parties, &self.judge.circumstances))
@@ -352,7 +330,7 @@ impl<'a> Case<'a> {
                 parties.holders.push(RECORD);
                 parties.helm_releases.push(&revision.release);
             }
-            Question::CrdChange(change) => {
+            Question::CrdChange(change) | Question::Stored(_, change, ..) => {
                 parties.holders.push(CRD);
                 parties.helm_releases.push(&change.helm_release);
             }
@@ -384,9 +362,6 @@ impl<'a> Case<'a> {
         let Question::Standing(holder, Some(_)) = self.question else {
             return None;
         };
-        if matches!(finding.fault, Fault::FieldInUse(..)) {
-            return Some(Novelty::New);
-        }
         let standing = self.standing.get_or_init(|| {
             let judgements = self.judge.ask(Question::Standing(holder, None));
             judgements
@@ -398,36 +373,6 @@ impl<'a> Case<'a> {
         } else {
             Novelty::New
         })
-    }
-
-    /// The gravest verdict that an object of the release got for lacking this API.
-    fn verdict_of_objects(&self, finding: &Finding<'a>) -> Option<Verdict> {
-        let (Question::Release(release, transition), Fault::MissingVersion(_)) =
-            (self.question, &finding.fault)
-        else {
-            return None;
-        };
-        let verdicts = self.of_objects.get_or_init(|| {
-            let mut verdicts: HashMap<_, Verdict> = HashMap::new();
-            for part in Self::parts_of(self.judge, release, transition) {
-                for Judgement {
-                    finding, verdict, ..
-                } in part.judgements()
-                {
-                    let is_need = role_of(&finding) == Some(Role::Requirement)
-                        && finding.impact == Impact::Breaks;
-                    if is_need
-                        && verdict != Verdict::Warn
-                        && release.supplier(finding.api()).is_some()
-                    {
-                        let gravest = verdicts.entry(finding.api()).or_insert(verdict);
-                        *gravest = verdict.min(*gravest);
-                    }
-                }
-            }
-            verdicts
-        });
-        verdicts.get(&finding.api()).copied()
     }
 }
 

@@ -6,11 +6,6 @@ use jiff::civil::Date;
 
 use super::Mode;
 
-const GARBAGE_COLLECTORS: [&str; 2] = [
-    "system:serviceaccount:kube-system:generic-garbage-collector",
-    "system:kube-controller-manager",
-];
-
 /// The label `gvkguard.io/mode` of each namespace that has one.
 #[derive(Clone, Debug, PartialEq)]
 pub enum NamespaceModes {
@@ -52,11 +47,13 @@ pub enum Stage {
     DryRun,
     /// The API server asks, for a real write.
     Write,
+    /// Somebody asks what is wrong or would be, whatever the modes.
+    Audit,
 }
 
 /// Whether the catalog can be relied on for a denial.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Confirmation {
+pub enum Freshness {
     #[default]
     Trusted,
     /// The API server could not be asked whether it is current.
@@ -73,7 +70,7 @@ pub struct Circumstances<'a> {
     pub namespace: &'a str,
     pub today: Date,
     pub stage: Stage,
-    pub confirmation: Confirmation,
+    pub freshness: Freshness,
 }
 
 impl Circumstances<'_> {
@@ -87,15 +84,11 @@ impl Circumstances<'_> {
         (self.user.starts_with("system:") || self.user.starts_with("eks:")) && !is_person
     }
 
-    /// Whether a controller writes what is built into it, and not what somebody gave it to apply.
-    pub(super) fn is_by_operator(&self) -> bool {
-        let mut appliers = ["kubectl", "helm", "kustomize-controller", "argocd"].iter();
-        self.is_by_controller() && !appliers.any(|name| self.field_manager.contains(name))
-    }
-
-    /// Whether the garbage collector deletes.
-    pub(super) fn is_by_garbage_collector(&self) -> bool {
-        GARBAGE_COLLECTORS.contains(&self.user)
+    /// The namespace and the name of the service account that writes, if one does.
+    pub(super) fn service_account(&self) -> Option<(&str, &str)> {
+        self.user
+            .strip_prefix("system:serviceaccount:")?
+            .split_once(':')
     }
 
     /// Whether Helm writes, or a program that has it built in, such as Flux's `helm-controller`.
@@ -107,10 +100,9 @@ impl Circumstances<'_> {
     /// namespace of the HelmChart of that name: see pkg/controllers/chart/chart.go in
     /// k3s-io/helm-controller.
     pub(super) fn is_by_helm_job(&self, release: &str) -> bool {
-        let account = self
-            .user
-            .strip_prefix("system:serviceaccount:")
-            .and_then(|rest| rest.split_once(":helm-"));
-        account.is_some_and(|(namespace, chart)| namespace == "kube-system" || chart == release)
+        self.service_account().is_some_and(|(namespace, name)| {
+            let is_flux = name == "helm-controller" && namespace != "kube-system";
+            name.strip_prefix("helm-") == Some(release) && !is_flux
+        })
     }
 }

@@ -1,4 +1,6 @@
-//! The exemptions of the config file, and the built-in ones.
+//! The exemptions of the config file, and the default ones.
+
+use std::sync::LazyLock;
 
 use jiff::civil::Date;
 use serde::Deserialize;
@@ -10,17 +12,12 @@ use crate::{
     knowledge::HolderPattern,
 };
 
-/// These apply many things in no fixed order, and Flux applies nothing of a stage that has one denial.
-const GITOPS_AND_RESTORE_USERS: [&str; 8] = [
-    "system:serviceaccount:flux-system:kustomize-controller",
-    "system:serviceaccount:flux-system:helm-controller",
-    "system:serviceaccount:argocd:*argocd-application-controller",
-    "system:serviceaccount:openshift-gitops:*argocd-application-controller",
-    "system:serviceaccount:kube-system:argocd-manager",
-    "system:serviceaccount:velero:velero",
-    "system:serviceaccount:velero:velero-server",
-    "system:serviceaccount:openshift-adp:velero",
-];
+/// In the form of the config file's `exemptions`.
+pub const DEFAULT_EXEMPTIONS: &str = include_str!("default-exemptions.yaml");
+
+/// The tests of each of them show that it is never empty for want of parsing.
+static DEFAULTS: LazyLock<Vec<Exemption>> =
+    LazyLock::new(|| serde_saphyr::from_str(DEFAULT_EXEMPTIONS).unwrap_or_default());
 
 /// Every part that is given must match; within a part, any item may.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -35,8 +32,9 @@ pub struct Exemption {
     /// The last day, in UTC.
     until: Option<Date>,
     /// It holds only in a dry run, for what a CRD could mend.
-    #[serde(skip)]
-    is_for_dry_runs: bool,
+    dry_run: bool,
+    /// It holds only for the release that the writer's service account is named after.
+    helm_job: bool,
 }
 
 /// Whom a finding falls on. A fault in a release or under a change to a CRD falls on two objects,
@@ -61,24 +59,16 @@ fn allows_one_of(part: &Option<Vec<Glob>>, names: &[&str]) -> bool {
 }
 
 impl Exemption {
-    /// GitOps and restore tools may be early, but not wrong.
-    pub fn built_in() -> [Self; 2] {
-        let users = GITOPS_AND_RESTORE_USERS.map(|user| Glob::from(user.to_owned()));
-        let of_tools = Self {
-            users: Some(users.into()),
-            ..Self::default()
-        };
-        [
-            Self {
-                reasons: Some(vec![Reason::GroupNotServed]),
-                ..of_tools.clone()
-            },
-            // They rehearse a whole stage first, in which no CRD is stored.
-            Self {
-                is_for_dry_runs: true,
-                ..of_tools
-            },
-        ]
+    /// Those that apply unless the config switches them off.
+    pub(super) fn defaults() -> &'static [Self] {
+        &DEFAULTS
+    }
+
+    /// Whether a default exemption names the user.
+    pub(super) fn is_deploy_tool(user: &str) -> bool {
+        DEFAULTS
+            .iter()
+            .any(|exemption| allows_one_of(&exemption.users, &[user]))
     }
 
     /// Whether it would exempt every write.
@@ -98,8 +88,10 @@ impl Exemption {
         parties: &Parties<'_>,
         circumstances: &Circumstances<'_>,
     ) -> bool {
-        let is_rehearsal = circumstances.stage == Stage::DryRun && finding.a_crd_could_mend();
-        (is_rehearsal || !self.is_for_dry_runs)
+        let is_dry_run = circumstances.stage == Stage::DryRun && finding.a_crd_could_mend();
+        let mut releases = parties.helm_releases.iter();
+        (!self.dry_run || is_dry_run)
+            && (!self.helm_job || releases.any(|name| circumstances.is_by_helm_job(name)))
             && allows(&self.reasons, |reason| *reason == finding.reason())
             && allows_one_of(&self.users, &[circumstances.user])
             && allows_one_of(&self.namespaces, &parties.namespaces)

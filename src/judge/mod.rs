@@ -1,11 +1,11 @@
-//! The one judge. Every door gathers facts, builds a [`Question`], and prints what comes back.
+//! The one judge. Every command gathers facts, builds a [`Question`], and prints what comes back.
 //!
 //! A question goes to the detectors, and each of their findings to `Case::verdict`, which is the
 //! only place where policy is applied.
 
+mod allowances;
 mod case;
 mod circumstances;
-mod excuses;
 mod exemptions;
 mod overrides;
 mod policy;
@@ -14,24 +14,25 @@ mod question;
 mod tests;
 mod verdict;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use jiff::civil::Date;
 use serde::Deserialize;
 
 use crate::{
     api::Glob,
     catalog::{Catalog, CrdChange},
-    finding::Finding,
+    finding::{Fault, Finding},
     helm::Release,
-    knowledge::RuleSet,
+    knowledge::{Role, RuleSet},
 };
 use case::Case;
-pub use circumstances::{Circumstances, Confirmation, NamespaceModes, Stage};
-pub use exemptions::Exemption;
+pub use circumstances::{Circumstances, Freshness, NamespaceModes, Stage};
+pub use exemptions::{DEFAULT_EXEMPTIONS, Exemption};
 use overrides::Ignored;
 pub use policy::{Guard, GuardModes, MODE_LABEL, Mode, Policy, Strictness};
 pub use question::{Applier, OldObject, Outlook, Question};
-pub use verdict::{Excuse, Leniency, Verdict};
+pub use verdict::{Allowance, Verdict};
 
 /// What the administrator has set.
 #[derive(Debug)]
@@ -39,6 +40,8 @@ pub struct Config {
     pub policy: Policy,
     pub rules: RuleSet,
     pub repository: RepositorySettings,
+    /// About keys of the file that have no effect.
+    pub notices: Vec<String>,
 }
 
 /// What `check` cannot find out about a repository by itself.
@@ -71,8 +74,18 @@ pub struct Judgement<'a> {
     pub verdict: Verdict,
     /// None outside a what-if.
     pub novelty: Option<Novelty>,
-    /// An earlier judgement has the same fault, seen from another place.
-    pub is_repetition: bool,
+    /// The change to a CRD that the finding comes from.
+    pub change: Option<&'a CrdChange>,
+    can_be_confirmed: bool,
+    today: Date,
+}
+
+impl Judgement<'_> {
+    /// For a denial that a confirmation would lift: the CRD's name, and the annotation's value.
+    pub fn confirmation(&self) -> Option<(String, String)> {
+        let change = self.change.filter(|_| self.can_be_confirmed)?;
+        Some((change.before.resource(), change.confirmation(self.today)))
+    }
 }
 
 /// All that a question is judged by.
@@ -90,7 +103,22 @@ impl<'a> Judge<'a> {
         match question {
             Question::Release(release, transition) => {
                 let parts = Case::parts_of(self, release, transition);
-                Box::new(parts.flat_map(Case::judgements).chain(whole))
+                // A workload's need and the chart's CRD that would meet it are one fault.
+                let mut needs = HashSet::new();
+                let is_new = move |Judgement { finding, .. }: &Judgement<'a>| {
+                    let is_need = finding
+                        .reference()
+                        .is_some_and(|it| it.role == Role::Requirement);
+                    if is_need
+                        && self.config.policy.is_grave(finding)
+                        && release.supplier(finding.api()).is_some()
+                    {
+                        needs.insert(finding.api());
+                    }
+                    !matches!(finding.fault, Fault::MissingVersion(_))
+                        || !needs.contains(&finding.api())
+                };
+                Box::new(parts.flat_map(Case::judgements).chain(whole).filter(is_new))
             }
             _ => Box::new(whole),
         }
@@ -115,27 +143,26 @@ impl<'a> Judge<'a> {
         suspects
     }
 
-    /// Whether the guard says anything at all about this write.
+    /// The same judge, for a write to another namespace.
+    pub fn in_namespace(mut self, namespace: &'a str) -> Self {
+        self.circumstances.namespace = namespace;
+        self
+    }
+
+    /// Whether the guard is on in general, or by the label of some namespace.
+    pub fn is_on_anywhere(self, guard: Guard) -> bool {
+        self.config
+            .policy
+            .is_on_anywhere(guard, &self.view.namespace_modes)
+    }
+
+    /// Whether the guard says anything at all in the namespace of this write.
     pub fn is_on(self, guard: Guard) -> bool {
         let (policy, labels) = (&self.config.policy, &self.view.namespace_modes);
-        match guard {
-            // A CRD is in no namespace, but its holders are.
-            Guard::Crds => policy.is_on_anywhere(guard, labels),
-            Guard::References | Guard::Helm => {
-                policy.mode(guard, self.circumstances.namespace, labels) != Mode::Off
-            }
-        }
+        policy.mode(guard, self.circumstances.namespace, labels) != Mode::Off
     }
 
-    /// Whether the objects of the CRD's own kind must be asked about, each as a
-    /// [`Question::Dependent`], and counted.
-    pub fn needs_instances(self, change: &CrdChange) -> bool {
-        self.is_on(Guard::Crds)
-            && !self.is_waived(change)
-            && (change.after.is_none() || !change.dropped_fields().is_empty())
-    }
-
-    /// Whether the CRD's annotation lets any change to it through.
+    /// Whether the CRD's annotation drops all findings about it but a loss of data.
     fn is_waived(self, change: &CrdChange) -> bool {
         let ignored = Ignored::new(&change.ignored, &self.config.policy);
         change
@@ -148,7 +175,7 @@ impl<'a> Judge<'a> {
     /// Whether all the cluster's holders must be asked about, each as a [`Question::Dependent`].
     pub fn needs_dependents(self, change: &CrdChange) -> bool {
         let ignored = Ignored::new(&change.ignored, &self.config.policy);
-        self.is_on(Guard::Crds)
+        self.is_on_anywhere(Guard::Crds)
             && change
                 .lost_versions()
                 .any(|version| !ignored.covers(change.before.at(version)))

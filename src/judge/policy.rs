@@ -1,11 +1,11 @@
-//! What the administrator has decided: modes, strictness and the edition.
+//! What the administrator has decided: modes, strictness and exemptions.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
 use super::{Exemption, NamespaceModes};
-use crate::finding::{Edition, Evidence, Finding, Impact, NEWEST_EDITION};
+use crate::finding::{Evidence, Finding, Impact};
 
 /// The label with which a namespace gets a mode of its own.
 pub const MODE_LABEL: &str = "gvkguard.io/mode";
@@ -65,8 +65,9 @@ pub struct Policy {
     pub mode: Mode,
     pub guards: GuardModes,
     pub strictness: Strictness,
-    pub edition: Edition,
+    /// The administrator's own.
     pub exemptions: Vec<Exemption>,
+    pub has_default_exemptions: bool,
     /// Whether labels and annotations may loosen anything.
     pub allow_overrides: bool,
     /// The strictest mode for writes to a namespace, unless its label says otherwise.
@@ -79,21 +80,15 @@ impl Default for Policy {
             mode: Mode::default(),
             guards: GuardModes::default(),
             strictness: Strictness::default(),
-            edition: NEWEST_EDITION,
             exemptions: Vec::new(),
+            has_default_exemptions: true,
             allow_overrides: true,
-            namespace_limits: BTreeMap::new(),
+            namespace_limits: BTreeMap::from([("kube-system".into(), Mode::Warn)]),
         }
     }
 }
 
 impl Policy {
-    /// Whether the finding would not have denied in the chosen edition.
-    pub(super) fn holds_back(&self, finding: &Finding<'_>) -> bool {
-        let denied_before = finding.denies_by_shape && self.strictness != Strictness::Cautious;
-        finding.edition > self.edition && !denied_before
-    }
-
     /// Gives all guards one mode.
     pub fn set_all_modes(&mut self, mode: Mode) {
         self.mode = mode;
@@ -123,11 +118,12 @@ impl Policy {
         if !self.allow_overrides || namespace.is_empty() {
             return mode;
         }
-        match labels {
-            // Any namespace may have a label that says "warn".
-            NamespaceModes::Unreadable => mode.max(Mode::Warn),
-            NamespaceModes::Known(_) => labels.of(namespace).unwrap_or(mode),
-        }
+        labels.of(namespace).unwrap_or(mode)
+    }
+
+    /// Whether a label that could not be read may set another mode for the namespace.
+    pub(super) fn may_be_relabelled(&self, namespace: &str, labels: &NamespaceModes) -> bool {
+        self.allow_overrides && !namespace.is_empty() && *labels == NamespaceModes::Unreadable
     }
 
     /// Whether the guard is on in general, or by the label of some namespace.
@@ -143,9 +139,13 @@ impl Policy {
             .any(|namespace| self.mode(guard, namespace, labels) != Mode::Off)
     }
 
-    /// Whether a finding would deny if nothing spoke for the write.
+    /// Whether the finding does harm, and its evidence is strong enough for a denial.
     pub(super) fn is_grave(&self, finding: &Finding<'_>) -> bool {
-        finding.impact != Impact::Advisory
-            && (finding.evidence != Evidence::Doubtful || self.strictness == Strictness::Strict)
+        let weakest = match self.strictness {
+            Strictness::Cautious => Evidence::Confirmed,
+            Strictness::Standard => Evidence::Inferred,
+            Strictness::Strict => Evidence::Doubtful,
+        };
+        finding.impact != Impact::Advisory && finding.evidence <= weakest
     }
 }

@@ -1,4 +1,4 @@
-//! What a door can ask, and which detectors answer it.
+//! What a command can ask, and which detectors answer it.
 
 use super::{Judge, Stage};
 use crate::{
@@ -7,7 +7,7 @@ use crate::{
     detect::{
         chart_crds,
         crds::{self, FailedConversion},
-        dependents, fields, references,
+        data_loss, dependents, fields, references,
         traces::{self, Witness},
         usage,
     },
@@ -29,6 +29,13 @@ pub enum Question<'a> {
     Release(&'a Release, &'a Transition<'a>),
     /// A CRD is updated or deleted.
     CrdChange(&'a CrdChange),
+    /// An object of the very kind whose CRD changes, with a Helm release or by itself.
+    Stored(
+        Holder<'a>,
+        &'a CrdChange,
+        &'a Transition<'a>,
+        Option<&'a Release>,
+    ),
     /// An object stands in the cluster while CRDs change, by themselves or with a Helm release.
     Dependent(Holder<'a>, &'a Transition<'a>, Option<&'a Release>),
     /// An object stands in the cluster. With a catalog: as if the cluster served that instead.
@@ -82,6 +89,7 @@ impl<'a> Question<'a> {
             Self::Write(holder, _)
             | Self::Manifest(holder, _)
             | Self::Dependent(holder, ..)
+            | Self::Stored(holder, ..)
             | Self::Standing(holder, _)
             | Self::ClientSideApply(_, holder)
             | Self::Usage(holder, _) => Some(holder),
@@ -108,15 +116,8 @@ impl<'a> Question<'a> {
                 of_references(holder, rules, catalog)
                     .chain(fields::unknown(holder, release, catalog)),
             ),
-            Self::Write(holder, _) | Self::Standing(holder, None) => {
+            Self::Write(holder, _) | Self::Standing(holder, _) => {
                 Box::new(of_references(holder, rules, catalog))
-            }
-            Self::Standing(holder, Some(planned)) => {
-                Box::new(of_references(holder, rules, planned).chain(fields::dropped(
-                    holder,
-                    &judge.view.catalog,
-                    planned,
-                )))
             }
             Self::Manifest(holder, applier) => {
                 let mut findings = Vec::from_iter(references::own_type(holder, rules, catalog));
@@ -125,35 +126,30 @@ impl<'a> Question<'a> {
                 }
                 Box::new(findings.into_iter())
             }
-            Self::Release(release, _) => {
-                let mut findings = chart_crds::deletions(release, rules, catalog);
+            Self::Release(release, transition) => {
+                let mut findings =
+                    chart_crds::needed_deletions(release, &transition.changes, rules, catalog);
                 findings.extend(chart_crds::missing_versions(release, rules, catalog));
                 findings.extend(chart_crds::new_fields(release, catalog));
                 Box::new(findings.into_iter())
             }
             Self::CrdChange(change) => {
                 let mut findings = crds::refusals(change, catalog);
+                findings.extend(data_loss::of_census(change, catalog));
+                findings.extend(crds::downgrade(change, catalog));
                 // For a real write, the dependents themselves are asked about.
-                let is_preview = judge.circumstances.stage == Stage::Preview;
-                if is_preview {
-                    findings.extend(crds::losses(change, catalog));
+                if matches!(judge.circumstances.stage, Stage::Preview | Stage::Audit) {
+                    findings.extend(crds::lost_versions(change, catalog));
                 }
-                // Each loss has its warning then, so a downgrade adds something only where it denies.
-                let downgrade = crds::lost_newest_version(change, catalog);
-                findings.extend(
-                    downgrade
-                        .filter(|finding| !is_preview || judge.config.policy.is_grave(finding)),
-                );
-                findings.extend(crds::risks(change, catalog));
+                Box::new(findings.into_iter())
+            }
+            Self::Stored(holder, change, transition, _) => {
+                let mut findings = data_loss::values(holder, change, release, catalog);
+                findings.extend(traces::cut_off(holder, transition.before, catalog));
                 Box::new(findings.into_iter())
             }
             Self::Dependent(holder, transition, _) => {
-                let (before, after) = (transition.before, transition.after());
-                Box::new(
-                    dependents::newly_broken(holder, rules, transition)
-                        .chain(fields::dropped(holder, before, after))
-                        .chain(traces::cut_off(holder, before, after)),
-                )
+                Box::new(dependents::newly_broken(holder, rules, transition))
             }
             Self::StandingCrd(kind, failures) => {
                 Box::new(crds::standing(kind, failures, catalog).into_iter())

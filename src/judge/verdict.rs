@@ -1,54 +1,32 @@
-//! What comes of a finding, and why a denial was softened.
+//! What comes of a finding, and why a denial became a warning.
 
 /// From the gravest down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Verdict {
     Deny,
     /// A denial that became a warning.
-    Lenient(Leniency),
+    Allowed(Allowance),
     Warn,
 }
 
-/// Why a denial became a warning.
+/// Why a denial became a warning. `docs/policy.md` explains each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Leniency {
+pub enum Allowance {
+    // What somebody has set.
     Exempt,
     WarnMode,
-    /// The check is newer than the config's edition.
-    Edition,
-    /// The API server could not be asked whether the catalog is current.
-    Unconfirmed,
-    /// The evidence is too weak for `strictness: cautious`.
-    Cautious,
-    OldFault,
-    ControllersWrite,
-    Because(Excuse),
-}
-
-/// The exceptions that keep upgrades, rollbacks and uninstalls from getting stuck.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Excuse {
-    // For a Helm release.
-    NobodyToRunCommands,
-    NoSafeRemedy,
-    Rollback,
-    NoWorkload,
-    AlreadyRuns,
-    HookMayWriteCrds,
     AllowLabel,
-    IsHook,
-    MayBeOldFault,
-    HelmIsApplying,
-    HelmJob,
+    Confirmed,
 
-    // For a change to a CRD.
-    BringsNewerVersion,
-    OperatorKeepsCrd,
-    CrdHasOwner,
-    HolderHasController,
-    SameRelease,
-    Uninstall,
-    GoesWithOwner,
+    /// The CRD goes with its owner, or the platform manages it.
+    Managed,
+
+    // The five allowances, of which none covers a loss of data.
+    Unconfirmed,
+    SoBefore,
+    NobodyCouldAct,
+    UnderWay,
+    MayBeFixed,
 }
 
 impl Verdict {
@@ -56,7 +34,7 @@ impl Verdict {
     pub fn would_deny(self) -> bool {
         matches!(
             self,
-            Self::Deny | Self::Lenient(Leniency::Exempt | Leniency::WarnMode | Leniency::Edition)
+            Self::Deny | Self::Allowed(Allowance::Exempt | Allowance::WarnMode)
         )
     }
 }

@@ -161,7 +161,7 @@ pub struct Rule {
     pub severity: BTreeMap<Reason, Severity>,
     #[serde(default)]
     pub advice: String,
-    /// The edition in which it began to deny, if that is not its file's.
+    /// Stored config files may have it. It has no effect.
     pub edition: Option<u32>,
 }
 

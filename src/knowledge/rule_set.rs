@@ -35,8 +35,6 @@ const BUILT_IN_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rule
 #[serde(deny_unknown_fields, rename_all = "camelCase", default)]
 pub struct RuleFile {
     pub ecosystem: String,
-    /// The edition in which its rules began to deny. The user's own deny in every edition.
-    pub edition: Option<u32>,
     pub rules: Vec<Rule>,
     /// Only the user's own. Operators have files of their own.
     #[serde(skip)]
@@ -164,10 +162,7 @@ impl RuleSet {
         let mut built_in = Vec::new();
         for mut file in files {
             file.rules.retain(|rule| !displaced.contains(&rule.name));
-            for mut rule in file.rules {
-                rule.edition = rule.edition.or(file.edition);
-                built_in.push(rule);
-            }
+            built_in.extend(file.rules);
             set.look_alikes.extend(file.look_alikes);
         }
         built_in.sort_by_key(|rule| rule.when.is_empty());

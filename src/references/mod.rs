@@ -7,7 +7,10 @@ pub mod survey;
 mod walk;
 mod writers;
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashSet},
+    sync::Arc,
+};
 
 use crate::{
     api::Api,
@@ -88,6 +91,19 @@ impl<'a> Holder<'a> {
             .text_at(&["metadata", "annotations", "meta.helm.sh/release-namespace"])
     }
 
+    /// Whether Helm leaves it in place when it leaves its release.
+    pub fn is_kept_by_helm(self) -> bool {
+        self.annotation("helm.sh/resource-policy")
+            .and_then(Node::as_str)
+            == Some("keep")
+    }
+
+    /// The names of the programs that have written it.
+    pub fn field_managers(self) -> BTreeSet<&'a str> {
+        let entries = self.root.children_at(&["metadata", "managedFields"]);
+        entries.map(|entry| entry.text_at(&["manager"])).collect()
+    }
+
     /// Whether only finalizers keep it.
     pub fn is_being_deleted(self) -> bool {
         !self.metadata("deletionTimestamp").is_empty()
@@ -156,8 +172,6 @@ pub struct Reference<'a> {
     pub subresource: &'a str,
     /// Text that should have named an API and does not parse.
     pub malformed: Option<&'a str>,
-    /// A rule found it in a field where a shape could have denied.
-    hides_shape: bool,
 }
 
 impl<'a> Reference<'a> {
@@ -172,7 +186,6 @@ impl<'a> Reference<'a> {
             choices: None,
             subresource: "",
             malformed: None,
-            hides_shape: false,
         }
     }
 
@@ -215,17 +228,6 @@ impl<'a> Reference<'a> {
     /// Whether `api.kind` holds a plural.
     pub fn names_resource(&self) -> bool {
         self.keys.names_resource
-    }
-
-    /// What the shapes would make of its field, if no rule covered that.
-    pub fn as_shape(&self, holder: Holder<'a>) -> Option<Self> {
-        if !self.hides_shape {
-            return None;
-        }
-        match shapes::Shape::of(self.node, shapes::Context::Plain, holder.api.group).references() {
-            fields::Found::One(reference) => Some(reference),
-            _ => None,
-        }
     }
 }
 

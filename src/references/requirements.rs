@@ -22,7 +22,6 @@ pub struct ImageNeed<'a> {
     /// The release that the image is taken for, if its tag leaves a doubt.
     pub judged_as: Option<&'a str>,
     pub doubt: Option<Doubt>,
-    pub is_of_first_edition: bool,
 }
 
 /// Why a workload may do without what its image needs.
@@ -38,11 +37,7 @@ pub enum Doubt {
 impl ImageNeed<'_> {
     /// Lower for a need that is surer.
     fn uncertainty(&self) -> impl Ord + use<> {
-        (
-            self.doubt,
-            self.judged_as.is_some(),
-            !self.is_of_first_edition,
-        )
+        (self.doubt, self.judged_as.is_some())
     }
 }
 
@@ -133,7 +128,6 @@ fn needs_of<'a>(
                         image: container.text_at(&["image"]),
                         judged_as: program.judged_as(),
                         doubt: doubt_about(need, truth, workload),
-                        is_of_first_edition: program.first_edition_needed(api),
                     },
                 ));
             }

@@ -85,11 +85,7 @@ impl<'a> Walk<'a> {
         if let Some(rule) = rule {
             // A rule owns all below its path.
             self.enter(node, plan, Context::Off);
-            let mut found = fields::read(rule, node);
-            if let Found::One(reference) = &mut found {
-                reference.hides_shape = context == Context::Plain && node.is_container();
-            }
-            return found;
+            return fields::read(rule, node);
         }
         if context == Context::Off || node.kind() != Type::Map {
             self.enter(node, plan, context);

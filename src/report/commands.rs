@@ -2,7 +2,7 @@
 
 use super::text;
 use crate::{
-    catalog::{Kind, Population},
+    catalog::{CONFIRM, Kind, Population},
     finding::remedy::{ChartFile, Migration, Remedy, Way},
 };
 
@@ -44,6 +44,14 @@ pub(super) fn of(remedy: &Remedy<'_>) -> Vec<Command> {
         _ => None,
     };
     commands.unwrap_or_default()
+}
+
+/// The line that confirms one change to a CRD. Its value holds in no other cluster.
+pub(super) fn confirm(crd: &str, value: &str) -> Option<String> {
+    Some(format!(
+        "kubectl annotate crd {} --overwrite {CONFIRM}={value}",
+        plain(crd)?
+    ))
 }
 
 fn quote(word: &str) -> Option<String> {

@@ -63,6 +63,9 @@ pub struct Entry {
     pub fix: String,
     /// Part of the fix.
     pub commands: Vec<Command>,
+    pub loses_data: bool,
+    /// The command that lets this one change to a CRD through.
+    pub confirmation: Option<String>,
     /// For a finding by shape, the config rule that would end it.
     pub skip_rule: Option<String>,
     pub location: Option<Location>,
@@ -105,6 +108,10 @@ impl Entry {
             consequence: wording::consequence(finding),
             fix: wording::fix(finding, &remedy),
             commands: commands::of(&remedy),
+            loses_data: finding.impact == Impact::LosesData,
+            confirmation: judgement
+                .confirmation()
+                .and_then(|(crd, value)| commands::confirm(&crd, &value)),
             skip_rule: skip_rule(finding),
             location: None,
             replacements: Vec::new(),
@@ -122,6 +129,28 @@ impl Entry {
                 _ => None,
             },
         }
+    }
+
+    /// For a reader who may have no right to the stored objects: it tells only their kind.
+    pub fn without_names(judgement: &Judgement<'_>) -> Self {
+        let mut entry = Self::of(judgement);
+        let objects = format!("Stored {} objects", text::clean(&entry.holder.kind));
+        match &judgement.finding.fault {
+            Fault::FieldInUse(holder, value, _) => {
+                let old = judgement
+                    .change
+                    .and_then(|it| it.before.fields(holder.api.version));
+                let path = old.map(|fields| fields.path_of(*value, holder.root));
+                entry.place = format!("{objects}, {}", path.unwrap_or_default());
+            }
+            Fault::StillReferenced(..) => entry.place = objects,
+            Fault::Lingers(_) => {
+                entry.place = objects;
+                entry.consequence = "Some were last written at this version.".into();
+            }
+            _ => {}
+        }
+        entry
     }
 
     /// Whether it is an error.
@@ -144,11 +173,11 @@ impl Entry {
     }
 
     /// Why this is no denial, if it would otherwise be one.
-    pub fn leniency(&self) -> Option<&'static str> {
-        let Verdict::Lenient(leniency) = self.verdict else {
+    pub fn allowance(&self) -> Option<&'static str> {
+        let Verdict::Allowed(allowance) = self.verdict else {
             return None;
         };
-        Some(wording::leniency(leniency))
+        Some(wording::allowance(allowance))
     }
 
     /// The fix, with each command on lines of its own.
@@ -157,6 +186,9 @@ impl Entry {
         for command in &self.commands {
             fix.push('\n');
             fix.push_str(&command.text);
+        }
+        if let Some(command) = self.confirmation.as_ref().filter(|_| self.loses_data) {
+            fix += &format!("\nIf the loss is meant, confirm it first: {command}");
         }
         fix
     }

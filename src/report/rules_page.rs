@@ -109,15 +109,9 @@ pub fn render(files: &[RuleFile]) -> String {
         }
         for rule in &file.rules {
             let (holders, paths) = (codes(&rule.holders, "<br>"), codes(&rule.paths, "<br>"));
-            let edition = match rule.edition.or(file.edition) {
-                Some(later @ 2..) if !rule.only_silences() && !rule.warn_only => {
-                    format!("; since edition {later}")
-                }
-                _ => String::new(),
-            };
             let _ = writeln!(
                 page,
-                "| `{}` | {holders} | {paths} | {}{edition} | {} |",
+                "| `{}` | {holders} | {paths} | {} | {} |",
                 rule.name,
                 reading(rule),
                 rule.source

@@ -62,11 +62,10 @@ fn any_config(rng: &mut Rng) -> String {
         ],
     );
     format!(
-        "guards: {{references: {}, helm: {}}}\nstrictness: {}\nedition: {}\nallowOverrides: {}\nexemptions: [{{{exemption}}}]",
+        "guards: {{references: {}, helm: {}}}\nstrictness: {}\nallowOverrides: {}\nexemptions: [{{{exemption}}}]",
         pick(rng, &modes),
         pick(rng, &modes),
         pick(rng, &["cautious", "standard", "standard", "strict"]),
-        rng.u32(1..=2),
         rng.u8(..4) > 0,
     )
 }

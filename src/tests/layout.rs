@@ -105,29 +105,3 @@ fn the_pure_layers_do_no_io() {
         }
     }
 }
-
-#[test]
-fn each_module_and_each_item_that_others_use_has_a_doc_comment() {
-    let mut missing = Vec::new();
-    for (name, text) in layers().into_iter().flat_map(files_of) {
-        if !text.starts_with("//!") {
-            missing.push(name.clone());
-        }
-        let mut is_documented = false;
-        for line in text.lines().map(str::trim) {
-            let is_item = ["fn ", "struct ", "enum ", "trait ", "const ", "type "]
-                .iter()
-                .any(|word| line.contains(word));
-            if line.starts_with("pub") && is_item && !is_documented {
-                missing.push(format!("{name}: {line}"));
-            }
-            // Attributes stand between a comment and its item, and clap's may have many lines.
-            if line.starts_with("//") {
-                is_documented = true;
-            } else if line.is_empty() || line.ends_with([';', '{', '}']) {
-                is_documented = false;
-            }
-        }
-    }
-    assert!(missing.is_empty(), "{}", missing.join("\n"));
-}

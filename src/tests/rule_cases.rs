@@ -147,11 +147,6 @@ impl Ecosystem {
 fn each_rule_catches_a_case_and_lets_one_through() {
     let (config, mut wrong) = (config(""), Vec::new());
     for ecosystem in ecosystems() {
-        assert!(
-            ecosystem.rules.edition.is_some(),
-            "{} names no edition",
-            ecosystem.rules.ecosystem
-        );
         for case in &ecosystem.cases {
             let (verdict, _) = ecosystem.judge(case, &config);
             if verdict != case.verdict
@@ -198,38 +193,6 @@ fn no_rule_can_be_switched_off_unnoticed() {
     };
     let names: Vec<String> = ecosystems().par_iter().flat_map(unnoticed).collect();
     assert!(names.is_empty(), "no case notices: {names:?}");
-}
-
-#[test]
-fn the_first_edition_denies_by_a_new_rule_only_what_a_shape_denied() {
-    let first = config("edition: 1");
-    let all = ecosystems();
-    let is_new = |rule: &&Rule, file: &RuleFile| rule.edition.or(file.edition) == Some(2);
-    let new_names: Vec<&str> = all
-        .iter()
-        .flat_map(|it| {
-            it.rules
-                .rules
-                .iter()
-                .filter(move |rule| is_new(rule, &it.rules))
-        })
-        .map(|rule| rule.name.as_str())
-        .collect();
-    let shapes = config(&format!("edition: 1\ndisabledRules: {new_names:?}"));
-    let mut counts = [0, 0];
-    for ecosystem in &all {
-        for case in ecosystem.cases.iter().filter(|case| case.verdict == "deny") {
-            let is_denied = ecosystem.judge(case, &first).0 == "deny";
-            assert!(
-                !is_denied || ecosystem.judge(case, &shapes).0 == "deny",
-                "{}, {}",
-                case.rule,
-                case.name
-            );
-            counts[usize::from(is_denied)] += 1;
-        }
-    }
-    assert!(counts.iter().all(|count| *count > 10), "{counts:?}");
 }
 
 #[test]

@@ -18,8 +18,9 @@ use super::{
     review::Request,
 };
 use crate::{
+    catalog::CRD,
     cluster::Cluster,
-    judge::Verdict,
+    judge::{Guard, Verdict},
     report::{admission::Outcome, text},
 };
 
@@ -28,6 +29,9 @@ const PAUSE: Duration = Duration::from_secs(1);
 /// Between two Events for one object.
 const OBJECT_PAUSE: Duration = Duration::from_secs(60);
 const MAX_QUEUED: usize = 25;
+/// One command can delete hundreds of CRDs, and each denial of those is worth its Event.
+const MAX_QUEUED_FOR_CRDS: usize = 2000;
+const PAUSE_FOR_CRDS: Duration = Duration::from_millis(50);
 
 #[derive(Default)]
 struct Queue {
@@ -38,8 +42,8 @@ struct Queue {
 
 impl Queue {
     /// Whether the limits let an Event of that name in. If so, it counts as queued.
-    fn admit(&mut self, name: &str, now: Instant) -> bool {
-        if self.events.len() >= MAX_QUEUED {
+    fn admit(&mut self, name: &str, limit: usize, now: Instant) -> bool {
+        if self.events.len() >= limit {
             return false;
         }
         self.recent.retain(|_, queued| now < *queued + OBJECT_PAUSE);
@@ -60,7 +64,7 @@ impl DenialEvents {
     }
 
     /// Does nothing for a dry run, as the webhooks' `sideEffects` promises.
-    pub fn note(&self, request: &Request<'_>, outcome: &Outcome) {
+    pub fn note(&self, guard: Guard, request: &Request<'_>, outcome: &Outcome) {
         if outcome.denial_count == 0 || request.is_dry_run() {
             return;
         }
@@ -68,7 +72,12 @@ impl DenialEvents {
         let identity = (api.group, api.kind, &request.namespace, &request.name);
         let name = events::name_for("gvkguard-denied", identity);
         let mut queue = self.queue();
-        if queue.admit(&name, Instant::now()) {
+        let limit = if guard == Guard::Crds {
+            MAX_QUEUED_FOR_CRDS
+        } else {
+            MAX_QUEUED
+        };
+        if queue.admit(&name, limit, Instant::now()) {
             queue.events.push_back(event_of(name, request, outcome));
             self.queued.notify_one();
         }
@@ -87,7 +96,8 @@ impl DenialEvents {
                 Ok(Err(error)) => tracing::warn!(%error, "a denial left no Event"),
                 Err(error) => tracing::warn!(%error, "a denial left no Event"),
             }
-            sleep(PAUSE).await;
+            let is_for_crd = event.involved_object.kind.as_deref() == Some(CRD.kind);
+            sleep(if is_for_crd { PAUSE_FOR_CRDS } else { PAUSE }).await;
         }
     }
 }
@@ -122,13 +132,13 @@ mod tests {
     #[test]
     fn an_object_gets_one_event_a_minute_and_a_full_queue_takes_none() {
         let (mut queue, start) = (Queue::default(), Instant::now());
-        assert!(queue.admit("a", start) && queue.admit("b", start));
-        assert!(!queue.admit("a", start + OBJECT_PAUSE / 2));
-        assert!(queue.admit("a", start + OBJECT_PAUSE));
+        assert!(queue.admit("a", MAX_QUEUED, start) && queue.admit("b", MAX_QUEUED, start));
+        assert!(!queue.admit("a", MAX_QUEUED, start + OBJECT_PAUSE / 2));
+        assert!(queue.admit("a", MAX_QUEUED, start + OBJECT_PAUSE));
 
         queue.events.resize(MAX_QUEUED, Event::default());
-        assert!(!queue.admit("c", start));
+        assert!(!queue.admit("c", MAX_QUEUED, start));
         queue.events.pop_front();
-        assert!(queue.admit("c", start));
+        assert!(queue.admit("c", MAX_QUEUED, start));
     }
 }

@@ -76,8 +76,7 @@ pub(super) async fn write(cluster: &Cluster, event: &Event) -> kube::Result<Even
         return created;
     }
     let name = event.metadata.name.as_deref().unwrap_or_default();
-    let renewal =
-        serde_json::json!({"message": event.message, "lastTimestamp": event.last_timestamp});
+    let renewal = serde_json::json!({"metadata": {"annotations": event.metadata.annotations}, "message": event.message, "lastTimestamp": event.last_timestamp});
     events
         .patch(name, &PatchParams::default(), &Patch::Merge(renewal))
         .await

@@ -1,6 +1,6 @@
 //! Looks at one review, and looks again after a fresh read if it would be denied.
 
-use std::sync::Arc;
+use std::{cell::LazyCell, sync::Arc};
 
 use tokio::time::{Instant, timeout_at};
 
@@ -12,17 +12,20 @@ use crate::{
     catalog::{CRD, CrdChange, CustomKinds, Detail, Kind},
     clock::today,
     cluster::mirror::Scope,
-    helm::Record,
-    judge::{Circumstances, Config, Confirmation, Guard, Judge, Question, Stage, View},
+    helm::{Record, Uninstall},
+    judge::{Circumstances, Config, Freshness, Guard, Judge, Question, Stage, View},
     references::Holder,
-    report::admission::{Occasion, Outcome},
+    report::{
+        admission::{Occasion, Outcome},
+        text,
+    },
 };
 
 /// Whether the cluster has been read afresh for this review.
 #[derive(Clone, Copy)]
 pub(super) enum Look {
     First,
-    Second(Confirmation),
+    Second(Freshness),
 }
 
 /// What a look at a review, without any I/O, comes to.
@@ -31,7 +34,8 @@ pub(super) enum Next {
     /// It would be denied. With None, this look needs no fresh read.
     Recheck(Option<Box<Scope>>),
     HelmGuard(Record),
-    CrdGuard(CrdChange),
+    Uninstall(Uninstall),
+    CrdGuard(Box<CrdChange>),
 }
 
 impl Next {
@@ -72,7 +76,7 @@ impl Hearing<'_> {
         let is_read = scope.is_some();
         let (request, outcome) = self.look_again(body, scope.map(|scope| *scope)).await?;
         // The first look was lenient, and the namespace's mode has changed or become known since.
-        if !is_read && let Some(scope) = self.scope_of(&request, &outcome) {
+        if !is_read && let Some(scope) = self.scope_of(&request.namespace, &outcome) {
             return Ok(self.look_again(body, Some(scope)).await?.1);
         }
         Ok(outcome)
@@ -84,27 +88,29 @@ impl Hearing<'_> {
         scope: Option<Scope>,
     ) -> Result<(Request<'b>, Outcome), NotAReview> {
         let is_read = scope.is_some();
-        let confirmation = self.confirm(scope, self.patience.until_percent(60)).await;
+        let freshness = self.confirm(scope, self.patience.until_percent(60)).await;
         let (request, next) = self
             .reviewer
             .compute(Weight::of(body), || {
-                self.read_and_look(body, Look::Second(confirmation))
+                self.read_and_look(body, Look::Second(freshness))
             })
             .await?;
         let outcome = match next {
             Next::Answer(outcome) => outcome,
             // Only a first look leads to these.
-            Next::Recheck(_) | Next::HelmGuard(_) | Next::CrdGuard(_) => Outcome::default(),
+            Next::Recheck(_) | Next::HelmGuard(_) | Next::Uninstall(_) | Next::CrdGuard(_) => {
+                Outcome::default()
+            }
         };
         if is_read {
-            self.reviewer.metrics.count_recheck(confirmation, &outcome);
+            self.reviewer.metrics.count_recheck(freshness, &outcome);
         }
         Ok((request, outcome))
     }
 
     /// What to read before those findings deny. A write that goes through anyway does not wait.
-    pub(super) fn scope_of(&self, request: &Request<'_>, outcome: &Outcome) -> Option<Scope> {
-        let (premises, namespace) = (&outcome.premises, &request.namespace);
+    pub(super) fn scope_of(&self, namespace: &str, outcome: &Outcome) -> Option<Scope> {
+        let premises = &outcome.premises;
         // One `kubectl apply` can bring a namespace with its mode label, and then its objects.
         let may_change = !premises.is_empty() || self.reviewer.live.is_new_namespace(namespace);
         (outcome.denial_count > 0 && may_change)
@@ -112,21 +118,21 @@ impl Hearing<'_> {
     }
 
     /// Waits for a fresh read of `scope`. Without one, takes up what the watches have seen.
-    pub(super) async fn confirm(&self, scope: Option<Scope>, deadline: Instant) -> Confirmation {
+    pub(super) async fn confirm(&self, scope: Option<Scope>, deadline: Instant) -> Freshness {
         let Some(scope) = scope else {
             self.reviewer.live.publish();
-            return Confirmation::Trusted;
+            return Freshness::Trusted;
         };
         match timeout_at(deadline, self.reviewer.live.confirm(scope)).await {
-            Ok(true) => Confirmation::Trusted,
-            Ok(false) | Err(_) => Confirmation::Failed,
+            Ok(true) => Freshness::Trusted,
+            Ok(false) | Err(_) => Freshness::Failed,
         }
     }
 
     /// What a fresh read is worth for the view that is judged, which a later read may have made.
-    pub(super) fn confirmation_of(&self, view: &View, read: Confirmation) -> Confirmation {
+    pub(super) fn freshness_of(&self, view: &View, read: Freshness) -> Freshness {
         match self.reviewer.live.cluster() {
-            Some(_) if may_lack_new_crds(view) => Confirmation::Failed,
+            Some(_) if may_lack_new_crds(view) => Freshness::Failed,
             _ => read,
         }
     }
@@ -136,7 +142,7 @@ impl Hearing<'_> {
         &'a self,
         request: &'a Request<'_>,
         view: &'a View,
-        confirmation: Confirmation,
+        freshness: Freshness,
     ) -> Judge<'a> {
         let circumstances = Circumstances {
             user: request.user(),
@@ -148,7 +154,7 @@ impl Hearing<'_> {
             } else {
                 Stage::Write
             },
-            confirmation,
+            freshness,
         };
         Judge {
             config: &self.config,
@@ -168,36 +174,51 @@ impl Hearing<'_> {
         if !matches!(next, Next::Answer(_)) {
             request.note_identity();
         }
+        if let Next::CrdGuard(change) = &next {
+            request.identity.uid = text::cut(change.before.uid(), 64);
+            // A delete of a whole collection has no name.
+            request.name = change.before.resource().into();
+        }
         request.object = None;
         Ok((request, next))
     }
 
     fn look(&self, request: &Request<'_>, look: Look) -> Next {
-        let view = self.reviewer.live.view.load();
-        let Some(view) = view.as_ref() else {
-            return Next::Answer(Outcome::note(
-                "not checked: what the cluster serves is not known yet.".into(),
-            ));
+        let (guard, view) = (guard_for(request), self.reviewer.live.view.load());
+        let unknown = LazyCell::new(View::default);
+        let view = match view.as_deref() {
+            Some(view) => view,
+            // A loss of data is told from the review and the objects alone.
+            None if guard == Guard::Crds => &unknown,
+            None => {
+                let note = "not checked: what the cluster serves is not known yet.";
+                return Next::Answer(Outcome::note(note.into()));
+            }
         };
         if !request.sub_resource.is_empty() {
             return Next::allow();
         }
-        let guard = guard_for(request);
         if guard == Guard::Crds {
             self.note_rehearsal(request);
         }
 
-        let judge = self.judge(request, view, Confirmation::Trusted);
+        let judge = self.judge(request, view, Freshness::Trusted);
         let next = match (guard, request.operation) {
-            _ if !judge.is_on(guard) => None,
-            (Guard::References, Operation::Create | Operation::Update) => request
-                .holder()
-                .map(|holder| self.look_at_write(request, holder, judge, look)),
-            (Guard::Helm, Operation::Create) => {
+            (Guard::References, Operation::Create | Operation::Update) if judge.is_on(guard) => {
+                request
+                    .holder()
+                    .map(|holder| self.look_at_write(request, holder, judge, look))
+            }
+            // Only the record tells which namespace the release is in.
+            (Guard::Helm, Operation::Create) if judge.is_on_anywhere(guard) => {
                 request.holder().and_then(Record::of).map(Next::HelmGuard)
             }
-            (Guard::Crds, Operation::Update | Operation::Delete) => {
-                request.crd_change().map(Next::CrdGuard)
+            (Guard::Helm, Operation::Update) if judge.is_on_anywhere(Guard::Crds) => request
+                .holder()
+                .and_then(Uninstall::of)
+                .map(Next::Uninstall),
+            (Guard::Crds, Operation::Update | Operation::Delete) if judge.is_on_anywhere(guard) => {
+                request.crd_change().map(Box::new).map(Next::CrdGuard)
             }
             _ => None,
         };
@@ -223,22 +244,18 @@ impl Hearing<'_> {
         look: Look,
     ) -> Next {
         let question = Question::Write(holder, request.old_object());
-        let Look::Second(confirmation) = look else {
+        let Look::Second(freshness) = look else {
             let outcome: Outcome = judge.ask(question).collect();
             return if outcome.would_deny() {
-                Next::Recheck(self.scope_of(request, &outcome).map(Box::new))
+                Next::Recheck(self.scope_of(&request.namespace, &outcome).map(Box::new))
             } else {
                 Next::Answer(outcome)
             };
         };
 
-        let confirmation = self.confirmation_of(judge.view, confirmation);
+        let freshness = self.freshness_of(judge.view, freshness);
         let rehearsed = self.view_with_rehearsals(request, judge.view);
-        let judge = self.judge(
-            request,
-            rehearsed.as_ref().unwrap_or(judge.view),
-            confirmation,
-        );
+        let judge = self.judge(request, rehearsed.as_ref().unwrap_or(judge.view), freshness);
         let mut outcome: Outcome = judge.ask(question).collect();
         outcome.frame(Occasion::Write(holder), &self.config.policy);
         Next::Answer(outcome)
@@ -336,7 +353,7 @@ mod tests {
             catalog: catalog_with(vec![crd("new.example.org", "Thing", "v1", "", "")]),
             ..View::default()
         };
-        let first = hearing.judge(&request, &lenient, Confirmation::Trusted);
+        let first = hearing.judge(&request, &lenient, Freshness::Trusted);
 
         let outcome = hearing
             .recheck_release(&request, release, first, None)
@@ -349,7 +366,7 @@ mod tests {
         for (custom_kinds, denials) in [(CustomKinds::FromCrds, 1), (CustomKinds::FromDiscovery, 0)]
         {
             let (reviewer, review) = (reviewer(custom_kinds), review());
-            let look = Look::Second(Confirmation::Trusted);
+            let look = Look::Second(Freshness::Trusted);
             let Ok((_, Next::Answer(outcome))) =
                 hearing(&reviewer).read_and_look(review.as_bytes(), look)
             else {

@@ -6,14 +6,16 @@ use crate::{
     report::{admission::Outcome, text},
 };
 
-/// Logs a denial, a write that only the administrator's settings let through, and any warning for
-/// a Helm release, which a controller may have run with nobody watching.
+/// Logs a denial, a write that only the administrator's settings let through, a loss of data, and any
+/// warning for a Helm release, which a controller may have run with nobody watching.
 pub(super) fn review(request: &Request<'_>, outcome: &Outcome) {
     let release = outcome.release.as_deref();
     let message = if outcome.denial_count > 0 {
         "denied"
     } else if outcome.would_deny() {
         "would deny"
+    } else if outcome.has_loss {
+        "let a loss of data through"
     } else if release.is_some() && outcome.warning_count > 0 {
         "warned"
     } else {
@@ -31,7 +33,9 @@ pub(super) fn review(request: &Request<'_>, outcome: &Outcome) {
         operation = request.operation.name(),
         dry_run = request.is_dry_run(),
         cause = cause_of(outcome),
-        findings = findings(outcome, |verdict| verdict.would_deny() || release.is_some()),
+        findings = findings(outcome, |verdict| verdict.would_deny()
+            || release.is_some()
+            || outcome.has_loss),
         "{message}",
     );
 }

@@ -1,14 +1,17 @@
 //! `gvkguard serve`: HTTPS, AdmissionReview, certificates and metrics.
 
+mod announcements;
 mod background_audit;
 pub mod body;
 pub mod certificates;
 pub mod config_file;
+mod crd_guard;
 mod denial_events;
 mod events;
 mod groups;
-mod guards;
 mod hearing;
+mod helm_guard;
+mod holder_scans;
 mod log;
 pub mod metrics;
 mod rehearsals;
@@ -71,7 +74,7 @@ pub async fn serve(settings: Settings, config: Config, live: Live) -> anyhow::Re
     }
     if let Some(cluster) = reviewer.live.cluster() {
         tokio::spawn(reviewer.denial_events.keep_writing(cluster));
-        tokio::spawn(groups::keep(&reviewer.live, cluster, settings.webhook_name));
+        tokio::spawn(groups::keep(reviewer, cluster, settings.webhook_name));
     }
     let probe_routes = routes::probes(reviewer, certificates.clone(), shutdown.clone());
     tokio::spawn(server::serve(

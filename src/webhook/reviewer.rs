@@ -1,6 +1,6 @@
 //! Takes a review from its bytes to its answer.
 
-use std::time::Duration;
+use std::{sync::atomic::AtomicBool, time::Duration};
 
 use arc_swap::ArcSwap;
 use tokio::{sync::Semaphore, time::Instant};
@@ -8,6 +8,7 @@ use tokio::{sync::Semaphore, time::Instant};
 use super::{
     denial_events::DenialEvents,
     hearing::{Hearing, Look, Next, guard_for},
+    holder_scans::HolderScans,
     log,
     metrics::Metrics,
     rehearsals::Rehearsals,
@@ -59,7 +60,9 @@ pub struct Reviewer {
     pub(super) rehearsals: Rehearsals,
     heavy_work: Semaphore,
     pub(super) helm_reviews: Semaphore,
-    pub(super) crd_reviews: Semaphore,
+    pub(super) holder_scans: HolderScans,
+    /// Whether this replica keeps its own right to list new groups.
+    pub(super) keeps_role: AtomicBool,
 }
 
 impl Reviewer {
@@ -73,7 +76,8 @@ impl Reviewer {
             rehearsals: Rehearsals::default(),
             heavy_work: Semaphore::new(1),
             helm_reviews: Semaphore::new(2),
-            crd_reviews: Semaphore::new(2),
+            holder_scans: HolderScans::default(),
+            keeps_role: AtomicBool::new(false),
         }
     }
 
@@ -107,7 +111,8 @@ impl Reviewer {
             Next::Answer(outcome) => outcome,
             Next::Recheck(scope) => Box::pin(hearing.recheck(body, scope)).await?,
             Next::HelmGuard(record) => Box::pin(hearing.guard_release(&request, record)).await,
-            Next::CrdGuard(change) => Box::pin(hearing.guard_crd(&request, change)).await,
+            Next::Uninstall(release) => Box::pin(hearing.note_uninstall(&request, release)).await,
+            Next::CrdGuard(change) => Box::pin(hearing.guard_crd(&request, *change)).await,
         };
         self.metrics.count_review(
             guard_for(&request),
@@ -116,7 +121,8 @@ impl Reviewer {
             patience.arrived.elapsed(),
         );
         log::review(&request, &outcome);
-        self.denial_events.note(&request, &outcome);
+        self.denial_events
+            .note(guard_for(&request), &request, &outcome);
         Ok(request.answer(&outcome))
     }
 }

@@ -36,17 +36,14 @@ fn a_version_that_is_still_needed_cannot_be_taken_away() {
     plane.kubectl("delete cart/holder deployment/needy").ok();
     assert_eq!(plane.apply(&parts(&["v1beta1"])).verdict(), "warn");
     plane.install(&[cart_to("holder", "parts.example.org/v1beta1", "Part")]);
+    let denial = plane.kubectl("delete crd parts.parts.example.org").denied();
+    plane.paste("3", &confirmation_in(&denial)).ok();
+    let delete = "delete crd parts.parts.example.org --dry-run=server";
+    assert_has(&plane.kubectl(delete).exits(0).stderr, &["is confirmed"]);
     plane
-        .kubectl("annotate crd parts.parts.example.org gvkguard.io/ignore=*")
+        .kubectl("annotate crd parts.parts.example.org gvkguard.io/confirm- gvkguard.io/ignore=*")
         .ok();
-    plane.kubectl("delete crd parts.parts.example.org").ok();
-    assert_has(
-        &plane
-            .kubectl("delete crd carts.shop.example.org")
-            .exits(0)
-            .stderr,
-        &["also deletes 1 Cart object"],
-    );
+    assert_eq!(plane.kubectl(delete).exits(0).stderr, "");
 }
 
 #[test]
@@ -64,18 +61,21 @@ fn upgrades_and_uninstalls_go_through() {
             .into_iter()
             .for_each(|objects| plane.install(objects))
     };
-    let reversed: Vec<Value> = crds.iter().rev().chain(&users[..1]).cloned().collect();
 
     install();
-    assert_has(
-        &plane
-            .kubectl_with("delete -f -", stream(&reversed))
+    let bundle = [
+        crds[1].clone(),
+        users[1].clone(),
+        crds[0].clone(),
+        users[0].clone(),
+    ];
+    assert_eq!(
+        plane
+            .kubectl_with("delete -f -", stream(&bundle))
             .exits(0)
             .stderr,
-        &["looks like an uninstall"],
+        ""
     );
-    install();
-    plane.kubectl("delete crds,deployments -l app=shop").ok();
 
     install();
     let together = [
@@ -90,7 +90,7 @@ fn upgrades_and_uninstalls_go_through() {
             )
             .exits(0)
             .stderr,
-        &["brings a newer version"],
+        &["the same change may fix it"],
     );
 
     // Helm deletes this CRD while a holder of another group, in the same release, still stands.
@@ -127,11 +127,19 @@ fn the_garbage_collector_and_owned_holders_are_not_held_up() {
     )]);
     assert_has(
         &plane.apply(&parts(&["v1beta1"])).warnings.concat(),
-        &["a controller owns the holder"],
+        &["nobody could act"],
     );
     plane.kubectl("delete cart a").ok();
 
-    plane.install(&[cart_to("b", "parts.example.org/v1beta1", "Part")]);
+    let part = with(
+        cart("p", json!({})),
+        "apiVersion",
+        "parts.example.org/v1beta1",
+    );
+    plane.install(&[
+        cart_to("b", "parts.example.org/v1beta1", "Part"),
+        with(part, "kind", "Part"),
+    ]);
     let owner = plane.apply(&plain("Namespace", "owner")).json()["metadata"]["uid"].clone();
     plane.install(&[with(
         parts(&["v1beta1"]),
@@ -146,27 +154,103 @@ fn the_garbage_collector_and_owned_holders_are_not_held_up() {
 }
 
 #[test]
-fn what_cannot_be_read_is_named_and_does_not_deny() {
-    let plane = Plane::start();
-    let kubeconfig = plane.install_shipped_manifests();
-    plane.install(&[cart_crd(), parts(&["v1beta1*", "v1"])]);
-    plane.install(&[cart_to("hidden", "parts.example.org/v1", "Part")]);
-    let guard = Guard::start(&plane, &kubeconfig, &[]);
-    plane.register(&guard, "");
+fn helm_does_not_delete_an_empty_crd_that_the_release_needs() {
+    let (plane, _guard) = Plane::guarded(&[]);
+    let sealed = crd("bitnami.com", "SealedSecret", &["v1alpha1"]);
+    let image = "docker.io/bitnami/sealed-secrets-controller:0.27.0";
+    let operator = with(
+        deployment("op", ""),
+        "spec|template|spec|containers|0|image",
+        image,
+    );
+    let whole = plane.chart("1.0.0", &[], &[sealed.clone(), operator.clone()]);
+    plane.helm("3", &format!("install web {whole}")).ok();
+    let upgrade = format!("upgrade web {}", plane.chart("2.0.0", &[], &[operator]));
+    let denial = plane.helm("3", &upgrade).denied();
+    assert_has(&denial, &["the release's program needs it"]);
+    plane.paste("3", commands_in(&denial)).ok();
+    plane.helm("3", &upgrade).ok();
+    assert_eq!(plane.stored(&sealed)["spec"]["group"], "bitnami.com");
+}
+
+#[test]
+fn a_downgrade_warns_and_is_denied_only_if_strict() {
+    let (plane, _guard) = Plane::guarded(&[]);
+    let released = |release: &str| {
+        with(
+            cart_crd(),
+            "metadata|labels|app.kubernetes.io/version",
+            release,
+        )
+    };
+    let tills = |versions| crd(SHOP, "Till", versions);
+    plane.install(&[released("1.9.0"), tills(&["v1*", "v2"])]);
+    assert_eq!(plane.apply(&released("1.10.0")).verdict(), "silent");
     assert_has(
-        &plane.apply(&parts(&["v1beta1"])).warnings.concat(),
-        &["no right to list", "carts.shop.example.org"],
+        &plane.apply(&released("1.9.0")).warnings.concat(),
+        &["1.10.0", "1.9.0"],
+    );
+    plane.gvkguard("check", tills(&["v1"])).ok();
+    plane
+        .gvkguard("check --strictness strict", tills(&["v1"]))
+        .exits(1);
+    assert_has(
+        &plane.apply(&tills(&["v1"])).warnings.concat(),
+        &["v2", "newest"],
     );
 
-    let proxy = proxy::Proxy::start(&plane);
-    let guard = Guard::start(&plane, &proxy.kubeconfig, &[]);
-    plane.register(&guard, "");
-    proxy.set(proxy::Fault::Hang);
-    assert_has(
-        &plane
-            .request("DELETE", &path(&parts(&["v1"])), "")
-            .warnings
-            .concat(),
-        &["could not be read in time", "deployments.apps"],
+    let strict = Guard::start(
+        &plane,
+        &plane.file("kubeconfig"),
+        &["--strictness", "strict"],
     );
+    plane.register(&strict, "");
+    assert_eq!(plane.apply(&released("1.8.0")).verdict(), "deny");
+    plane
+        .gvkguard("check --strictness strict", released("1.8.0"))
+        .exits(1);
+    let meant = with(
+        released("1.8.0"),
+        "metadata|annotations|gvkguard.io/ignore",
+        "*",
+    );
+    plane.gvkguard("check --strictness strict", &meant).ok();
+    assert_eq!(plane.apply(&meant).verdict(), "silent");
+}
+
+#[test]
+fn a_conversion_webhook_without_its_service_is_found_before_any_object_exists() {
+    let plane = Plane::start();
+    let client = json!({"service": {"namespace": "default", "name": "convert"}});
+    let conversion = json!({"strategy": "Webhook", "webhook": {"conversionReviewVersions": ["v1"], "clientConfig": client}});
+    let tills = with(
+        crd(SHOP, "Till", &["v1", "v2"]),
+        "spec|conversion",
+        conversion,
+    );
+    let service = with(
+        plain("Service", "convert"),
+        "spec",
+        json!({"ports": [{"port": 443}]}),
+    );
+    let reasons = |command: &str, input: &[Value]| {
+        plane
+            .gvkguard(&format!("{command} -o json"), stream(input))
+            .findings(&["/reason"])
+    };
+
+    let alone = [tills.clone()];
+    assert_eq!(reasons("check", &alone), ["conversion-service-missing"]);
+    let both = [tills, service.clone()];
+    assert_eq!(reasons("check", &both), [""; 0]);
+    assert_eq!(
+        reasons("audit --after -", &alone),
+        ["conversion-service-missing"]
+    );
+    assert_eq!(reasons("audit --after -", &both), [""; 0]);
+    plane.install(&alone);
+    assert_eq!(reasons("audit", &[]), ["conversion-service-missing"]);
+    plane.install(&[service]);
+    assert_eq!(reasons("audit", &[]), [""; 0]);
+    assert_eq!(reasons("check", &alone), [""; 0]);
 }

@@ -1,323 +1,382 @@
-//! Changes to CRDs that would cost stored objects, or their values.
+//! Deletes of CRDs that have objects, with the shipped chart under its own account.
 
 use serde_json::{Value, json};
 
 use crate::support::{objects::*, *};
 
-fn a_crd_does_not_leave_a_release_with_its_objects(major: &str) {
-    let (plane, _guard) = Plane::guarded(&[]);
-    let tills = crd(SHOP, "Till", &["v1"]);
-    let settings = plain("ConfigMap", "settings");
-    let templated = plane.chart("1.0.0", &[], &[cart_crd(), tills.clone(), settings.clone()]);
-    plane.helm(major, &format!("install web {templated}")).ok();
-    let stored = cart("a", json!({"owner": "ann"}));
-    plane.store_whole(&stored);
+const CARTS: &str = "carts.shop.example.org";
+const FLUX: &str = "system:serviceaccount:flux-system:kustomize-controller";
 
-    let moved = plane.chart("2.0.0", &[cart_crd()], &[settings]);
-    let rendered = plane
-        .helm(major, &format!("template web {moved} --include-crds"))
+fn anns_cart() -> Value {
+    cart("a", json!({"owner": "ann"}))
+}
+
+#[test]
+fn nobody_deletes_a_crd_with_its_objects_by_accident() {
+    let (plane, guard) = Plane::shipped();
+    every_writer_is_denied_and_leaves_a_trace(&plane, &guard);
+    a_made_up_review_learns_no_names(&plane, &guard);
+    a_confirmation_holds_for_one_change(&plane);
+    what_is_no_data_goes_without_a_word(&plane);
+    only_the_platform_deletes_a_crd_of_its_own(&plane);
+    many_deletes_at_once_all_get_a_true_answer(&plane);
+
+    plane.install(&[cart_crd(), anns_cart()]);
+    let exemption =
+        r#"--set-json 'config.exemptions=[{"users": ["janitor"]}]' --set config.edition=1"#;
+    let (guard, _) = plane.deploy("3", "guard", exemption);
+    assert_eq!(
+        guard
+            .process
+            .log()
+            .matches("`edition` has no effect")
+            .count(),
+        1
+    );
+    assert_eq!(
+        plane.request("DELETE", &path(&cart_crd()), "").verdict(),
+        "deny"
+    );
+    assert_eq!(
+        plane
+            .request_as("janitor", "DELETE", &path(&cart_crd()), "")
+            .verdict(),
+        "warn"
+    );
+    plane.await_gone(&cart_crd());
+}
+
+fn every_writer_is_denied_and_leaves_a_trace(plane: &Plane, guard: &Guard) {
+    let ignored = with(cart_crd(), "metadata|annotations|gvkguard.io/ignore", "*");
+    let uid = plane.stored(&plain("Namespace", "default"))["metadata"]["uid"].take();
+    let owner = json!([{"apiVersion": "v1", "kind": "Namespace", "name": "default", "uid": uid}]);
+    plane.install(&[
+        with(ignored, "metadata|ownerReferences", owner),
+        anns_cart(),
+    ]);
+    let by_flux = plane.request_as(FLUX, "DELETE", &path(&cart_crd()), "");
+    assert_eq!(by_flux.verdict(), "deny");
+    let is_logged =
+        |line: &str| line.contains("denied") && line.contains(FLUX) && line.contains("crd-deleted");
+    assert!(guard.process.log().lines().any(is_logged));
+    wait_for("the Event", || {
+        let described = plane.kubectl(&format!("describe crd {CARTS}")).ok();
+        described.contains("WriteDenied") && described.contains(FLUX)
+    });
+
+    assert_eq!(
+        plane
+            .request("DELETE", &collection(&cart_crd()), "")
+            .verdict(),
+        "deny"
+    );
+    let denial = plane.kubectl(&format!("delete crd {CARTS}")).denied();
+    assert_has(&denial, &["also deletes 1 Cart object: default/a"]);
+    assert_has(
+        &plane.paste("3", &command_in(&denial, "kubectl get")).ok(),
+        &["default"],
+    );
+    plane.assert_intact(&anns_cart());
+}
+
+fn a_made_up_review_learns_no_names(plane: &Plane, guard: &Guard) {
+    let ask = |old: Value| {
+        let review = with(review_of(&old), "request|operation", "DELETE");
+        let review = with(
+            with(review, "request|object", Value::Null),
+            "request|oldObject",
+            old,
+        );
+        guard.post(review.to_string()).body
+    };
+    let live = plane.stored(&cart_crd());
+    assert_has(&ask(live.clone()), &["default/a"]);
+    for uid in ["", "guessed"] {
+        let answer = ask(with(live.clone(), "metadata|uid", uid));
+        assert!(
+            answer.contains("no such CRD") && !answer.contains("Cart"),
+            "{answer}"
+        );
+    }
+}
+
+fn a_confirmation_holds_for_one_change(plane: &Plane) {
+    let delete = format!("delete crd {CARTS}");
+    let confirmation = confirmation_in(&plane.kubectl(&delete).denied());
+    plane.paste("3", &confirmation).ok();
+    assert_eq!(plane.apply(&cart_crd_with(&["other"])).verdict(), "deny");
+
+    // The CRD has changed since.
+    plane.install(&[with(cart_crd(), "spec|names|shortNames", json!(["ct"]))]);
+    let later = confirmation_in(&plane.kubectl(&delete).denied());
+    plane.assert_intact(&anns_cart());
+    plane.paste("3", &later).ok();
+    assert_has(&plane.kubectl(&delete).exits(0).stderr, &["is confirmed"]);
+    plane.await_gone(&cart_crd());
+
+    // It is another CRD of the same name, as it would be in another cluster.
+    plane.install(&[cart_crd(), anns_cart()]);
+    plane.paste("3", &confirmation).ok();
+    plane.kubectl(&delete).denied();
+    plane.assert_intact(&anns_cart());
+}
+
+fn what_is_no_data_goes_without_a_word(plane: &Plane) {
+    let held = with(
+        anns_cart(),
+        "metadata|finalizers",
+        json!(["example.org/hold"]),
+    );
+    plane.install(&[
+        held,
+        owned(cart("report", json!({})), "apps/v1", "ReplicaSet"),
+    ]);
+    plane.kubectl("delete cart a --wait=false").ok();
+    let child = owned(cart("child", json!({})), "shop.example.org/v1", "Cart");
+    plane.install(&[child]);
+    let delete = format!("delete crd {CARTS} --wait=false");
+    assert_has(
+        &plane.kubectl(&delete).denied(),
+        &["1 Cart object: default/child"],
+    );
+    plane.kubectl("delete cart child").ok();
+    assert_eq!(plane.kubectl(&delete).exits(0).stderr, "");
+    plane
+        .kubectl(r#"patch cart a --type=merge -p '{"metadata": {"finalizers": null}}'"#)
         .ok();
+    plane.await_gone(&cart_crd());
+
+    // Its group is so new that gvkguard may not have the right to list it yet.
+    let brief = crd("brief.example.org", "Thing", &["v1"]);
+    plane.apply(&brief);
+    assert_eq!(
+        plane.request("DELETE", &path(&brief), "").verdict(),
+        "silent"
+    );
+}
+
+fn only_the_platform_deletes_a_crd_of_its_own(plane: &Plane) {
+    let marked = with(
+        cart_crd(),
+        "metadata|labels|addonmanager.kubernetes.io/mode",
+        "Reconcile",
+    );
+    plane.install(&[marked, anns_cart()]);
+    for (user, verdict) in [
+        ("ann", "deny"),
+        (FLUX, "deny"),
+        ("system:addon-manager", "warn"),
+    ] {
+        plane.assert_intact(&anns_cart());
+        assert_eq!(
+            plane
+                .request_as(user, "DELETE", &path(&cart_crd()), "")
+                .verdict(),
+            verdict,
+            "{user}"
+        );
+    }
+    plane.await_gone(&cart_crd());
+}
+
+fn many_deletes_at_once_all_get_a_true_answer(plane: &Plane) {
+    let crds = Vec::from_iter((0..100).map(|n| crd(&format!("g{n}.example.org"), "Cart", &["v1"])));
+    let object_of = |n| with(anns_cart(), "apiVersion", format!("g{n}.example.org/v1"));
+    plane.install(&crds);
+    plane.install(&Vec::from_iter((0..100).step_by(2).map(object_of)));
+    std::thread::scope(|scope| {
+        for (n, crd) in crds.iter().enumerate() {
+            scope.spawn(move || {
+                let answer = plane.request("DELETE", &path(crd), "");
+                if n % 2 == 0 {
+                    assert_has(&answer.said(), &["also deletes 1 Cart object"]);
+                    plane.assert_intact(&object_of(n));
+                } else {
+                    assert_eq!(answer.verdict(), "silent", "{}", answer.said());
+                }
+            });
+        }
+    });
+    wait_for("an Event for each denial", || {
+        let events = plane
+            .kubectl("get events --field-selector reason=WriteDenied")
+            .ok();
+        events.matches("/carts.g").count() == 50
+    });
+}
+
+fn helm_deletes_no_objects(major: &str) {
+    let (plane, guard) = Plane::shipped();
+    an_upgrade_and_a_rollback_stop_at_the_record(&plane, major);
+    an_unchecked_record_is_stopped_at_the_delete(&plane, major);
+    a_stopped_uninstall_has_two_ways_out(&plane, major);
+    a_release_takes_only_its_own_objects_along(&plane, major);
+    assert_has(&guard.process.log(), &["let a loss of data through"]);
+}
+
+#[test]
+fn helm_3_deletes_no_objects() {
+    helm_deletes_no_objects("3");
+}
+
+#[test]
+fn helm_4_deletes_no_objects() {
+    helm_deletes_no_objects("4");
+}
+
+fn settings() -> Value {
+    plain("ConfigMap", "settings")
+}
+
+fn an_upgrade_and_a_rollback_stop_at_the_record(plane: &Plane, major: &str) {
+    let helm = |command: &str| plane.helm(major, &format!("{command} -n kube-system"));
+    let tills = crd(SHOP, "Till", &["v1"]);
+    let bare = plane.chart("1.0.0", &[], &[settings()]);
+    let templated = plane.chart("2.0.0", &[], &[cart_crd(), tills.clone(), settings()]);
+    let moved = plane.chart("3.0.0", &[cart_crd()], &[settings(), crd_check_hook()]);
+    helm(&format!("install web {bare}")).ok();
+    helm(&format!("upgrade web {templated}")).ok();
+    plane.store_whole(&anns_cart());
+
+    let rendered = helm(&format!("template web {moved} --include-crds")).ok();
     let report =
         |flags: &str| plane.gvkguard(&format!("check --helm upgrade -o json {flags}"), &rendered);
     assert_eq!(
-        report("--release web").exits(1).findings(&["/reason"]),
+        report("--release web -n kube-system")
+            .exits(1)
+            .findings(&["/reason"]),
         ["crd-deleted"]
     );
-    report("--release other").ok();
+    report("--release other -n kube-system").ok();
     assert_has(
-        &report("--release web -n kube-public").ok(),
-        &["add --release web --namespace default"],
+        &report("--release web").ok(),
+        &["add --release web --namespace kube-system"],
     );
-    report("--release web --edition 1").ok();
 
-    let denial = plane.helm(major, &format!("upgrade web {moved}")).denied();
-    assert_has(
-        &denial,
-        &[
-            "carts.shop.example.org",
-            "Helm would delete it",
-            "kubectl annotate",
-        ],
-    );
-    assert!(!denial.contains("tills"), "{denial}");
-    assert_eq!(plane.revisions("web"), ["deployed"]);
-    plane.paste(major, commands_in(&denial)).ok();
-    plane.helm(major, &format!("upgrade web {moved}")).ok();
-    wait_for("the empty kind to go", || {
-        plane.stored(&tills)["code"] == 404
-    });
-    assert_eq!(plane.stored(&stored)["spec"], stored["spec"]);
-
-    let own = plane.chart("1.0.0", &[], std::slice::from_ref(&tills));
-    plane.helm(major, &format!("install tills {own}")).ok();
-    plane.store_whole(&with(stored, "kind", "Till"));
-    assert_has(
-        &plane.helm(major, "uninstall tills").exits(0).stderr,
-        &["also deletes 1 Till object"],
-    );
-}
-
-#[test]
-fn helm_3_does_not_delete_a_crd_that_has_objects() {
-    a_crd_does_not_leave_a_release_with_its_objects("3");
-}
-
-#[test]
-fn helm_4_does_not_delete_a_crd_that_has_objects() {
-    a_crd_does_not_leave_a_release_with_its_objects("4");
-}
-
-#[test]
-fn helm_does_not_delete_an_empty_crd_that_the_release_needs() {
-    let (plane, _guard) = Plane::guarded(&[]);
-    let sealed = crd("bitnami.com", "SealedSecret", &["v1alpha1"]);
-    let image = "docker.io/bitnami/sealed-secrets-controller:0.27.0";
-    let operator = with(
-        deployment("op", ""),
-        "spec|template|spec|containers|0|image",
-        image,
-    );
-    let whole = plane.chart("1.0.0", &[], &[sealed.clone(), operator.clone()]);
-    plane.helm("3", &format!("install web {whole}")).ok();
-    let upgrade = format!("upgrade web {}", plane.chart("2.0.0", &[], &[operator]));
-    let denial = plane.helm("3", &upgrade).denied();
-    assert_has(&denial, &["the release's program needs it"]);
-    plane.paste("3", commands_in(&denial)).ok();
-    plane.helm("3", &upgrade).ok();
-    assert_eq!(plane.stored(&sealed)["spec"]["group"], "bitnami.com");
-}
-
-#[test]
-fn a_field_that_stored_objects_use_cannot_be_taken_away() {
-    let (plane, _guard) = Plane::guarded(&[]);
-    let all = cart_crd_with(&["owner", "discount", "unused"]);
-    let narrower = cart_crd_with(&["owner"]);
-    let discounted = cart("a", json!({"owner": "ann", "discount": "half"}));
-    for major in ["3", "4"] {
-        let chart = plane.chart("1.0.0", &[], std::slice::from_ref(&all));
-        plane.helm(major, &format!("install web {chart}")).ok();
-        plane.store_whole(&discounted);
-        let chart = plane.chart("2.0.0", &[], std::slice::from_ref(&narrower));
+    let upgrade = format!("upgrade web {moved} --no-hooks");
+    let as_k3s =
+        "--kube-as-user system:serviceaccount:kube-system:helm-web --kube-as-group system:masters";
+    for command in [
+        "rollback web 1".into(),
+        upgrade.clone(),
+        format!("{upgrade} {as_k3s}"),
+        format!("{upgrade} --labels gvkguard.io/allow=3.0.0"),
+    ] {
+        let denial = helm(&command).denied();
         assert_has(
-            &plane.helm(major, &format!("upgrade web {chart}")).denied(),
-            &["Cart default/a, spec.discount"],
+            &denial,
+            &[CARTS, "Helm would delete it, and with it 1 Cart object."],
         );
-        assert_eq!(plane.revisions("web"), ["deployed"]);
-        assert_eq!(plane.stored(&discounted)["spec"], discounted["spec"]);
-
-        // A release may rename a field in its CRD and in its own object at once.
-        plane.kubectl("delete cart a").ok();
-        for (version, field) in [("3.0.0", "discount"), ("4.0.0", "unused")] {
-            let crd = if field == "discount" {
-                all.clone()
-            } else {
-                cart_crd_with(&["unused"])
-            };
-            let own = cart("own", json!({field: "half"}));
-            plane
-                .helm(
-                    major,
-                    &format!(
-                        "upgrade web {}",
-                        plane.chart(version, &[], &[crd, own.clone()])
-                    ),
-                )
-                .ok();
-            assert_eq!(plane.stored(&own)["spec"], own["spec"]);
-        }
-        plane.helm(major, "uninstall web --wait").ok();
+        assert!(
+            !denial.contains("tills") && !denial.contains("--labels"),
+            "{denial}"
+        );
+        assert_eq!(plane.revisions("web"), ["superseded", "deployed"]);
+        plane.assert_intact(&anns_cart());
     }
 
-    plane.install(&[all]);
-    plane.store_whole(&discounted);
-    let answer = plane.apply(&narrower);
-    assert_eq!(answer.verdict(), "deny");
-    assert_has(
-        &answer.said(),
-        &["would lose 1 value", "Cart default/a, spec.discount"],
-    );
-    let file = plane.write("narrower.json", &narrower);
-    let audit = plane
-        .gvkguard(&format!("audit --after {file} -o json"), "")
-        .exits(1);
-    assert_eq!(
-        audit.findings(&["/reason", "/path"]),
-        ["field-in-use spec.discount"]
-    );
-    assert_eq!(
-        plane
-            .apply(&cart_crd_with(&["owner", "discount"]))
-            .verdict(),
-        "silent"
-    );
-    assert_eq!(plane.stored(&discounted)["spec"], discounted["spec"]);
+    let denial = helm(&upgrade).denied();
+    plane.paste(major, commands_in(&denial)).ok();
+    helm(&upgrade).ok();
+    plane.await_gone(&tills);
+    plane.assert_intact(&anns_cart());
 
-    let first_edition = Guard::start(&plane, &plane.file("kubeconfig"), &["--edition", "1"]);
-    plane.register(&first_edition, "");
-    assert_eq!(plane.apply(&narrower).verdict(), "warn");
-    // This is the loss that the denial is for.
-    wait_for("the value to be lost", || {
-        plane.stored(&discounted)["spec"] == json!({"owner": "ann"})
-    });
-}
-
-#[test]
-fn a_downgrade_warns_and_is_denied_only_if_strict() {
-    let (plane, _guard) = Plane::guarded(&[]);
-    let released = |release: &str| {
-        with(
-            cart_crd(),
-            "metadata|labels|app.kubernetes.io/version",
-            release,
-        )
-    };
-    let tills = |versions| crd(SHOP, "Till", versions);
-    plane.install(&[released("1.9.0"), tills(&["v1*", "v2"])]);
-    assert_eq!(plane.apply(&released("1.10.0")).verdict(), "silent");
-    assert_has(
-        &plane.apply(&released("1.9.0")).warnings.concat(),
-        &["1.10.0", "1.9.0"],
-    );
-    plane.gvkguard("check", tills(&["v1"])).ok();
+    helm(&format!("upgrade web {templated}")).ok();
     plane
-        .gvkguard("check --strictness strict", tills(&["v1"]))
-        .exits(1);
-    assert_has(
-        &plane.apply(&tills(&["v1"])).warnings.concat(),
-        &["v2", "newest"],
-    );
-
-    let strict = Guard::start(
-        &plane,
-        &plane.file("kubeconfig"),
-        &["--strictness", "strict"],
-    );
-    plane.register(&strict, "");
-    assert_eq!(plane.apply(&released("1.8.0")).verdict(), "deny");
+        .kubectl(&format!("annotate crd {CARTS} helm.sh/resource-policy-"))
+        .ok();
     plane
-        .gvkguard("check --strictness strict", released("1.8.0"))
-        .exits(1);
-    let meant = with(
-        released("1.8.0"),
-        "metadata|annotations|gvkguard.io/ignore",
-        "*",
-    );
-    plane.gvkguard("check --strictness strict", &meant).ok();
-    assert_eq!(plane.apply(&meant).verdict(), "silent");
+        .paste(major, &confirmation_in(&helm(&upgrade).denied()))
+        .ok();
+    helm(&upgrade).ok();
+    plane.await_gone(&cart_crd());
+    helm("uninstall web --no-hooks").ok();
 }
 
-#[test]
-fn a_conversion_webhook_without_its_service_is_found_before_any_object_exists() {
-    let plane = Plane::start();
-    let client = json!({"service": {"namespace": "default", "name": "convert"}});
-    let conversion = json!({"strategy": "Webhook", "webhook": {"conversionReviewVersions": ["v1"], "clientConfig": client}});
-    let tills = with(
-        crd(SHOP, "Till", &["v1", "v2"]),
-        "spec|conversion",
-        conversion,
-    );
-    let service = with(
-        plain("Service", "convert"),
-        "spec",
-        json!({"ports": [{"port": 443}]}),
-    );
-    let reasons = |command: &str, input: &[Value]| {
-        plane
-            .gvkguard(&format!("{command} -o json"), stream(input))
-            .findings(&["/reason"])
-    };
-
-    let alone = [tills.clone()];
-    assert_eq!(reasons("check", &alone), ["conversion-service-missing"]);
-    let both = [tills, service.clone()];
-    assert_eq!(reasons("check", &both), [""; 0]);
-    assert_eq!(
-        reasons("audit --after -", &alone),
-        ["conversion-service-missing"]
-    );
-    assert_eq!(reasons("audit --after -", &both), [""; 0]);
-    plane.install(&alone);
-    assert_eq!(reasons("audit", &[]), ["conversion-service-missing"]);
-    plane.install(&[service]);
-    assert_eq!(reasons("audit", &[]), [""; 0]);
-    assert_eq!(reasons("check", &alone), [""; 0]);
-}
-
-#[test]
-fn the_chart_gives_the_rights_that_a_message_asks_for_and_secrets_only_if_told() {
-    let plane = Plane::start();
-    plane.install(&[cart_crd_with(&["owner"])]);
-    plane.install(&[cart("a", json!({"owner": "ann"}))]);
-    let install = |values: &str| {
-        plane.helm("3", &format!("upgrade --install gvkguard manifests/chart -n gvkguard-system --create-namespace {values}")).ok();
-        plane
-            .kubectl("delete validatingwebhookconfiguration gvkguard")
-            .ok();
-    };
-    let may_list = |kind: &str| {
-        plane
-            .kubectl(&format!(
-                "auth can-i list {kind} -A --as system:serviceaccount:gvkguard-system:gvkguard"
-            ))
-            .status
-            == 0
-    };
-    let on_delete = || {
-        plane
-            .kubectl("delete crd carts.shop.example.org --dry-run=server")
-            .exits(0)
-            .stderr
-    };
-
-    install("--set rbac.read=knownKinds");
-    let guard = Guard::start(
-        &plane,
-        &plane.kubeconfig_of("gvkguard-system", "gvkguard"),
-        &[],
-    );
-    plane.register(&guard, "");
-    let said = on_delete();
+/// No record of gvkguard's own namespace is sent to it.
+fn an_unchecked_record_is_stopped_at_the_delete(plane: &Plane, major: &str) {
+    let helm = |command: &str| plane.helm(major, &format!("{command} -n guard"));
+    helm(&format!(
+        "install web {}",
+        plane.chart("1.0.0", &[], &[cart_crd(), settings()])
+    ))
+    .ok();
+    plane.store_whole(&anns_cart());
+    let said = helm(&format!(
+        "upgrade web {}",
+        plane.chart("2.0.0", &[], &[settings()])
+    ))
+    .stderr;
     assert_has(
         &said,
-        &["Cart objects were not checked", "rbac.read=installedCrds"],
+        &["denied: Deleting CRD carts.shop.example.org also deletes 1 Cart object"],
     );
-    assert_eq!(said.lines().count(), 1, "{said}");
-    let narrower = plane.write("narrower.json", cart_crd_with(&["other"]));
-    let unread = plane.kubectl(&format!(
-        "apply --server-side --force-conflicts --dry-run=server -f {narrower}"
-    ));
-    assert_has(&unread.exits(0).stderr, &["objects may use", "spec.owner"]);
-
-    plane
-        .kubectl("delete validatingwebhookconfiguration gvkguard")
-        .ok();
-    install("--reset-values");
-    wait_for("the wider role", || may_list("carts"));
-    assert!(!may_list("secrets") && !may_list("configmaps"));
-    plane.register(&guard, "");
-    assert_has(&on_delete(), &["also deletes 1 Cart object"]);
-
-    plane
-        .kubectl("delete validatingwebhookconfiguration gvkguard")
-        .ok();
-    install("--set rbac.read=everything");
-    wait_for("the widest role", || may_list("secrets"));
+    plane.assert_intact(&anns_cart());
+    plane.paste(major, &confirmation_in(&said)).ok();
+    plane.kubectl(&format!("delete crd {CARTS}")).ok();
+    helm("uninstall web").ok();
 }
 
-#[test]
-fn a_count_that_may_be_short_says_at_least() {
-    let plane = Plane::start();
-    let kubeconfig = plane.install_shipped_manifests();
-    plane.install(&[
-        cart_crd(),
-        crd("parts.example.org", "Part", &["v1beta1*", "v1"]),
-    ]);
-    plane.install(&[
-        deployment("seen", "parts.example.org/v1/Part"),
-        cart_to("hidden", "parts.example.org/v1", "Part"),
-    ]);
-    let guard = Guard::start(&plane, &kubeconfig, &[]);
-    plane.register(&guard, "");
-    let answer = plane.apply(&crd("parts.example.org", "Part", &["v1beta1"]));
-    assert_has(&answer.said(), &["would break at least 1 reference"]);
+fn a_stopped_uninstall_has_two_ways_out(plane: &Plane, major: &str) {
+    let chart = plane.chart("1.0.0", &[], &[cart_crd(), settings()]);
+    plane.helm(major, &format!("install web {chart}")).ok();
+    plane.store_whole(&anns_cart());
+
+    let said = plane.helm(major, "uninstall web").exits(1).stderr;
+    assert_has(
+        &said,
+        &["denied: Deleting CRD carts.shop.example.org also deletes 1 Cart object: default/a"],
+    );
+    plane.assert_intact(&anns_cart());
+    plane.await_gone(&settings());
+    plane.paste(major, &command_in(&said, "helm rollback")).ok();
+    assert_eq!(plane.stored(&settings())["kind"], "ConfigMap");
+    plane
+        .helm(major, &format!("upgrade --install web {chart}"))
+        .ok();
+    plane.assert_intact(&anns_cart());
+
+    let said = plane.helm(major, "uninstall web").exits(1).stderr;
+    plane.assert_intact(&anns_cart());
+    plane.paste(major, &confirmation_in(&said)).ok();
+    plane.helm(major, "uninstall web").ok();
+    plane.await_gone(&cart_crd());
+    assert_eq!(plane.revisions("web"), [""; 0]);
+}
+
+fn a_release_takes_only_its_own_objects_along(plane: &Plane, major: &str) {
+    let own = cart("own", json!({"owner": "chart"}));
+    let operator = deployment("operator", "shop.example.org/v1/Cart");
+    let install = || {
+        let first = plane.chart("1.0.0", &[], &[cart_crd(), operator.clone()]);
+        plane
+            .helm(major, &format!("upgrade --install web {first}"))
+            .ok();
+        plane
+            .kubectl(&format!("wait --for condition=Established crd {CARTS}"))
+            .ok();
+        let second = plane.chart("2.0.0", &[], &[cart_crd(), operator.clone(), own.clone()]);
+        wait_for("Helm to find the kind", || {
+            plane.helm(major, &format!("upgrade web {second}")).status == 0
+        });
+    };
+
+    install();
+    plane.kubectl(&format!("delete crd {CARTS}")).denied();
+    let moved = plane.chart("3.0.0", &[cart_crd()], std::slice::from_ref(&own));
+    plane.helm(major, &format!("upgrade web {moved}")).denied();
+    plane.assert_intact(&own);
+    let bare = plane.chart("4.0.0", &[], &[settings()]);
+    assert_eq!(
+        plane
+            .helm(major, &format!("upgrade web {bare}"))
+            .exits(0)
+            .stderr,
+        ""
+    );
+    plane.await_gone(&cart_crd());
+
+    install();
+    assert_eq!(plane.helm(major, "uninstall web").exits(0).stderr, "");
+    plane.await_gone(&cart_crd());
 }

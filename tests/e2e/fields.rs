@@ -143,7 +143,6 @@ fn check_tells_a_typo_from_an_outdated_crd() {
             "upgrade the CRD first",
         ],
     );
-    plane.gvkguard("check --edition 1", manifest).ok();
 
     let newer = stream(&[
         cart_crd_with(&["owner", "discount"]),

@@ -98,7 +98,11 @@ fn helm_upgrades_from_the_released_chart_to_the_list_and_goes_back_without_a_con
 
         helm(&format!("{upgrade} --set webhook.wildcard=true"));
         await_denial_by(&plane, "objects");
-        assert!(configuration(&plane)["webhooks"][3].is_null());
+        assert!(
+            !configuration(&plane)
+                .to_string()
+                .contains("custom-resources.gvkguard.io")
+        );
         helm("rollback gvkguard");
         await_denial_by(&plane, "custom-resources");
         helm("rollback gvkguard 1");

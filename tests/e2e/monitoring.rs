@@ -84,10 +84,9 @@ fn queries() -> Vec<(String, String)> {
 }
 
 /// What the panels that count show after the writes of the test below.
-const COUNTS: [(&str, &[&str]); 10] = [
+const COUNTS: [(&str, &[&str]); 9] = [
     ("Enforcing would deny", &["1"]),
     ("Denied", &["1"]),
-    ("A newer edition would deny", &["0"]),
     ("Exempted", &["1"]),
     (
         "Who is denied, or would be, and for what",

@@ -9,41 +9,6 @@ use crate::support::{objects::*, *};
 const CHART: &str = "manifests/chart";
 const RELEASED_CHART: &str = "tests/e2e/released-chart";
 
-/// Installs or upgrades the chart, and runs gvkguard as its Deployment would. Also returns what Helm printed.
-fn deploy(plane: &Plane, major: &str, namespace: &str, values: &str) -> (Guard, String) {
-    let release = format!(
-        "gvkguard {CHART} -n {namespace} --set certificates.mode=secret,certificates.secretName=x \
-         --set-file certificates.caBundle={} {values}",
-        plane.file("ca.crt")
-    );
-    let rendered = yaml_documents(&plane.helm(major, &format!("template {release}")).ok());
-    let mut command = Guard::command(Some(plane.folder.path()));
-    command.args(["--kubeconfig", &plane.file("kubeconfig")]);
-    for object in &rendered {
-        if let Some(config) = object["data"]["config.yaml"].as_str() {
-            command.args(["--config", &plane.write("config.yaml", config)]);
-        }
-        let arguments = object["spec"]["template"]["spec"]["containers"][0]["args"].as_array();
-        for argument in arguments.into_iter().flatten().filter_map(Value::as_str) {
-            if argument.starts_with("--kube-system") || argument.starts_with("--unguarded") {
-                command.arg(argument);
-            }
-        }
-    }
-    let guard = Guard::spawn(command.arg("--audit-interval=0"), plane.folder.path()).ready();
-    let install = format!(
-        "upgrade --install --create-namespace {release} --set webhook.url={}",
-        guard.url
-    );
-    let printed = plane.helm(major, &install).ok();
-    let probe = with(deployment("a", ""), "metadata|namespace", "kube-public");
-    wait_for("the API server to call gvkguard", || {
-        plane.dry_run(&probe);
-        guard.metric("gvkguard_reviews_total", &[]) > 0.0
-    });
-    (guard, printed)
-}
-
 fn run_probe(plane: &Plane, notes: &str) -> Run {
     let mut commands = notes.lines().filter(|line| line.starts_with("  echo "));
     let command = commands.next().unwrap();
@@ -96,7 +61,7 @@ fn the_notes_tell_a_live_guard_from_a_dead_one(plane: &Plane, major: &str) {
             "Warning: gvkguard:",
         ),
     ] {
-        let (guard, notes) = deploy(plane, major, "guard", values);
+        let (guard, notes) = plane.deploy(major, "guard", values);
         assert_has(&notes, &[sign, "created (server dry run)", "port=9443"]);
         assert_has(&run_probe(plane, &notes).exits(status).stderr, &[sign]);
         drop(guard);
@@ -105,7 +70,7 @@ fn the_notes_tell_a_live_guard_from_a_dead_one(plane: &Plane, major: &str) {
         assert_eq!(dead.stderr, "");
     }
     assert_eq!(plane.kubectl("get hpa -A -o name").ok(), "");
-    let (_guard, notes) = deploy(plane, major, "guard", "--set config.mode=off,port=9443");
+    let (_guard, notes) = plane.deploy(major, "guard", "--set config.mode=off,port=9443");
     assert!(
         !notes.contains("echo") && !notes.contains("Fargate"),
         "{notes}"
@@ -123,7 +88,7 @@ fn kube_system_only_warns_unless_asked(plane: &Plane, major: &str) {
         (&everything.replace("enforce", "off"), ["silent", "silent"]),
         (&excluded, ["silent", "silent"]),
     ] {
-        let (guard, notes) = deploy(plane, major, "guard", values);
+        let (guard, notes) = plane.deploy(major, "guard", values);
         let reviews = guard.metric("gvkguard_reviews_total", &[]);
         assert_eq!(kube_system_verdicts(plane, major), verdicts, "{values}");
         let is_unguarded = verdicts == ["silent", "silent"];
@@ -137,12 +102,7 @@ fn kube_system_only_warns_unless_asked(plane: &Plane, major: &str) {
     plane
         .kubectl("label namespace kube-system gvkguard.io/mode=enforce")
         .ok();
-    let _guard = deploy(
-        plane,
-        major,
-        "guard",
-        "--set webhook.kubeSystem.objects=true",
-    );
+    let _guard = plane.deploy(major, "guard", "--set webhook.kubeSystem.objects=true");
     assert_eq!(kube_system_verdicts(plane, major), ["deny", "deny"]);
     plane
         .kubectl("label namespace kube-system gvkguard.io/mode-")
@@ -151,7 +111,7 @@ fn kube_system_only_warns_unless_asked(plane: &Plane, major: &str) {
 
 fn gvkguard_in_kube_system_leaves_it_alone(plane: &Plane, major: &str) {
     let values = "--set webhook.kubeSystem.objects=true,webhook.kubeSystem.mode=enforce";
-    let (_guard, notes) = deploy(plane, major, "kube-system", values);
+    let (_guard, notes) = plane.deploy(major, "kube-system", values);
     assert_has(&notes, &["kube-system is not guarded"]);
     assert_eq!(kube_system_verdicts(plane, major), ["silent", "silent"]);
     plane.helm(major, "uninstall gvkguard -n kube-system").ok();

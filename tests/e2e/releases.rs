@@ -214,7 +214,7 @@ fn the_helm_job_of_k3s_is_never_denied() {
 fn an_upgrade_of_an_unknown_operator_is_stopped_for_a_crd_that_it_watches() {
     let (plane, _guard) = Plane::guarded(&[]);
     let role = json!({"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "ClusterRole", "metadata": {"name": "op"},
-                      "rules": [{"apiGroups": [SHOP], "resources": ["carts", "tills"], "verbs": ["list", "watch"]}]});
+                      "rules": [{"apiGroups": [SHOP], "resources": ["carts", "tills", "tills/status"], "verbs": ["list", "watch", "update"]}]});
     let operator = |image: &str| {
         with(
             deployment("op", ""),
@@ -243,7 +243,6 @@ fn an_upgrade_of_an_unknown_operator_is_stopped_for_a_crd_that_it_watches() {
             .ok();
         for (flags, expected) in [
             ("", "error inferred"),
-            ("--edition 1", "warning inferred"),
             ("--strictness cautious", "warning inferred"),
         ] {
             let check = plane.gvkguard(&format!("check --helm upgrade -o json {flags}"), &rendered);

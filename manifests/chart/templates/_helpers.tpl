@@ -39,6 +39,21 @@ gvkguard-tls
 {{- if and .Values.webhook.wildcard (semverCompare ">=1.28.0-0" .Capabilities.KubeVersion.Version) }}true{{ end -}}
 {{- end }}
 
+{{/* Not empty if the cluster has admission policies, which hold gvkguard's patches to what it needs. */}}
+{{- define "gvkguard.hasPolicies" -}}
+{{- if semverCompare ">=1.30.0-0" .Capabilities.KubeVersion.Version }}true{{ end -}}
+{{- end }}
+
+{{/* Not empty if gvkguard keeps a role of its own in step with the CRDs. It never gets that right without the policy. */}}
+{{- define "gvkguard.keepsRole" -}}
+{{- if and (include "gvkguard.hasPolicies" .) (eq (.Values.rbac.read | default "installedCrds") "installedCrds") }}true{{ end -}}
+{{- end }}
+
+{{/* Not empty if gvkguard patches its webhook configuration: the caBundles, or the list of groups. */}}
+{{- define "gvkguard.keepsWebhooks" -}}
+{{- if or (eq .Values.certificates.mode "self") (not (include "gvkguard.wildcard" .)) }}true{{ end -}}
+{{- end }}
+
 {{/* What all webhooks share. */}}
 {{- define "gvkguard.webhook" -}}
 admissionReviewVersions: [v1]
@@ -81,4 +96,38 @@ namespaceSelector:
     - key: kubernetes.io/metadata.name
       operator: NotIn
       values: {{ $names | uniq | toJson }}
+{{- end }}
+
+{{/* Takes the root, a name, a group and a resource. A policy for gvkguard's own writes, up to its further validations. */}}
+{{- define "gvkguard.policy" -}}
+{{- $root := index . 0 -}}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+{{ include "gvkguard.metadata" (list $root (index . 1) false) }}
+spec:
+  policyName: {{ index . 1 }}
+  validationActions: [Deny]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+{{ include "gvkguard.metadata" (list $root (index . 1) false) }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [{{ index . 2 }}]
+        apiVersions: ["*"]
+        resources: [{{ index . 3 }}]
+        operations: [UPDATE]
+        scope: "*"
+  matchConditions:
+    - name: by-gvkguard
+      expression: request.userInfo.username == "system:serviceaccount:{{ $root.Release.Namespace }}:gvkguard"
+  validations:
+    - message: gvkguard may not change this object's metadata.
+      expression: >-
+        object.metadata.?labels == oldObject.metadata.?labels
+        && object.metadata.?annotations == oldObject.metadata.?annotations
+        && object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences
+        && object.metadata.?finalizers == oldObject.metadata.?finalizers
 {{- end }}

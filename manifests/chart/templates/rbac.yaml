@@ -1,5 +1,6 @@
 {{- $holders := .Files.Get "files/holders.yaml" | fromYaml -}}
 {{- $ownCertificates := eq .Values.certificates.mode "self" -}}
+{{- $roles := list "gvkguard" "gvkguard-holders" "gvkguard-holders-with-rules" -}}
 {{- $read := .Values.rbac.read | default "installedCrds" -}}
 {{- $groups := ternary (list "*") $holders.operatorGroups (eq $read "everything") -}}
 {{- if eq $read "installedCrds" -}}
@@ -33,12 +34,24 @@ rules:
     verbs: [get]
   - apiGroups: [""]
     resources: [events]
-    verbs: [create, patch]
-  {{- if or $ownCertificates (not (include "gvkguard.wildcard" .)) }}
+    verbs: [get, create, patch]
+  {{- if include "gvkguard.keepsWebhooks" . }}
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingwebhookconfigurations]
     resourceNames: [gvkguard]
     verbs: [get, list, watch, patch]
+  {{- end }}
+  {{- if include "gvkguard.keepsRole" . }}
+  {{- $roles = append $roles "gvkguard-custom-resources" }}
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [gvkguard-custom-resources]
+    verbs: [get, list, watch, patch, escalate]
+---
+# gvkguard fills in the rules, with `list` on the groups of all CRDs. Do not set them here, or the two will fight.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+{{ include "gvkguard.metadata" (list . "gvkguard-custom-resources" false) }}
   {{- end }}
 ---
 # Label a ClusterRole of your own as below, and gvkguard may read those kinds too.
@@ -74,7 +87,7 @@ rules:
     resources: {{ toJson .resources }}
     verbs: [get, list]
   {{- end }}
-{{- range list "gvkguard" "gvkguard-holders" "gvkguard-holders-with-rules" }}
+{{- range $roles }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -47,7 +47,7 @@ webhooks:
   - name: helm.gvkguard.io
     {{- include "gvkguard.webhook" . | nindent 4 }}
     {{- include "gvkguard.namespaceSelector" (list . true) | nindent 4 }}
-    timeoutSeconds: 5
+    timeoutSeconds: 10
     rules:
       - apiGroups: [""]
         apiVersions: [v1]
@@ -82,3 +82,17 @@ webhooks:
     {{- include "gvkguard.namespaceSelector" (list . (include "gvkguard.kubeSystem" . | fromJson).objects) | nindent 4 }}
     timeoutSeconds: 5
   {{- end }}
+  # It denies nothing. It tells the CRD guard that a release's own objects are about to go.
+  - name: uninstalls.gvkguard.io
+    {{- include "gvkguard.webhook" . | nindent 4 }}
+    {{- include "gvkguard.namespaceSelector" (list . true) | nindent 4 }}
+    timeoutSeconds: 5
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [secrets, configmaps]
+        operations: [UPDATE]
+    objectSelector:
+      matchLabels:
+        owner: helm
+        status: uninstalling

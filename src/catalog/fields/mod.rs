@@ -1,15 +1,18 @@
-//! The fields that a CRD's schema keeps, and nothing else of it.
+//! The fields that a CRD's schema keeps, with their types and limits.
 //!
-//! All fields sit in one vector and all names in one string, at about 30 bytes a field.
+//! All fields sit in one vector and all names in one string, at about 45 bytes a field.
 
 mod pruning;
 #[cfg(test)]
 mod tests;
+mod validation;
 
 use std::ops::Range;
 
 use crate::document::Node;
 pub use pruning::UnknownField;
+use validation::Limits;
+pub use validation::{Misfit, ValueType};
 
 /// Keeps a snapshot within the nesting that serde_json reads back. All below it counts as known.
 const MAX_DEPTH: usize = 100;
@@ -32,6 +35,10 @@ pub trait Description<'a>: Sized {
     fn is_resource(&self) -> bool;
     /// In any order.
     fn below(&self) -> Vec<(Place<'a>, Self)>;
+    /// The field's own schema, where that is at hand. A snapshot has only names.
+    fn schema(&self) -> Option<Node<'a>> {
+        None
+    }
 }
 
 /// An `openAPIV3Schema`. `additionalProperties: true` is a schema with nothing in it.
@@ -56,6 +63,10 @@ impl<'a> Description<'a> for Node<'a> {
         }
         below
     }
+
+    fn schema(&self) -> Option<Node<'a>> {
+        Some(*self)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -74,6 +85,9 @@ struct Slot {
     sort: Sort,
     keeps_unknown: bool,
     is_resource: bool,
+    /// None where it is not known.
+    value_type: Option<ValueType>,
+    limits: Option<Box<Limits>>,
 }
 
 /// The fields of one version of a kind.
@@ -97,10 +111,24 @@ impl Fields {
         fields
     }
 
+    /// For a CRD with `preserveUnknownFields: true`, which keeps any field.
+    pub fn open() -> Self {
+        Self {
+            slots: vec![Slot {
+                keeps_unknown: true,
+                is_resource: true,
+                ..Slot::default()
+            }],
+            names: String::new(),
+        }
+    }
+
     // Positions fit in 32 bits because every source is limited to far less than 4 GiB.
     fn fill<'a>(&mut self, index: usize, description: &impl Description<'a>, depth: usize) {
         self.slots[index].keeps_unknown |= description.keeps_unknown() || depth == MAX_DEPTH;
         self.slots[index].is_resource = description.is_resource();
+        self.slots[index].value_type = description.schema().map(ValueType::of);
+        self.slots[index].limits = description.schema().and_then(Limits::of);
         if depth == MAX_DEPTH {
             return;
         }

@@ -8,9 +8,6 @@ use std::sync::LazyLock;
 use super::{Description, Field, Fields, Place};
 use crate::document::{Node, Step, Type, with_stack};
 
-/// Of one object. More would tell nobody anything.
-const MAX_UNKNOWN_FIELDS: usize = 100;
-
 /// What `metadata` may have, whatever a schema says.
 static METADATA: LazyLock<Fields> = LazyLock::new(|| {
     let mut fields = Fields::of(&Metadata::Whole);
@@ -91,7 +88,7 @@ impl Description<'static> for Metadata {
 
 /// What becomes of the value at a place.
 #[derive(Clone, Copy)]
-enum Kept<'a> {
+pub(super) enum Kept<'a> {
     /// It stays, and this says what of it.
     As(Field<'a>),
     Whole,
@@ -108,7 +105,7 @@ pub struct UnknownField<'a> {
 
 impl<'a> Field<'a> {
     /// What becomes of the value at a place directly below this field.
-    fn keeps(self, place: Place<'_>) -> Kept<'a> {
+    pub(super) fn keeps(self, place: Place<'_>) -> Kept<'a> {
         let child = match place {
             Place::Property("apiVersion" | "kind") if self.is_resource() => return Kept::Whole,
             Place::Property("metadata") if self.is_resource() => Some(METADATA.root()),
@@ -126,15 +123,7 @@ impl<'a> Field<'a> {
 
     fn collect_unknown(self, node: Node<'a>, found: &mut Vec<UnknownField<'a>>) {
         for child in node.children() {
-            if found.len() >= MAX_UNKNOWN_FIELDS {
-                return;
-            }
-            let place = if node.kind() == Type::List {
-                Place::Items
-            } else {
-                Place::Property(child.key())
-            };
-            match self.keeps(place) {
+            match self.keeps(place_in(node, child)) {
                 Kept::As(field) if child.is_container() => {
                     with_stack(|| field.collect_unknown(child, found))
                 }
@@ -147,18 +136,24 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// Leaves out the fields that every object has, whatever its schema says.
+    pub(super) fn own_children(self) -> impl Iterator<Item = Field<'a>> {
+        self.children().filter(move |child| {
+            let is_standard = matches!(
+                child.place(),
+                Place::Property("apiVersion" | "kind" | "metadata")
+            );
+            !(is_standard && self.is_resource())
+        })
+    }
+
     fn collect_lost(self, other: Field<'_>, path: &str, lost: &mut Vec<String>) {
         let takes_any_key = self.keeps_unknown() && self.child(Place::Items).is_none();
         if takes_any_key && matches!(other.keeps(Place::Values), Kept::Not) {
             lost.push(path_below(path, Place::Values));
         }
-        for child in self.children() {
+        for child in self.own_children() {
             let place = child.place();
-            if self.is_resource()
-                && matches!(place, Place::Property("apiVersion" | "kind" | "metadata"))
-            {
-                continue;
-            }
             match other.keeps(place) {
                 Kept::As(same) => child.collect_lost(same, &path_below(path, place), lost),
                 Kept::Whole => {}
@@ -175,8 +170,17 @@ static NOTHING: LazyLock<Fields> = LazyLock::new(|| {
     fields
 });
 
+/// How a value hangs from the list or the map that it is in.
+pub(super) fn place_in<'a>(parent: Node<'a>, child: Node<'a>) -> Place<'a> {
+    if parent.kind() == Type::List {
+        Place::Items
+    } else {
+        Place::Property(child.key())
+    }
+}
+
 /// Only the start of a very long path is kept, so that a wide schema cannot fill the memory.
-fn path_below(path: &str, place: Place<'_>) -> String {
+pub(super) fn path_below(path: &str, place: Place<'_>) -> String {
     let dot = if path.is_empty() { "" } else { "." };
     let mut below = match place {
         Place::Items => format!("{path}[]"),
@@ -210,6 +214,24 @@ impl Fields {
             }
         }
         true
+    }
+
+    /// The path of a value in the schema's words, so with no key that the object's author chose.
+    pub fn path_of(&self, node: Node<'_>, object: Node<'_>) -> String {
+        let (mut field, mut path) = (self.root(), String::new());
+        for step in node.steps_from(object) {
+            let below = match step {
+                Step::Index(_) => field.child(Place::Items),
+                Step::Key(key) => field
+                    .child(Place::Property(key))
+                    .or_else(|| field.child(Place::Values)),
+            };
+            let Some(below) = below else {
+                return path_below(&path, Place::Values);
+            };
+            (field, path) = (below, path_below(&path, below.place()));
+        }
+        path
     }
 
     /// The paths of the outermost fields that these keep and `other` would drop.

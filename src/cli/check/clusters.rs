@@ -166,6 +166,7 @@ impl Ground {
         for (_, change) in &mut target.changes {
             change.population = cluster.population_for(change).await;
         }
+        super::stored::read(target, cluster, config).await;
         keep_missing_services(target, cluster, notes).await;
 
         let suspects = match &target.helm {

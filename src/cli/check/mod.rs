@@ -9,6 +9,7 @@ mod plain;
 mod questions;
 mod rendered;
 mod run;
+mod stored;
 mod target;
 
 use std::{

@@ -72,6 +72,14 @@ pub(super) fn about_crds(bundle: &Bundle<'_>, target: &Target<'_>, config: &Conf
             entries.push(entry(&judgement, Some(crd.location()), target));
         }
     }
+    for (name, entry) in &target.stored {
+        let crd = bundle.crds.iter().rfind(|crd| crd.kind.resource() == *name);
+        entries.push(Entry {
+            location: crd.map(|crd| crd.location()),
+            cluster: target.name.clone(),
+            ..entry.clone()
+        });
+    }
     for crd in &target.without_service {
         for judgement in judge.ask(Question::MissingService(&crd.kind)) {
             entries.push(entry(&judgement, Some(crd.location()), target));

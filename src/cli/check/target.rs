@@ -8,6 +8,7 @@ use crate::{
     clock::today,
     helm::{CrdPolicy, Deployer, Operation},
     judge::{Circumstances, Config, Judge, NamespaceModes, View},
+    report::Entry,
     sources::bundle::{Bundle, InputCrd, Rendering},
 };
 
@@ -53,6 +54,8 @@ pub struct Target<'a> {
     pub after: View,
     /// The changes to the cluster's CRDs, but for those that are part of a release.
     pub changes: Vec<(&'a InputCrd<'a>, CrdChange)>,
+    /// What the changes do to single stored objects, each with the name of its CRD.
+    pub stored: Vec<(String, Entry)>,
     /// The CRDs whose conversion Service is neither in the input nor known to be in the cluster.
     pub without_service: Vec<&'a InputCrd<'a>>,
     /// With the cluster as it is when Helm writes its record.
@@ -139,10 +142,11 @@ impl<'a> Target<'a> {
             namespace: namespace.into(),
             before: View {
                 catalog: before,
-                ..View::default()
+                namespace_modes: after.namespace_modes.clone(),
             },
             after,
             changes,
+            stored: Vec::new(),
             without_service,
             helm,
             awaited: Awaited::default(),

@@ -7,7 +7,7 @@ mod resolve;
 use crate::{
     api::{Api, list_items},
     catalog::Catalog,
-    finding::{Evidence, FIRST_EDITION, Fault, Finding, Held, Impact, SECOND_EDITION},
+    finding::{Evidence, Fault, Finding, Held},
     knowledge::{Role, RuleSet},
     references::{self, Doubt, Holder, IGNORE, Origin, Reference},
 };
@@ -60,25 +60,8 @@ fn examine<'a>(
     let why = resolve(&reference, catalog)?;
     let impact = impact::of(&reference, &why, rules, catalog)?;
     let evidence = evidence(&reference);
-    let edition = match reference.origin {
-        Origin::Image(need) if evidence == Evidence::Doubtful || !need.is_of_first_edition => {
-            SECOND_EDITION
-        }
-        Origin::Rule(rule) => rule.edition.unwrap_or(FIRST_EDITION),
-        _ => FIRST_EDITION,
-    };
-    let denies_by_shape = edition > FIRST_EDITION
-        && reference
-            .as_shape(holder)
-            .and_then(|shape| examine(holder, shape, rules, catalog))
-            .is_some_and(|finding| finding.impact == Impact::Breaks);
     let fault = Fault::Unresolved(Held { holder, reference }, why);
-    Some(Finding {
-        evidence,
-        edition,
-        denies_by_shape,
-        ..Finding::new(fault, impact, catalog)
-    })
+    Some(Finding::new(fault, impact, catalog).with_evidence(evidence))
 }
 
 /// How it is known that the holder depends on this API.

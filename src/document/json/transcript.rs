@@ -4,11 +4,16 @@ use super::{Error, Reader, UNREAD_KEY};
 use crate::document::{Builder, Document, Span, Type};
 
 /// Reads the next value.
-pub(super) fn read(reader: &mut Reader<'_>, builder: Builder) -> Result<Document, Error> {
+pub(super) fn read(
+    reader: &mut Reader<'_>,
+    builder: Builder,
+    is_whole: bool,
+) -> Result<Document, Error> {
     let mut transcript = Transcript {
         copied: reader.next_position(),
         reader: *reader,
         builder,
+        is_whole,
     };
     transcript.add_all()?;
     transcript.copy_up_to(transcript.reader.position());
@@ -23,6 +28,8 @@ struct Transcript<'a> {
     builder: Builder,
     /// Where in the source the run starts that is not copied yet.
     copied: usize,
+    /// Whether [`UNREAD_KEY`] is read too.
+    is_whole: bool,
 }
 
 impl Transcript<'_> {
@@ -60,7 +67,7 @@ impl Transcript<'_> {
         let is_unread = key.len as usize == UNREAD_KEY.len()
             && self.reader.part(start + 1..self.reader.position() - 1) == UNREAD_KEY;
         self.reader.colon()?;
-        if is_unread {
+        if is_unread && !self.is_whole {
             self.copy_up_to(start);
             self.reader.skip()?;
             self.copied = self.reader.position();

@@ -12,7 +12,11 @@ mod trace;
 use super::{CrdFault, Fault, Finding, InRelease};
 use crate::{
     api::{Api, Reason},
-    catalog::{Kind, fields::UnknownField, suggest::nearest},
+    catalog::{
+        Kind, Reading,
+        fields::{Misfit, UnknownField},
+        suggest::nearest,
+    },
     helm::Revision,
     knowledge::Role,
     references::Holder,
@@ -87,7 +91,11 @@ pub enum Remedy<'a> {
     RemoveReferenceFirst,
     ChangeBeforeItGoes,
     MoveValueFirst,
-    CheckThatItIsMeant,
+    FitValueFirst,
+    KeepNewerCrd,
+    KeepCrdOrDeleteObjects(&'a Kind),
+    GrantList(&'a Kind),
+    TryAgain,
 
     // For a version that lives on, each with the API to move to, if there is one.
     UpgradeReleaseFirst(Option<Api<&'a str>>),
@@ -122,7 +130,8 @@ impl Finding<'_> {
             Fault::InUse(..) => Remedy::ChangeBeforeItGoes,
             Fault::Lingers(lingering) => trace::remedy(lingering, self.catalog),
             Fault::UnknownField(holder, unknown) => self.for_unknown_field(*holder, *unknown),
-            Fault::FieldInUse(..) => Remedy::MoveValueFirst,
+            Fault::FieldInUse(.., Misfit::Dropped | Misfit::Type(_)) => Remedy::MoveValueFirst,
+            Fault::FieldInUse(..) => Remedy::FitValueFirst,
             Fault::NewFields(new) => Remedy::ApplyChartFiles(
                 new.files
                     .iter()
@@ -140,11 +149,24 @@ impl Finding<'_> {
                 }
                 CrdFault::ConversionFailing(_) => Remedy::MendConversionWebhook,
                 CrdFault::ConversionServiceMissing(_) => Remedy::CreateConversionService,
-                CrdFault::DropsFields(_) => Remedy::FindUsersOfFields,
-                CrdFault::DropsNewestVersion
-                | CrdFault::LowersRelease(_)
-                | CrdFault::DeletesObjects(_) => Remedy::CheckThatItIsMeant,
-                CrdFault::LeavesRelease(_) => Remedy::AnnotateToKeep(kind),
+                CrdFault::DeletesObjects(_)
+                | CrdFault::LeavesRelease
+                | CrdFault::ObjectsUnread(_)
+                    if self.in_release.is_some() && self.reason() == Reason::CrdDeleted =>
+                {
+                    Remedy::AnnotateToKeep(kind)
+                }
+                CrdFault::DeletesObjects(_) | CrdFault::LeavesRelease => {
+                    Remedy::KeepCrdOrDeleteObjects(kind)
+                }
+                CrdFault::ObjectsUnread(change) => match change.census.reading {
+                    Reading::Forbidden => Remedy::GrantList(kind),
+                    Reading::Failed(_) => Remedy::TryAgain,
+                    Reading::NotTried | Reading::Whole => Remedy::FindUsersOfFields,
+                },
+                CrdFault::DropsManyFields(_)
+                | CrdFault::DropsNewestVersion
+                | CrdFault::LowersRelease(_) => Remedy::KeepNewerCrd,
                 CrdFault::TooLargeToApply(_) => Remedy::ApplyOnTheServer,
             },
             Fault::MissingVersion(missing) => {
@@ -182,12 +204,5 @@ impl Finding<'_> {
         );
         let file = release.supplier(self.api()).filter(|_| is_absent)?;
         Some(ChartFile::new(file, release, self.catalog))
-    }
-}
-
-impl Remedy<'_> {
-    /// Whether running its commands mends the fault, and can do no harm.
-    pub fn is_safe_and_complete(&self) -> bool {
-        matches!(self, Self::ApplyChartFile(file) if file.hazard.is_none() && file.migrations.is_empty())
     }
 }

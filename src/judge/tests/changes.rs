@@ -6,12 +6,11 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::json;
 
 use crate::{
-    catalog::{CrdChange, Detail, Kind, Transition},
+    catalog::{CrdChange, Detail, Kind, Owner, Transition},
     helm::{self, LiveObject, Operation, Record, Release, Store},
     judge::{
-        Circumstances, Config, Excuse, Judge,
-        Leniency::*,
-        NamespaceModes, Question, Stage,
+        Allowance::*,
+        Circumstances, Config, Judge, NamespaceModes, Question, Stage,
         Verdict::{self, *},
         View,
     },
@@ -72,10 +71,7 @@ fn judge_with(
         circumstances,
     }
     .ask(Question::Release(release, &transition));
-    judgements
-        .filter(|judgement| !judgement.is_repetition)
-        .map(|judgement| Entry::of(&judgement))
-        .collect()
+    judgements.map(|judgement| Entry::of(&judgement)).collect()
 }
 
 fn judge(release: &Release, in_cluster: Vec<Arc<Kind>>) -> Vec<Entry> {
@@ -162,7 +158,7 @@ fn a_release_that_may_work_only_warns() {
     ] {
         let verdicts = verdicts(&record);
         assert_eq!(
-            matches!(verdicts[..], [Lenient(Because(_))]),
+            matches!(verdicts[..], [Allowed(_) | Warn]),
             only_warns,
             "{verdicts:?}"
         );
@@ -259,7 +255,7 @@ fn crd_guard(
     };
     let change = CrdChange {
         helm_release: holder(&old).helm_release().into(),
-        has_owner: holder(&old).owners().next().is_some(),
+        owners: holder(&old).owners().map(Owner::of).collect(),
         ignored: holder(&old).ignored().into(),
         ..CrdChange::new(kind(&old), new.as_ref().map(kind))
     };
@@ -315,12 +311,20 @@ fn the_crd_guard_denies_new_breakage_with_each_of_its_exceptions() {
         (None, in_release, "ann", foreign(""), "deny"),
         (Some("v1beta1 v1"), "", "ann", needy.clone(), "warn"),
         (shrunk, "", "ann", foreign(controlled), "warn"),
-        (None, "", "ann", needy, "warn"),
-        (None, "", "ann", owned, "warn"),
-        (None, "", "ann", cart("", reference), "warn"),
-        (None, "", collector, foreign(""), "warn"),
-        (None, controlled, "ann", foreign(""), "warn"),
-        (None, in_release, "ann", foreign(in_release), "warn"),
+        (None, in_release, "ann", needy.clone(), "warn"),
+        (None, "", "ann", needy, "silent"),
+        (None, "", "ann", owned, "silent"),
+        (None, "", "ann", cart("", reference), "silent"),
+        (None, controlled, collector, foreign(""), "warn"),
+        (
+            None,
+            controlled,
+            "system:serviceaccount:a:operator",
+            foreign(""),
+            "warn",
+        ),
+        (None, controlled, "ann", foreign(""), "deny"),
+        (None, in_release, "ann", foreign(in_release), "silent"),
         (shrunk, "", "ann", foreign(ignored), "silent"),
         (
             shrunk,
@@ -343,7 +347,7 @@ fn the_crd_guard_denies_new_breakage_with_each_of_its_exceptions() {
             None => "unlisted",
             Some([]) => "silent",
             Some([Deny]) => "deny",
-            Some([Lenient(Because(_))]) => "warn",
+            Some([Allowed(_)]) => "warn",
             Some(other) => panic!("{other:?}"),
         };
         assert_eq!(found, expected, "{new:?} {crd_metadata} {user} {object}");
@@ -353,66 +357,27 @@ fn the_crd_guard_denies_new_breakage_with_each_of_its_exceptions() {
 const WATCHER: &str = "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, rules: [{apiGroups: [a.example], resources: [things], verbs: [list, watch]}]}";
 
 #[test]
-fn a_crd_that_the_release_watches_and_the_cluster_lacks_denies_where_somebody_can_mend_it() {
-    let flux = "system:serviceaccount:flux-system:helm-controller";
-    let newer = crd_yaml("a.example", "Other", "v1", "", "");
-    let with_hazard = format!("{}\n---\n{newer}", thing("v1"));
-    for (settings, user, crds, role, expected) in [
-        ("", "ann", thing("v1"), WATCHER.into(), Deny),
-        (
-            "",
-            "ann",
-            thing("v1"),
-            WATCHER.replace("list, watch", "get"),
-            Warn,
-        ),
-        (
-            "",
-            flux,
-            thing("v1"),
-            WATCHER.into(),
-            Lenient(Because(Excuse::NobodyToRunCommands)),
-        ),
-        (
-            "",
-            "ann",
-            with_hazard.clone(),
-            WATCHER.into(),
-            Lenient(Because(Excuse::NoSafeRemedy)),
-        ),
+fn a_missing_crd_denies_if_the_release_reconciles_it_whoever_runs_helm() {
+    let reconciler = WATCHER.replace(
+        "[things], verbs: [list",
+        "[things, things/status], verbs: [update",
+    );
+    for (settings, role, expected) in [
+        ("", reconciler.as_str(), Deny),
+        ("strictness: cautious", &reconciler, Warn),
+        ("", WATCHER, Warn),
+        ("strictness: strict", WATCHER, Deny),
         (
             "strictness: strict",
-            flux,
-            with_hazard,
-            WATCHER.into(),
-            Deny,
-        ),
-        (
-            "strictness: cautious",
-            "ann",
-            thing("v1"),
-            WATCHER.into(),
-            Lenient(Cautious),
-        ),
-        (
-            "edition: 1",
-            "ann",
-            thing("v1"),
-            WATCHER.into(),
-            Lenient(Edition),
+            &WATCHER.replace("list, watch", "get"),
+            Warn,
         ),
     ] {
-        let release = read(&record(&crds, &[&role, WORKLOAD]));
-        let entries = judge_with(
-            &config(settings),
-            admitting(user),
-            &release,
-            vec![crd("a.example", "Other", "v2", "", "")],
-        );
-        assert_eq!(
-            entries[0].verdict, expected,
-            "{settings} {user} {crds} {role}"
-        );
+        for user in ["ann", "system:serviceaccount:ci:deployer"] {
+            let release = read(&record(&thing("v1"), &[role, WORKLOAD]));
+            let entries = judge_with(&config(settings), admitting(user), &release, Vec::new());
+            assert_eq!(entries[0].verdict, expected, "{settings} {user} {role}");
+        }
     }
 }
 
@@ -470,19 +435,15 @@ fn a_fault_in_a_release_is_excused_if_it_is_old_or_may_be() {
         (
             Operation::Upgrade,
             LiveObject::Present(document(&broken)),
-            Lenient(OldFault),
+            Allowed(SoBefore),
         ),
         (
             Operation::Upgrade,
             LiveObject::Unreadable,
-            Lenient(Because(Excuse::MayBeOldFault)),
+            Allowed(Unconfirmed),
         ),
         (Operation::Install, LiveObject::Unreadable, Deny),
-        (
-            Operation::Rollback,
-            LiveObject::Absent,
-            Lenient(Because(Excuse::Rollback)),
-        ),
+        (Operation::Rollback, LiveObject::Absent, Allowed(UnderWay)),
     ] {
         let mut release = read(&Record {
             operation,
@@ -504,7 +465,7 @@ fn a_hook_is_judged_only_if_it_runs_and_may_wait_for_its_crd() {
         (
             "post-upgrade",
             "gone.example.org/v1",
-            vec![Lenient(Because(Excuse::IsHook))],
+            vec![Allowed(MayBeFixed)],
         ),
         ("test,pre-delete", "batch/v1beta1", vec![]),
     ] {
@@ -533,8 +494,8 @@ fn the_crd_guard_follows_the_mode_of_each_holders_namespace() {
         ("guards: {crds: 'off'}", labelled("enforce"), vec![Deny]),
         ("guards: {crds: 'off'}", labelled(""), vec![]),
         ("", labelled("off"), vec![]),
-        ("", labelled("warn"), vec![Lenient(WarnMode)]),
-        ("", NamespaceModes::Unreadable, vec![Lenient(WarnMode)]),
+        ("", labelled("warn"), vec![Allowed(WarnMode)]),
+        ("", NamespaceModes::Unreadable, vec![Allowed(Unconfirmed)]),
         ("allowOverrides: false", labelled("off"), vec![Deny]),
     ] {
         let view = View {
@@ -544,7 +505,7 @@ fn the_crd_guard_follows_the_mode_of_each_holders_namespace() {
         let judge = Judge {
             config: &config(settings),
             view: &view,
-            circumstances: Circumstances::default(),
+            circumstances: admitting("ann"),
         };
         let transition = Transition::of_change(
             &view.catalog,

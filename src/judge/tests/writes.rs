@@ -7,9 +7,8 @@ use crate::{
     api::Api,
     catalog::suggest::suggest,
     judge::{
-        Circumstances, Config, Confirmation, Excuse,
-        Leniency::*,
-        Stage,
+        Allowance::*,
+        Circumstances, Config, Freshness, Stage,
         Verdict::{self, *},
     },
     testing::{Write, cart, catalog, outcome},
@@ -179,7 +178,7 @@ fn an_old_fault_warns_wherever_it_moves_and_a_new_one_denies() {
     };
     assert_eq!(
         update.verdicts(&cart("", &format!("{{moved: {ABSENT}, new: {REMOVED}}}"))),
-        [Deny, Lenient(OldFault)]
+        [Deny, Allowed(SoBefore)]
     );
 }
 
@@ -202,11 +201,11 @@ fn a_controller_is_not_stopped_for_what_it_owns() {
     let controller = by("system:serviceaccount:shop:operator");
     assert_eq!(
         controller.verdicts(&cart(OWNER, REMOVED)),
-        [Deny, Lenient(ControllersWrite)]
+        [Deny, Allowed(NobodyCouldAct)]
     );
     assert_eq!(
         controller.verdicts(&cart(controlled, REMOVED)),
-        [Lenient(ControllersWrite)]
+        [Allowed(NobodyCouldAct)]
     );
     assert_eq!(
         by("system:admin").verdicts(&cart(controlled, REMOVED)),
@@ -261,7 +260,7 @@ fn an_exemption_needs_all_its_parts_to_match() {
         });
         let config = format!("exemptions: [{{{}}}]", keys.join(", "));
         let expected = if wrong.is_empty() {
-            Lenient(Exempt)
+            Allowed(Exempt)
         } else {
             Deny
         };
@@ -280,7 +279,7 @@ fn an_exemption_needs_all_its_parts_to_match() {
 #[test]
 fn gitops_tools_may_be_early_but_not_wrong() {
     let flux = || by("system:serviceaccount:flux-system:kustomize-controller");
-    assert_eq!(flux().verdicts(&cart("", ABSENT)), [Lenient(Exempt)]);
+    assert_eq!(flux().verdicts(&cart("", ABSENT)), [Allowed(Exempt)]);
     assert_eq!(flux().verdicts(&cart("", REMOVED)), [Deny]);
     assert_eq!(
         Write {
@@ -295,13 +294,13 @@ fn gitops_tools_may_be_early_but_not_wrong() {
 #[test]
 fn the_label_overrides_the_guard_which_overrides_the_mode() {
     let table: [(_, _, &[Verdict]); 6] = [
-        ("mode: warn", "", &[Lenient(WarnMode)]),
+        ("mode: warn", "", &[Allowed(WarnMode)]),
         ("mode: off", "", &[]),
         ("mode: warn\nguards: {references: enforce}", "", &[Deny]),
         (
             "guards: {references: enforce}",
             "warn",
-            &[Lenient(WarnMode)],
+            &[Allowed(WarnMode)],
         ),
         ("mode: off", "enforce", &[Deny]),
         ("allowOverrides: false", "off", &[Deny]),
@@ -320,14 +319,14 @@ fn the_label_overrides_the_guard_which_overrides_the_mode() {
 fn without_a_fresh_read_only_what_no_crd_could_mend_denies() {
     let write = Write {
         circumstances: Circumstances {
-            confirmation: Confirmation::Failed,
+            freshness: Freshness::Failed,
             ..Default::default()
         },
         ..Default::default()
     };
     assert_eq!(
         write.verdicts(&cart("", &format!("[{ABSENT}, {REMOVED}]"))),
-        [Deny, Lenient(Unconfirmed)]
+        [Deny, Allowed(Unconfirmed)]
     );
 }
 
@@ -582,7 +581,7 @@ fn strictness_says_which_evidence_denies() {
     let unsure = "images: [{name: op, repositories: [a/op], needs: [{releases: 1.0.0, apis: [gone.example.org/v1], confirmed: false}]}]";
     for (object, expected) in [
         (running("kedacore/keda:2.12.0", ""), [Deny, Deny, Deny]),
-        (cart("", ABSENT), [Lenient(Cautious), Deny, Deny]),
+        (cart("", ABSENT), [Warn, Deny, Deny]),
         (running("kedacore/keda:99.0.0", ""), [Warn, Warn, Deny]),
         (running("a/op:1.0.0", ""), [Warn, Warn, Warn]),
         (
@@ -594,25 +593,6 @@ fn strictness_says_which_evidence_denies() {
             .map(|level| gravest(&format!("strictness: {level}\n{unsure}"), &object).unwrap());
         assert_eq!(verdicts, expected, "{object}");
     }
-}
-
-#[test]
-fn the_first_edition_denies_only_what_it_always_did() {
-    let config = "edition: 1\nstrictness: strict\nimages: [{name: op, repositories: [a/op], needs: [{releases: 1.0.0, apis: [gone.example.org/v1]}]}]";
-    for (image, expected) in [
-        ("kedacore/keda:2.12.0", Deny),
-        ("a/op:1.0.0", Deny),
-        ("kedacore/keda:99.0.0", Lenient(Edition)),
-        ("fluxcd/source-controller:v1.0.0", Lenient(Edition)),
-        ("bitnami/envoy-gateway:1.1.0", Lenient(Edition)),
-    ] {
-        assert_eq!(
-            gravest(config, &running(image, "")),
-            Some(expected),
-            "{image}"
-        );
-    }
-    assert_eq!(gravest(config, &cart("", ABSENT)), Some(Deny));
 }
 
 #[test]
@@ -636,10 +616,7 @@ fn the_config_replaces_an_operator_of_the_table() {
 fn what_helm_writes_after_its_record_only_warns() {
     let of_release = cart("annotations: {meta.helm.sh/release-name: shop}", REMOVED);
     let hook = cart("annotations: {helm.sh/hook: post-install}", REMOVED);
-    let (applying, job) = (
-        Lenient(Because(Excuse::HelmIsApplying)),
-        Lenient(Because(Excuse::HelmJob)),
-    );
+    let (applying, job) = (Allowed(UnderWay), Allowed(Exempt));
     for (config, user, field_manager, object, expected) in [
         ("", "ann", "helm", &of_release, applying),
         ("", "ann", "helm-controller", &hook, applying),
@@ -648,7 +625,7 @@ fn what_helm_writes_after_its_record_only_warns() {
         ("guards: {helm: 'off'}", "ann", "helm", &of_release, Deny),
         (
             "guards: {helm: 'off'}",
-            "system:serviceaccount:kube-system:helm-traefik",
+            "system:serviceaccount:kube-system:helm-shop",
             "helm",
             &of_release,
             job,
@@ -659,6 +636,27 @@ fn what_helm_writes_after_its_record_only_warns() {
             "",
             &of_release,
             job,
+        ),
+        (
+            "defaultExemptions: false",
+            "system:serviceaccount:apps:helm-shop",
+            "",
+            &of_release,
+            Deny,
+        ),
+        (
+            "",
+            "system:serviceaccount:kube-system:helm-deployer",
+            "",
+            &cart("", REMOVED),
+            Deny,
+        ),
+        (
+            "",
+            "system:serviceaccount:flux-system:helm-controller",
+            "",
+            &of_release.replace("name: shop", "name: controller"),
+            Deny,
         ),
         (
             "",
@@ -686,7 +684,7 @@ fn a_gitops_dry_run_only_warns_where_a_crd_could_mend_it() {
     );
     let argo = "system:serviceaccount:argocd:argocd-application-controller";
     for (user, stage, object, expected) in [
-        (argo, Stage::DryRun, &ahead, Lenient(Exempt)),
+        (argo, Stage::DryRun, &ahead, Allowed(Exempt)),
         (argo, Stage::Write, &ahead, Deny),
         (argo, Stage::DryRun, &cart("", REMOVED), Deny),
         ("ann", Stage::DryRun, &ahead, Deny),
@@ -694,7 +692,7 @@ fn a_gitops_dry_run_only_warns_where_a_crd_could_mend_it() {
             "system:serviceaccount:openshift-adp:velero",
             Stage::Write,
             &cart("", ABSENT),
-            Lenient(Exempt),
+            Allowed(Exempt),
         ),
     ] {
         let mut write = by(user);

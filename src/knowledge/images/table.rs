@@ -14,10 +14,6 @@ const OPERATOR_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/oper
 
 static BUILT_IN: LazyLock<Result<Vec<OperatorFile>, String>> =
     LazyLock::new(|| read_files(OPERATOR_FILES));
-/// A test reads this file too, so it is never empty for want of parsing.
-static FIRST_EDITION: LazyLock<Vec<ImageRule>> = LazyLock::new(|| {
-    serde_saphyr::from_str(include_str!("first-edition.yaml")).unwrap_or_default()
-});
 
 /// One operator, with all its images.
 #[derive(Debug, Deserialize)]
@@ -43,16 +39,10 @@ impl OperatorFile {
     }
 }
 
-#[derive(Debug)]
-struct Entry {
-    rule: Arc<ImageRule>,
-    is_built_in: bool,
-}
-
 /// The image rules that are in force.
 #[derive(Debug, Default)]
 pub struct ImageTable {
-    by_key: HashMap<String, Vec<Entry>>,
+    by_key: HashMap<String, Vec<Arc<ImageRule>>>,
 }
 
 impl ImageTable {
@@ -63,20 +53,20 @@ impl ImageTable {
     ) -> Result<Self, String> {
         let mut table = Self::default();
         for rule in own {
-            table.insert(&Arc::new(rule), false)?;
+            table.insert(&Arc::new(rule))?;
         }
         for rule in OperatorFile::built_in()?
             .iter()
             .flat_map(|file| &file.images)
         {
             if !displaced.contains(&rule.name) {
-                table.insert(rule, true)?;
+                table.insert(rule)?;
             }
         }
         Ok(table)
     }
 
-    fn insert(&mut self, rule: &Arc<ImageRule>, is_built_in: bool) -> Result<(), String> {
+    fn insert(&mut self, rule: &Arc<ImageRule>) -> Result<(), String> {
         rule.validate()
             .map_err(|cause| format!("image {:?}: {cause}", rule.name))?;
         let keys: HashSet<&str> = rule
@@ -85,10 +75,10 @@ impl ImageTable {
             .map(|pattern| index_key(pattern))
             .collect();
         for key in keys {
-            self.by_key.entry(key.into()).or_default().push(Entry {
-                rule: rule.clone(),
-                is_built_in,
-            });
+            self.by_key
+                .entry(key.into())
+                .or_default()
+                .push(rule.clone());
         }
         Ok(())
     }
@@ -98,7 +88,7 @@ impl ImageTable {
         let image = Image::parse(container.text_at(&["image"]));
         let mut programs: Vec<Program<'a>> = Vec::new();
         for key in image.index_keys() {
-            for Entry { rule, is_built_in } in self.by_key.get(key).into_iter().flatten() {
+            for rule in self.by_key.get(key).into_iter().flatten() {
                 let is_new = programs.iter().all(|known| known.rule.name != rule.name);
                 if is_new
                     && rule.matches(image)
@@ -107,8 +97,6 @@ impl ImageTable {
                     let settings = Settings::of(container, &rule.config_flags);
                     programs.push(Program {
                         rule,
-                        is_built_in: *is_built_in,
-                        image,
                         release,
                         settings,
                     });
@@ -136,8 +124,6 @@ fn tag_of<'a>(image: Image<'a>, rule: &ImageRule, workload: Node<'a>) -> &'a str
 /// A release of a known program, as one container runs it.
 pub struct Program<'a> {
     rule: &'a ImageRule,
-    is_built_in: bool,
-    image: Image<'a>,
     release: Release<'a>,
     settings: Settings<'a>,
 }
@@ -164,27 +150,6 @@ impl<'a> Program<'a> {
             .iter()
             .filter(|need| need.releases.include(self.release.numbers));
         needs.map(|need| (need, self.rule.truth_of(need, &self.settings)))
-    }
-
-    /// Whether the first edition denied for this need too. The user's own rules always did.
-    pub fn first_edition_needed(&self, api: &Api) -> bool {
-        if !self.is_built_in {
-            return true;
-        }
-        for rule in FIRST_EDITION.iter().filter(|rule| rule.matches(self.image)) {
-            if let Some(Release {
-                numbers,
-                judged_as: None,
-            }) = rule.release(self.image.tag)
-                && rule
-                    .needs
-                    .iter()
-                    .any(|need| need.releases.include(numbers) && need.apis.contains(api))
-            {
-                return true;
-            }
-        }
-        false
     }
 
     /// Whether this program is known to need the API, or to do without it.

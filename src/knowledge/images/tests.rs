@@ -280,29 +280,3 @@ fn each_built_in_need_is_found_under_each_name_of_its_image() {
         }
     }
 }
-
-#[test]
-fn the_rules_of_the_first_edition_keep_their_names_and_their_needs() {
-    let first: Vec<ImageRule> = serde_saphyr::from_str(include_str!("first-edition.yaml")).unwrap();
-    let table = config("").rules.images;
-    assert_eq!(first.len(), 7);
-    for rule in &first {
-        assert!(built_in().any(|now| now.name == rule.name), "{}", rule.name);
-        for (repository, need) in rule
-            .repositories
-            .iter()
-            .flat_map(|name| rule.needs.iter().map(move |need| (name, need)))
-        {
-            let container = document(&image_at(repository, need.releases.first));
-            let programs = table.programs(container.root(), container.root());
-            for api in &need.apis {
-                assert_eq!(
-                    programs[0].testimony(api.borrowed()),
-                    Testimony::Needed,
-                    "{repository} {api:?}"
-                );
-                assert!(programs[0].first_edition_needed(api));
-            }
-        }
-    }
-}

@@ -1,5 +1,4 @@
 ecosystem: APISIX
-edition: 2
 
 rules:
   - name: apisix-policy-targets

@@ -1,5 +1,4 @@
 ecosystem: Argo Events
-edition: 2
 
 rules:
   # A variable and a mounted file may be a kubeconfig for another cluster.

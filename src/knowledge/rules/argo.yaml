@@ -1,5 +1,4 @@
 ecosystem: Argo
-edition: 1
 
 rules:
   - name: argo-rollout-workload

@@ -1,5 +1,4 @@
 ecosystem: Camel K
-edition: 2
 
 rules:
   # Group and kind are compared with constants, and the name goes into a URI.

@@ -1,5 +1,4 @@
 ecosystem: Capsule
-edition: 2
 
 rules:
   # `optional` excuses a missing object, but no missing API.

@@ -1,5 +1,4 @@
 ecosystem: Cartographer
-edition: 2
 
 rules:
   - name: cartographer-templates

@@ -1,5 +1,4 @@
 ecosystem: cert-manager
-edition: 1
 
 rules:
   - name: cert-manager-issuer

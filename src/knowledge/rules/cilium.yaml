@@ -1,5 +1,4 @@
 ecosystem: Cilium
-edition: 2
 
 rules:
   # v2alpha1 has a group and a kind here, but only the name is read.

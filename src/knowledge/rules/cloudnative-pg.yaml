@@ -1,5 +1,4 @@
 ecosystem: CloudNativePG
-edition: 2
 
 rules:
   # Copied to the claims of the instances. A Cluster that is restored with its claims needs no snapshot API.

@@ -1,5 +1,4 @@
 ecosystem: Cluster API
-edition: 1
 
 rules:
   # v1beta2 writes apiGroup where v1beta1 wrote apiVersion.

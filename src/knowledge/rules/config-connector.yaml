@@ -1,5 +1,4 @@
 ecosystem: Config Connector
-edition: 2
 
 rules:
   # These sorts of cloud resource need no CRD.

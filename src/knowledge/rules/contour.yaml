@@ -1,5 +1,4 @@
 ecosystem: Contour
-edition: 2
 
 rules:
   # The apiVersion is compared with a constant, on hosts that end TLS.

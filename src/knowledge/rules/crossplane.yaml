@@ -1,5 +1,4 @@
 ecosystem: Crossplane
-edition: 1
 
 lookAlikes: ["*.fn.crossplane.io/*"]
 
@@ -68,7 +67,6 @@ rules:
   # A claim's composite is got by its name, and the version here may be one that the XRD has since dropped.
   # The CRD of every claim fills in the delete policy.
   - name: crossplane-claimed-composite
-    edition: 2
     source: crossplane/crossplane internal/controller/apiextensions/claim/reconciler.go
     holders: ["*"]
     paths: [spec.resourceRef]

@@ -1,5 +1,4 @@
 ecosystem: Envoy AI Gateway
-edition: 2
 
 rules:
   - name: envoy-ai-gateway-route-parents

@@ -1,5 +1,4 @@
 ecosystem: Envoy Gateway
-edition: 2
 
 rules:
   # The CRDs pin most of these kinds, but Envoy Gateway starts without the optional ones.

@@ -1,5 +1,4 @@
 ecosystem: External Secrets
-edition: 2
 
 rules:
   - name: external-secrets-generator

@@ -1,5 +1,4 @@
 ecosystem: Flagger
-edition: 2
 
 rules:
   - name: flagger-knative-target

@@ -1,5 +1,4 @@
 ecosystem: Fleet
-edition: 2
 
 rules:
   # An agent applies these in its own cluster.

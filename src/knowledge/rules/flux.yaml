@@ -1,5 +1,4 @@
 ecosystem: Flux
-edition: 1
 
 rules:
   - name: flux-other-cluster

@@ -1,5 +1,4 @@
 ecosystem: Gatekeeper
-edition: 1
 
 rules:
   - name: gatekeeper-sync

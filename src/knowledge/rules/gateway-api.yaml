@@ -1,6 +1,5 @@
 # Implementations differ on case and on `group: core`, so these rules leave both at a warning.
 ecosystem: Gateway API
-edition: 1
 
 rules:
   - name: gateway-route-parents
@@ -12,7 +11,6 @@ rules:
 
   # kgateway's waypoints take a host of a ServiceEntry as a parent, and no cluster serves that kind.
   - name: gateway-istio-hostname-parents
-    edition: 2
     source: kgateway-dev/kgateway pkg/kgateway/extensions2/plugins/serviceentry/plugin.go, pkg/kgateway/extensions2/plugins/waypoint/waypointquery/service_model.go
     holders: *routes
     paths: ["spec.parentRefs[]"]
@@ -72,7 +70,6 @@ rules:
 
   # Envoy Gateway finds its Backend without the group.
   - name: gateway-envoy-backends
-    edition: 2
     source: envoyproxy/gateway internal/gatewayapi/validate.go, internal/gatewayapi/route.go
     when: { ./kind: [Backend], ./group: [""] }
     warnOnly: true
@@ -80,7 +77,6 @@ rules:
 
   # Envoy Gateway never reads an authority's group, and its guide leaves it empty for this kind.
   - name: gateway-envoy-trust-bundles
-    edition: 2
     source: envoyproxy/gateway internal/gatewayapi/backendtlspolicy.go
     holders: ["gateway.networking.k8s.io/{BackendTLSPolicy,Gateway}"]
     paths: ["{spec,spec.tls.frontend.default,spec.tls.frontend.perPort[].tls}.validation.caCertificateRefs[]"]

@@ -1,5 +1,4 @@
 ecosystem: Inference Extension
-edition: 2
 
 rules:
   # Gateways look at the kind alone.

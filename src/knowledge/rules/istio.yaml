@@ -1,5 +1,4 @@
 ecosystem: Istio
-edition: 2
 
 rules:
   # Istio's own name for the core group.

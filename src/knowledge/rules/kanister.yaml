@@ -1,6 +1,5 @@
 # In Kanister's references `apiVersion` is the bare version.
 ecosystem: Kanister
-edition: 2
 
 rules:
   # Without a resource, Kanister refuses every kind but those that it knows.

@@ -1,6 +1,5 @@
 # The cluster of these rules is the Karmada API server.
 ecosystem: Karmada
-edition: 2
 
 rules:
   # The target is only a key for the hooks, which lie dormant without the API.

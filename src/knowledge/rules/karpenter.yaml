@@ -1,5 +1,4 @@
 ecosystem: Karpenter
-edition: 2
 
 rules:
   # Karpenter ignores a pool or a claim whose class is not one of its provider's.

@@ -1,5 +1,4 @@
 ecosystem: Katib
-edition: 2
 
 rules:
   - name: katib-trial-template

@@ -1,5 +1,4 @@
 ecosystem: KEDA
-edition: 1
 
 rules:
   # KEDA reads these two kinds through its own client, which minds the group alone.

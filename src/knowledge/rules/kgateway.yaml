@@ -1,5 +1,4 @@
 ecosystem: kgateway
-edition: 2
 
 rules:
   # Hostname stands for a host of a ServiceEntry, and no cluster serves it.

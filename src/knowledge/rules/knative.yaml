@@ -1,5 +1,4 @@
 ecosystem: Knative
-edition: 1
 
 rules:
   # With the kreference-group flag, a group may stand in place of the apiVersion.

@@ -1,5 +1,4 @@
 ecosystem: Kong
-edition: 2
 
 rules:
   # A grant works only if it calls the core group `core`. A binding may.

@@ -1,5 +1,4 @@
 ecosystem: kro
-edition: 2
 
 rules:
   # The schema is the API that kro will make, and a revision is kro's own copy of a definition.

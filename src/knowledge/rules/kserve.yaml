@@ -1,5 +1,4 @@
 ecosystem: KServe
-edition: 2
 
 rules:
   # Presets are installed with KServe, and lie idle until a service uses them.

@@ -1,5 +1,4 @@
 ecosystem: Kuadrant
-edition: 2
 
 rules:
   # The CRDs pin the group and the kinds, but the cluster may lack them.

@@ -1,5 +1,4 @@
 ecosystem: kube-green
-edition: 2
 
 rules:
   # kube-green passes over a kind that is absent, so one SleepInfo can list every optional workload.

@@ -1,5 +1,4 @@
 ecosystem: Kubeflow Trainer
-edition: 2
 
 rules:
   # Group and kind are the key to a registry of runtimes. The defaults are the CRD's.

@@ -1,5 +1,4 @@
 ecosystem: Kubernetes
-edition: 1
 
 lookAlikes:
   # Formats of configuration files.

@@ -1,5 +1,4 @@
 ecosystem: KubeVela
-edition: 2
 
 rules:
   # Without policies or a workflow the objects stay in this cluster. Their CRDs may be among them.

@@ -1,5 +1,4 @@
 ecosystem: KubeVirt
-edition: 2
 
 rules:
   # A DataVolume is made from the metadata and the spec, whatever the template calls itself.

@@ -1,5 +1,4 @@
 ecosystem: Kueue
-edition: 2
 
 rules:
   # Only for Kueue's own controllers. The parameters of others are left to shapes.

@@ -1,5 +1,4 @@
 ecosystem: Kyverno
-edition: 1
 
 rules:
   - name: kyverno-kinds

@@ -1,5 +1,4 @@
 ecosystem: Linkerd
-edition: 2
 
 rules:
   # Linkerd's own name for the core group.

@@ -1,5 +1,4 @@
 ecosystem: MariaDB operator
-edition: 2
 
 rules:
   # Copied to a Certificate, so cert-manager's defaults hold.

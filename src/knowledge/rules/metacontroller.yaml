@@ -1,5 +1,4 @@
 ecosystem: Metacontroller
-edition: 2
 
 rules:
   # A controller does not start until discovery has all of these.

@@ -1,5 +1,4 @@
 ecosystem: NGINX Gateway Fabric
-edition: 2
 
 rules:
   # The project's own name for the core group.

@@ -1,5 +1,4 @@
 ecosystem: OLM
-edition: 2
 
 rules:
   # The operator brings the APIs that it owns, and OLM installs those that it requires.

@@ -1,5 +1,4 @@
 ecosystem: Open Cluster Management
-edition: 2
 
 rules:
   - name: open-cluster-management-work

@@ -1,5 +1,4 @@
 ecosystem: OpenKruise
-edition: 2
 
 rules:
   # These kinds are told by group and kind, and read through typed clients.

@@ -1,5 +1,4 @@
 ecosystem: Policy reports
-edition: 2
 
 rules:
   # A scanner's record of what it saw, perhaps in a request that was refused or before the API went away.

@@ -1,5 +1,4 @@
 ecosystem: Service Binding
-edition: 2
 
 rules:
   - name: service-binding-service-and-workload

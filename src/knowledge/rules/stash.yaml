@@ -1,5 +1,4 @@
 ecosystem: Stash
-edition: 2
 
 rules:
   # EmptyTarget stands for no target.

@@ -1,5 +1,4 @@
 ecosystem: Strimzi
-edition: 2
 
 rules:
   # Copied to the parents of the TLSRoutes that the operator makes.

@@ -1,5 +1,4 @@
 ecosystem: STUNner
-edition: 1
 
 rules:
   - name: stunner-route-backends

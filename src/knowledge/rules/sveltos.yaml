@@ -1,5 +1,4 @@
 ecosystem: Sveltos
-edition: 2
 
 rules:
   # Checks, selectors, patches and reports are about managed clusters. The rules below name the exceptions.

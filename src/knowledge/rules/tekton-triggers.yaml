@@ -1,5 +1,4 @@
 ecosystem: Tekton Triggers
-edition: 2
 
 rules:
   # The key is decoded in any case, and both spellings are in use.

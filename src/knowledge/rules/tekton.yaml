@@ -1,5 +1,4 @@
 ecosystem: Tekton Pipelines
-edition: 2
 
 rules:
   # Tekton only hands the reference on. The custom task's own controller is expected to get the named object.

@@ -1,5 +1,4 @@
 ecosystem: Vault Secrets Operator
-edition: 2
 
 rules:
   # The only kind on the CRD's list that may be absent. The secret is synced even if the restart fails.

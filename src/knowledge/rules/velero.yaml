@@ -1,5 +1,4 @@
 ecosystem: Velero
-edition: 2
 
 rules:
   # An entry that matches nothing is passed over. Names without a group may be short names, so they are not judged.

@@ -1,5 +1,4 @@
 ecosystem: Volume snapshots
-edition: 2
 
 rules:
   # Only the namespace, the name and the UID are read. Restored contents may still say v1beta1.

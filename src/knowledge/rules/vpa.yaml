@@ -1,5 +1,4 @@
 ecosystem: Vertical Pod Autoscaler
-edition: 1
 
 rules:
   # For these kinds the whole apiVersion is ignored.

@@ -3,14 +3,14 @@
 use super::{MAX_DENIALS_SHOWN, Outcome, ReleaseName, distinct};
 use crate::{
     api::Reason,
-    catalog::{CrdChange, Kind},
+    catalog::{CrdChange, Reading},
     finding::FaultyApis,
     helm::{ALLOW_LABEL, Release},
     judge::{Policy, Verdict},
     knowledge::Role,
     references::{Holder, IGNORE},
     report::{
-        Gap, GapCause, HolderName,
+        Entry, Gap, GapCause, HolderName,
         text::{bounded, clean, count, count_so_far, list, shell_word},
     },
 };
@@ -37,11 +37,7 @@ impl Outcome {
             return;
         }
         self.headline = self.headline_for(occasion);
-        self.bypass = if policy.allow_overrides {
-            self.override_for(occasion)
-        } else {
-            "To go ahead anyway, ask an administrator for an exemption in gvkguard's config.".into()
-        };
+        self.bypass = self.bypass_for(occasion, policy);
 
         let rules = distinct(
             self.denials
@@ -66,22 +62,42 @@ impl Outcome {
         }
     }
 
-    /// Names the kinds whose objects were not looked at. `own` are those whose CRDs lose objects or
-    /// fields: the right to list one of them matters more than any other.
-    pub fn note_gaps(&mut self, gaps: &[Gap], own: &[&Kind]) {
+    /// Helm hides the denial of a delete, and prints the warnings of the same answer. `way_back` is
+    /// the command that restores a release whose uninstall has stopped.
+    pub fn repeat_denial_in_warnings(&mut self, way_back: Option<String>) {
+        let Some(first) = self.denials.first() else {
+            return;
+        };
+        let cause = if first.loses_data {
+            &first.cause
+        } else {
+            &self.headline
+        };
+        self.notes.push(format!("denied: {cause}"));
+        if let Some(command) = &first.confirmation {
+            self.notes.push(format!(
+                "to delete it anyway, run this and repeat your command: {command}"
+            ));
+        }
+        if let Some(command) = way_back {
+            self.notes.push(format!(
+                "to keep the objects and bring the release back, run: {command}"
+            ));
+        }
+    }
+
+    /// So that counts say "at least".
+    pub fn note_that_objects_went_unread(&mut self) {
+        self.is_partial = true;
+    }
+
+    /// Names the kinds whose references were not looked at.
+    pub fn note_gaps(&mut self, gaps: &[Gap]) {
         self.is_partial |= !gaps.is_empty();
         let (forbidden, failed): (Vec<&Gap>, Vec<&Gap>) = gaps
             .iter()
             .partition(|gap| gap.cause == GapCause::Forbidden);
-        let hidden = own
-            .iter()
-            .find(|kind| forbidden.iter().any(|gap| gap.what == kind.resource()));
-        if let Some(kind) = hidden {
-            self.notes.push(format!(
-                "the {} objects were not checked (no right to list). Add the group {} to the value rbac.extraHolders of gvkguard's chart, or upgrade it with rbac.read=installedCrds.",
-                clean(&kind.name), clean(&kind.group)
-            ));
-        } else if !forbidden.is_empty() {
+        if !forbidden.is_empty() {
             self.notes.push(not_checked(
                 &forbidden,
                 "no right to list, which the value rbac.read of gvkguard's chart gives",
@@ -141,15 +157,23 @@ impl Outcome {
             self.denied_for(Reason::StillReferenced),
             self.denied_for(Reason::FieldInUse),
         );
+        let is_read = change.census.reading == Reading::Whole;
+        let is_unread = !is_read && change.may_lose_data();
         match change.after {
+            Some(_) if values == 1 && is_unread => format!(
+                "This update of CRD {crd} could lose data, and its objects could not be read."
+            ),
+            None if change.census.objects == 0 && is_unread => {
+                format!("Deleting CRD {crd} could lose data, and its objects could not be read.")
+            }
             Some(_) if references > 0 => format!(
                 "This update of CRD {crd} stops serving {}, which would break {}.",
                 list(change.lost_versions()),
                 self.at_least(references, "reference")
             ),
-            Some(_) if values > 0 => format!(
+            Some(_) if values > usize::from(is_unread) => format!(
                 "This update of CRD {crd} would lose {} of stored objects.",
-                self.at_least(values, "value")
+                count_so_far(values - usize::from(is_unread), "value", is_read)
             ),
             Some(_) => format!("This update of CRD {crd} looks like a mistake."),
             None if references > 0 => format!(
@@ -188,23 +212,49 @@ impl Outcome {
             })
     }
 
-    fn override_for(&self, occasion: Occasion<'_>) -> String {
-        match occasion {
-            Occasion::Write(_) => format!(
+    /// The ways to go ahead. No label or annotation but a confirmation lets a loss through.
+    fn bypass_for(&self, occasion: Occasion<'_>, policy: &Policy) -> String {
+        let is_crd_change = matches!(occasion, Occasion::CrdChange(_));
+        let (confirmable, others): (Vec<&Entry>, Vec<&Entry>) = self
+            .denials
+            .iter()
+            .partition(|entry| entry.confirmation.is_some() && (entry.loses_data || is_crd_change));
+        let mut lines = Vec::new();
+        if self.hides_names
+            && self
+                .denials
+                .iter()
+                .any(|entry| entry.place.starts_with("Stored "))
+        {
+            lines.push("To see the objects' names, pipe the output of `helm template` to `gvkguard audit --after -`.".into());
+        }
+        if !confirmable.is_empty() {
+            lines.push("To go ahead anyway, confirm this one change, and then repeat it:".into());
+            let commands = confirmable
+                .iter()
+                .filter_map(|entry| entry.confirmation.as_ref());
+            lines.extend(
+                distinct(commands)
+                    .iter()
+                    .map(|command| format!("  {command}")),
+            );
+        }
+        let can_override = policy.allow_overrides && others.iter().all(|entry| !entry.loses_data);
+        lines.extend((!others.is_empty()).then(|| match occasion {
+            Occasion::Write(_) if can_override => format!(
                 "To go ahead anyway, annotate the object: {IGNORE}={}",
                 self.ignore_value().unwrap_or("\"*\"".into())
             ),
-            Occasion::Release(release) => {
+            Occasion::Release(release) if can_override => {
                 let label = format!("{ALLOW_LABEL}={}", release.chart_version.replace('+', "_"));
                 format!(
                     "To go ahead anyway, add to the helm command: --labels {}",
                     shell_word(&label)
                 )
             }
-            Occasion::CrdChange(_) => {
-                format!("To go ahead anyway, annotate the CRD: {IGNORE}=\"*\"")
-            }
-        }
+            _ => "To go ahead anyway, ask an administrator for an exemption in gvkguard's config.".into(),
+        }));
+        lines.join("\n")
     }
 
     /// None if only `*` would cover all denials, or if the list would be long.

@@ -4,17 +4,18 @@ mod denial;
 mod frame;
 mod warnings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Entry, commands::Phase, entry::Gravity};
 use crate::{
     api::{Api, Reason},
-    finding::{FaultyApis, Premises},
+    finding::{FaultyApis, Impact, Premises},
     judge::{Judgement, Verdict},
 };
 pub use frame::Occasion;
 
 const MAX_DENIALS_SHOWN: usize = 20;
+const MAX_CRDS_SHOWN: usize = 100;
 /// Many of them may fold into one line.
 const MAX_WARNINGS_KEPT: usize = 60;
 const MAX_TALLIED_APIS: usize = 32;
@@ -42,9 +43,13 @@ pub struct Outcome {
     pub release: Option<Box<ReleaseName>>,
     /// What the denials rest on.
     pub premises: Premises,
+    /// Whether any finding is a loss of data, denied or not.
+    pub has_loss: bool,
+    hides_names: bool,
     /// Whether objects went unread, so that there may be more findings.
     is_partial: bool,
     denied_apis: Option<FaultyApis>,
+    denied_crds: BTreeSet<String>,
     /// What stands above and below the findings in a denial.
     headline: String,
     bypass: String,
@@ -59,11 +64,22 @@ impl Outcome {
         }
     }
 
+    /// For a Helm record. Anybody can make one up, so the answer names no stored object.
+    pub fn without_names() -> Self {
+        Self {
+            hides_names: true,
+            ..Self::default()
+        }
+    }
+
     /// Only a finding that will be shown is put into words, which cost far more than lookups.
     pub fn add(&mut self, judgement: &Judgement<'_>) {
-        if judgement.is_repetition {
-            return;
-        }
+        let entry = if self.hides_names {
+            Entry::without_names
+        } else {
+            Entry::of
+        };
+        self.has_loss |= judgement.finding.impact == Impact::LosesData;
         self.count(judgement);
         if judgement.verdict == Verdict::Deny {
             self.denial_count += 1;
@@ -71,8 +87,13 @@ impl Outcome {
             self.denied_apis
                 .get_or_insert_default()
                 .insert(&judgement.finding);
-            if self.denials.len() < MAX_DENIALS_SHOWN {
-                self.denials.push(Entry::of(judgement));
+            // Each CRD gets an entry, so that one denial has the confirmations for them all.
+            let is_first_of_crd = judgement.change.is_some_and(|change| {
+                self.denied_crds.len() < MAX_CRDS_SHOWN
+                    && self.denied_crds.insert(change.before.resource())
+            });
+            if self.denials.len() < MAX_DENIALS_SHOWN || is_first_of_crd {
+                self.denials.push(entry(judgement));
             }
             return;
         }
@@ -83,7 +104,7 @@ impl Outcome {
             .warnings
             .partition_point(|shown| shown.gravity <= Gravity::of(judgement));
         if place < MAX_WARNINGS_KEPT {
-            self.warnings.insert(place, Entry::of(judgement));
+            self.warnings.insert(place, entry(judgement));
             self.warnings.truncate(MAX_WARNINGS_KEPT);
         }
     }

@@ -102,7 +102,7 @@ fn length(text: &str) -> usize {
 fn finding(group: &[&Entry]) -> String {
     let first = group[0];
     let allowed = first
-        .leniency()
+        .allowance()
         .map(|why| format!("allowed ({why}): "))
         .unwrap_or_default();
     let would = if first.verdict.would_deny() {

@@ -270,7 +270,7 @@ impl Entry {
         if let Some(cluster) = &self.cluster {
             subject += &format!(", on cluster {}", text::clean(cluster));
         }
-        if let Some(why) = self.leniency() {
+        if let Some(why) = self.allowance() {
             subject += &format!(" (allowed: {why})");
         }
         if self.novelty == Some(Novelty::New) {

@@ -1,4 +1,4 @@
-//! The sentences for each fault, remedy and leniency. All of them are safe to print.
+//! The sentences for each fault, remedy and allowance. All of them are safe to print.
 
 mod charts;
 mod crds;
@@ -9,7 +9,7 @@ mod traces;
 use super::text::{self, clean, sentences};
 use crate::{
     finding::{Evidence, Fault, Finding, Impact, VersionUse, remedy::Remedy},
-    judge::{Excuse, Leniency},
+    judge::Allowance,
 };
 
 /// What is wrong.
@@ -19,14 +19,11 @@ pub fn cause(finding: &Finding<'_>) -> String {
         Fault::StillReferenced(..) => "It still needs this API.".into(),
         Fault::InUse(_, VersionUse::Exact) => "It needs this very version.".into(),
         Fault::InUse(_, VersionUse::Any) => "Any served version will do.".into(),
-        Fault::Crd(kind, _, fault) => crds::cause(kind, *fault),
+        Fault::Crd(kind, _, fault) => crds::cause(kind, *fault, finding.in_release.is_some()),
         Fault::UnknownField(_, unknown) => {
             format!("Its CRD has no field {}.", clean(unknown.node.key()))
         }
-        Fault::FieldInUse(_, node) => format!(
-            "The new CRD has no field {}, so this value would be lost.",
-            clean(node.key())
-        ),
+        Fault::FieldInUse(.., misfit) => crds::misfit(*misfit),
         Fault::NewFields(new) => charts::new_fields(new),
         Fault::MissingVersion(missing) => charts::cause(missing, finding.catalog),
         Fault::Lingers(lingering) => traces::cause(lingering, finding.catalog),
@@ -43,6 +40,9 @@ pub fn consequence(finding: &Finding<'_>) -> String {
         }
         Fault::MissingVersion(_) if finding.evidence == Evidence::Inferred => {
             "The release's role uses it, so its program may crash without it.".into()
+        }
+        Fault::MissingVersion(_) if finding.evidence == Evidence::Doubtful => {
+            "The release's role may watch it, though many programs do without.".into()
         }
         Fault::UnknownField(..) => match finding.in_release {
             Some(within) if within.release.refuses_unknown_fields => {
@@ -67,38 +67,17 @@ pub fn fix(finding: &Finding<'_>, remedy: &Remedy<'_>) -> String {
 }
 
 /// Words that follow "allowed:".
-pub fn leniency(leniency: Leniency) -> &'static str {
-    match leniency {
-        Leniency::Exempt => "an exemption applies",
-        Leniency::WarnMode => "warn mode",
-        Leniency::Edition => "the check is newer than the edition",
-        Leniency::Unconfirmed => "not confirmed",
-        Leniency::Cautious => "strictness is cautious",
-        Leniency::OldFault => "it was so before",
-        Leniency::ControllersWrite => "a controller wrote it",
-        Leniency::Because(why) => excuse(why),
-    }
-}
-
-fn excuse(excuse: Excuse) -> &'static str {
-    match excuse {
-        Excuse::NobodyToRunCommands => "only inferred, and a controller runs Helm",
-        Excuse::NoSafeRemedy => "only inferred, with no simple remedy",
-        Excuse::Rollback => "this is a rollback",
-        Excuse::NoWorkload => "the release has no workload",
-        Excuse::AlreadyRuns => "its workloads already run these images",
-        Excuse::HookMayWriteCrds => "a hook may upgrade the CRDs",
-        Excuse::AllowLabel => "the release has the label gvkguard.io/allow",
-        Excuse::IsHook => "a hook may run once the API is there",
-        Excuse::MayBeOldFault => "it may have been so before",
-        Excuse::HelmIsApplying => "Helm has begun the release",
-        Excuse::HelmJob => "a Helm Job of k3s or RKE2 wrote it",
-        Excuse::BringsNewerVersion => "the update brings a newer version",
-        Excuse::OperatorKeepsCrd => "an operator writes its own CRD",
-        Excuse::CrdHasOwner => "the CRD has an owner",
-        Excuse::HolderHasController => "a controller owns the holder",
-        Excuse::SameRelease => "the holder is in the CRD's own Helm release",
-        Excuse::Uninstall => "this looks like an uninstall",
-        Excuse::GoesWithOwner => "the holder goes with its owner",
+pub fn allowance(allowance: Allowance) -> &'static str {
+    match allowance {
+        Allowance::Exempt => "an exemption applies",
+        Allowance::WarnMode => "warn mode",
+        Allowance::AllowLabel => "the release has the label gvkguard.io/allow",
+        Allowance::Confirmed => "this change is confirmed",
+        Allowance::Managed => "its owner or the platform manages the CRD",
+        Allowance::SoBefore => "it was so before",
+        Allowance::NobodyCouldAct => "nobody could act on a denial",
+        Allowance::UnderWay => "an operation is under way",
+        Allowance::MayBeFixed => "the same change may fix it",
+        Allowance::Unconfirmed => "it could not be confirmed",
     }
 }

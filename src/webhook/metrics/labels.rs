@@ -2,7 +2,7 @@
 
 use crate::{
     api::Api,
-    judge::{Leniency, Verdict},
+    judge::{Allowance, Verdict},
     report::admission::Outcome,
 };
 
@@ -15,7 +15,6 @@ pub(super) const OTHER: &str = "other";
 pub(super) enum Answer {
     Denied,
     WarnMode,
-    Edition,
     Exemption,
     Warned,
     Allowed,
@@ -23,10 +22,9 @@ pub(super) enum Answer {
 
 impl Answer {
     /// In the order of their numbers.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 5] = [
         Self::Denied,
         Self::WarnMode,
-        Self::Edition,
         Self::Exemption,
         Self::Warned,
         Self::Allowed,
@@ -36,10 +34,9 @@ impl Answer {
     pub fn of_finding(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Deny => Self::Denied,
-            Verdict::Lenient(Leniency::WarnMode) => Self::WarnMode,
-            Verdict::Lenient(Leniency::Edition) => Self::Edition,
-            Verdict::Lenient(Leniency::Exempt) => Self::Exemption,
-            Verdict::Lenient(_) | Verdict::Warn => Self::Warned,
+            Verdict::Allowed(Allowance::WarnMode) => Self::WarnMode,
+            Verdict::Allowed(Allowance::Exempt) => Self::Exemption,
+            Verdict::Allowed(_) | Verdict::Warn => Self::Warned,
         }
     }
 
@@ -57,7 +54,7 @@ impl Answer {
     pub fn verdict(self) -> &'static str {
         match self {
             Self::Denied => "denied",
-            Self::WarnMode | Self::Edition | Self::Exemption => "would_deny",
+            Self::WarnMode | Self::Exemption => "would_deny",
             Self::Warned => "warned",
             Self::Allowed => "allowed",
         }
@@ -67,7 +64,6 @@ impl Answer {
     pub fn cause(self) -> &'static str {
         match self {
             Self::WarnMode => "warn_mode",
-            Self::Edition => "edition",
             Self::Exemption => "exemption",
             Self::Denied | Self::Warned | Self::Allowed => "",
         }

@@ -22,7 +22,7 @@ use super::{
 use crate::{
     api::Reason,
     cluster::{live::Live, watch_failures},
-    judge::{Confirmation, Guard},
+    judge::{Freshness, Guard},
     report::{admission::Outcome, output::Report},
 };
 use denials::Denials;
@@ -241,11 +241,11 @@ impl Metrics {
     }
 
     /// Counts a review that was judged again after a fresh read.
-    pub fn count_recheck(&self, confirmation: Confirmation, outcome: &Outcome) {
-        let result = match confirmation {
-            Confirmation::Failed => "failed",
-            Confirmation::Trusted if outcome.would_deny() => "confirmed",
-            Confirmation::Trusted => "overturned",
+    pub fn count_recheck(&self, freshness: Freshness, outcome: &Outcome) {
+        let result = match freshness {
+            Freshness::Failed => "failed",
+            Freshness::Trusted if outcome.would_deny() => "confirmed",
+            Freshness::Trusted => "overturned",
         };
         self.rechecks.with_label_values(&[result]).inc();
     }

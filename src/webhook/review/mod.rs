@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::{
     api::Api,
-    catalog::{CrdChange, Detail, Kind},
+    catalog::{CrdChange, Detail, Kind, Owner},
     document::{Document, json},
     judge::OldObject,
     references::Holder,
@@ -153,7 +153,9 @@ impl<'a> Request<'a> {
         };
         Some(CrdChange {
             helm_release: old.helm_release().into(),
-            has_owner: old.owners().next().is_some(),
+            owners: old.owners().map(Owner::of).collect(),
+            has_new_writer: new
+                .is_some_and(|new| !new.field_managers().is_subset(&old.field_managers())),
             ignored: new.unwrap_or(old).ignored().into(),
             ..CrdChange::new(before, after)
         })

@@ -7,6 +7,7 @@ pub mod objects;
 mod plane;
 pub mod process;
 pub mod proxy;
+mod shipped;
 
 use std::{
     path::{Path, PathBuf},
@@ -19,6 +20,7 @@ pub use guard::{Guard, largest_reviews, offline_guard, review_of, tls_to};
 pub use plane::{Answer, Plane, agent};
 pub use process::{Daemon, Run, gvkguard, run, tool};
 use serde_json::Value;
+pub use shipped::{command_in, confirmation_in};
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

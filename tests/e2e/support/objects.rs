@@ -147,3 +147,12 @@ pub fn stream(objects: &[Value]) -> String {
         .map(|object| format!("---\n{object}\n"))
         .collect()
 }
+
+/// A hook whose name suggests that it writes CRDs.
+pub fn crd_check_hook() -> Value {
+    let pod = json!({"restartPolicy": "Never", "containers": [{"name": "main", "image": "example.org/app:1"}]});
+    json!({
+        "apiVersion": "batch/v1", "kind": "Job", "spec": {"template": {"spec": pod}},
+        "metadata": {"name": "crd-check", "annotations": {"helm.sh/hook": "pre-upgrade"}},
+    })
+}

@@ -279,6 +279,13 @@ impl Plane {
     /// Applies objects that must go in, and waits until the kinds of the CRDs among them can be used.
     #[track_caller]
     pub fn install(&self, objects: &[Value]) {
+        for of_one_kind in objects.chunk_by(|a, b| a["kind"] == b["kind"]) {
+            self.install_together(of_one_kind);
+        }
+    }
+
+    #[track_caller]
+    fn install_together(&self, objects: &[Value]) {
         for object in objects {
             let answer = self.apply(object);
             assert_ne!(answer.verdict(), "deny", "{}", answer.said());

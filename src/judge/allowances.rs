@@ -1,0 +1,168 @@
+//! When a finding only warns, whatever anybody has set.
+
+use super::{
+    Allowance, Exemption, Freshness, Guard, Judge, Mode, OldObject, Question, Stage, case::Case,
+};
+use crate::{
+    catalog::{CrdChange, Manager},
+    document::json,
+    finding::{Fault, FaultyApis, Finding},
+    helm::{HOOK, Operation},
+    knowledge::Role,
+    references::Holder,
+};
+
+/// They update their own CRDs as they start, and a refusal stops the cluster's network from
+/// changing. Cilium's operator exits before it hands out addresses (`createCRDs` in
+/// pkg/k8s/apis/cilium.io/client of cilium/cilium), and Tigera's stops reconciling Calico
+/// (`updateCRDs` in pkg/controller/installation of tigera/operator).
+const NETWORK_OPERATORS: [&str; 2] = ["cilium-operator", "tigera-operator"];
+
+impl<'a> Case<'a> {
+    /// Whether the CRD goes with its owner, or the platform that manages it changes it.
+    pub fn is_managed(&self, change: &CrdChange) -> bool {
+        let writer = &self.judge.circumstances;
+        let manager = change
+            .before
+            .crd
+            .as_ref()
+            .and_then(|crd| crd.manager.as_ref());
+        let is_platforms = matches!(manager, Some(Manager::Provider(_))) && !change.has_new_writer;
+        // A tool that deploys what people give it is neither an owner nor the platform.
+        let is_by_program = writer.is_by_controller()
+            && self.in_release.is_none()
+            && !Exemption::is_deploy_tool(writer.user);
+        let is_by_network_operator = writer
+            .service_account()
+            .is_some_and(|(_, name)| NETWORK_OPERATORS.contains(&name));
+        let goes_with_owner =
+            !change.owners.is_empty() && change.are_owners_gone.unwrap_or(is_by_program);
+        match change.after {
+            None => goes_with_owner || is_by_program && is_platforms,
+            Some(_) => is_by_program && (is_platforms || is_by_network_operator),
+        }
+    }
+
+    /// The first of the five allowances that applies.
+    pub fn allowance(&self, finding: &Finding<'a>) -> Option<Allowance> {
+        if self.was_so_before(finding) {
+            Some(Allowance::SoBefore)
+        } else if self.could_nobody_act(finding) {
+            Some(Allowance::NobodyCouldAct)
+        } else if self.is_under_way(finding) {
+            Some(Allowance::UnderWay)
+        } else if self.may_be_fixed(finding) {
+            Some(Allowance::MayBeFixed)
+        } else if self.is_unconfirmed(finding) {
+            Some(Allowance::Unconfirmed)
+        } else {
+            None
+        }
+    }
+
+    fn was_so_before(&self, finding: &Finding<'a>) -> bool {
+        match (self.question, &finding.fault) {
+            (Question::Release(release, _), Fault::MissingVersion(_) | Fault::NewFields(_)) => {
+                release.already_runs
+            }
+            (Question::Write(holder, old), Fault::Unresolved(..)) => self
+                .old_faults
+                .get_or_init(|| self.faults_of_old(holder, old))
+                .include(finding),
+            _ => false,
+        }
+    }
+
+    fn faults_of_old(&self, holder: Holder<'a>, old: OldObject<'a>) -> FaultyApis {
+        let parsed;
+        let root = match old {
+            OldObject::Parsed(old) => old.root(),
+            OldObject::Json(text) if let Ok(old) = json::parse(text) => {
+                parsed = old;
+                parsed.root()
+            }
+            _ => return FaultyApis::default(),
+        };
+        Question::Write(Holder { root, ..holder }, OldObject::Absent)
+            .findings(self.judge, self.catalog, None)
+            .filter(|finding| self.judge.config.policy.is_grave(finding))
+            .collect()
+    }
+
+    /// A controller that is refused retries for ever, and nobody reads why.
+    fn could_nobody_act(&self, finding: &Finding<'a>) -> bool {
+        let has_controller =
+            |holder: Holder<'_>| *self.has_controller.get_or_init(|| holder.has_controller());
+        match self.question {
+            Question::Write(holder, _) => {
+                let is_owner = finding.reference().is_some_and(|it| it.role == Role::Owner);
+                self.judge.circumstances.is_by_controller() && (is_owner || has_controller(holder))
+            }
+            Question::Dependent(holder, ..) if has_controller(holder) => true,
+            _ => self
+                .change_behind(finding)
+                .is_some_and(|change| self.is_managed(change)),
+        }
+    }
+
+    /// With the Helm guard off, no record is read, and each object stands for itself.
+    fn is_record_judged(&self) -> bool {
+        self.mode_in(Guard::Helm, self.judge.circumstances.namespace) != Mode::Off
+    }
+
+    /// A denial halfway would leave a release `failed`, or an uninstall unfinished.
+    fn is_under_way(&self, finding: &Finding<'a>) -> bool {
+        if let Some(within) = self.in_release {
+            return within.release.operation == Operation::Rollback && self.is_record_judged();
+        }
+        let is_of_release = match (self.question, self.change_behind(finding)) {
+            (Question::Write(holder, _), _) => {
+                !holder.helm_release().is_empty() || holder.annotation(HOOK).is_some()
+            }
+            (_, Some(change)) if change.after.is_none() => {
+                let is_need = finding
+                    .reference()
+                    .is_some_and(|it| it.role == Role::Requirement);
+                return change.is_announced || is_need;
+            }
+            (_, change) => change.is_some_and(|change| !change.helm_release.is_empty()),
+        };
+        is_of_release && self.judge.circumstances.is_by_helm() && self.is_record_judged()
+    }
+
+    fn may_be_fixed(&self, finding: &Finding<'a>) -> bool {
+        if let Fault::StillReferenced(held, change) = &finding.fault {
+            // Helm changes a CRD before it gets to the release's other objects.
+            let is_in_same_release = !change.helm_release.is_empty()
+                && held.holder.helm_release() == change.helm_release;
+            if is_in_same_release || change.brings_newer_version() {
+                return true;
+            }
+        }
+        self.in_release.is_some_and(|within| {
+            let is_hook = within.object.is_some_and(|object| object.is_hook());
+            finding.a_crd_could_mend()
+                && (is_hook || within.release.hook_may_write_crds())
+                && self.is_record_judged()
+        })
+    }
+
+    fn is_unconfirmed(&self, finding: &Finding<'a>) -> bool {
+        let may_be_old = matches!(self.question, Question::Write(_, OldObject::Unreadable))
+            && finding.reference().is_some()
+            && self
+                .in_release
+                .is_some_and(|within| within.release.operation == Operation::Upgrade);
+        let Judge {
+            config,
+            view,
+            circumstances,
+        } = self.judge;
+        may_be_old
+            || circumstances.freshness == Freshness::Failed && finding.a_crd_could_mend()
+            || matches!(circumstances.stage, Stage::Write | Stage::DryRun)
+                && config
+                    .policy
+                    .may_be_relabelled(self.namespace(), &view.namespace_modes)
+    }
+}

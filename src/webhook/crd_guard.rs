@@ -1,0 +1,201 @@
+//! Judges an update or a delete of a CRD: first by its own objects, and then by those that refer to it.
+
+use std::sync::{Arc, atomic::Ordering};
+
+use super::{announcements, hearing::Hearing, holder_scans::Scan, review::Request};
+use crate::{
+    audit::StoredObjects,
+    catalog::{CrdChange, Reading, Transition},
+    cluster::{Cluster, holders::until, mirror::Scope},
+    finding::Premises,
+    helm::Release,
+    judge::{Freshness, Judge, Question},
+    report::{
+        Gap,
+        admission::{Occasion, Outcome},
+        text::{self, shell_word},
+    },
+};
+
+/// Why `serve --snapshot` cannot rule a loss out.
+pub(super) const NO_OBJECTS: &str = "a snapshot has none";
+
+impl Hearing<'_> {
+    /// The objects of the CRD's own kind come first, so that no other review can keep them unread.
+    pub(super) async fn guard_crd(&self, request: &Request<'_>, mut change: CrdChange) -> Outcome {
+        let live = &self.reviewer.live;
+        let (mut cluster, mut way_back) = (None, None);
+        if change.needs_objects() {
+            // Any pod can post a review, and only the CRD's readers know its uid.
+            match (
+                live.cluster(),
+                live.has_crd(&change.before, self.patience.until_percent(50))
+                    .await,
+            ) {
+                (None, _) => change.census.reading = Reading::Failed(NO_OBJECTS.into()),
+                (_, Err(error)) => change.census.reading = Reading::Failed(error.to_string()),
+                (_, Ok(false)) => {
+                    return Outcome::note("not checked: the cluster has no such CRD.".into());
+                }
+                (found, Ok(true)) => cluster = found,
+            }
+        }
+        if let Some(cluster) = cluster.filter(|_| change.may_lose_data())
+            && let Some(announcement) =
+                announcements::read(cluster, &change, self.patience.until_percent(30)).await
+        {
+            change.is_announced = true;
+            way_back = announcement.uninstalls.map(|(namespace, revision)| {
+                let release = shell_word(&change.helm_release);
+                format!(
+                    "helm rollback {release} {revision} -n {}",
+                    shell_word(&namespace)
+                )
+            });
+        }
+
+        if let (Some(cluster), Some(view), None) = (cluster, live.view.load_full(), &change.after) {
+            let reading = cluster.are_gone(&change.owners, &view.catalog);
+            change.are_owners_gone = until(Some(self.patience.until_percent(40)), reading)
+                .await
+                .ok();
+        }
+
+        let mut outcome = self.judge_own_objects(request, &mut change, cluster).await;
+        if outcome.denial_count == 0 && cluster.is_some() {
+            self.judge_references(request, &change, &mut outcome).await;
+        }
+        outcome.frame(Occasion::CrdChange(&change), &self.config.policy);
+        if change.after.is_none() && !change.helm_release.is_empty() {
+            outcome.repeat_denial_in_warnings(way_back);
+        }
+        outcome
+    }
+
+    async fn judge_own_objects(
+        &self,
+        request: &Request<'_>,
+        change: &mut CrdChange,
+        cluster: Option<&Cluster>,
+    ) -> Outcome {
+        let view = self.reviewer.live.view.load_full().unwrap_or_default();
+        let judge = self.judge(request, &view, Freshness::Trusted);
+        let mut outcome = Outcome::default();
+        if let Some(cluster) = cluster {
+            let before;
+            // Indexing two catalogs is only worth it to find the writers of a version that goes.
+            let mut transition =
+                if change.after.is_some() && change.lost_versions().next().is_some() {
+                    before = view.catalog.with_crds([change.before.clone()]);
+                    Transition::of_change(&before, change.clone())
+                } else {
+                    Transition::new(&view.catalog, None, vec![change.clone()])
+                };
+            let stored = self.stored_objects(cluster);
+            stored
+                .judge(judge, &mut transition, None, |judgement| {
+                    outcome.add(judgement)
+                })
+                .await;
+            change.census = transition
+                .changes
+                .pop()
+                .map(|it| it.census)
+                .unwrap_or_default();
+        }
+        outcome.extend(judge.ask(Question::CrdChange(change)));
+        outcome
+    }
+
+    async fn judge_references(
+        &self,
+        request: &Request<'_>,
+        change: &CrdChange,
+        outcome: &mut Outcome,
+    ) {
+        let view = self.reviewer.live.view.load_full().unwrap_or_default();
+        if !self
+            .judge(request, &view, Freshness::Trusted)
+            .needs_dependents(change)
+        {
+            return;
+        }
+        // A kind of holder may be as new as its objects. What this change takes away is certain either way.
+        let scope = scope_of_changes(Premises::default(), std::slice::from_ref(change));
+        let freshness = self
+            .confirm(Some(scope), self.patience.until_percent(50))
+            .await;
+        let view = self.reviewer.live.view.load_full().unwrap_or_default();
+        let judge = self.judge(request, &view, Freshness::Trusted);
+
+        let scan = self.scan_holders(std::slice::from_ref(change)).await;
+        if scan.holders().next().is_some() {
+            let before = view.catalog.with_crds([change.before.clone()]);
+            let transition = Transition::of_change(&before, change.clone());
+            judge_holders(&scan, judge, &transition, None, outcome);
+        }
+        let mut gaps = scan.gaps.clone();
+        if freshness == Freshness::Failed {
+            gaps.push(Gap::failed(
+                "any new kind".into(),
+                &"the list of kinds could not be read",
+            ));
+        }
+        if change.after.is_some() {
+            outcome.note_gaps(&gaps);
+        } else if !gaps.is_empty() {
+            // An uninstall would repeat this for each of its CRDs, to somebody who can do nothing about it.
+            outcome.note_that_objects_went_unread();
+            let kinds = text::list(gaps.iter().map(|gap| gap.what.as_str()));
+            tracing::info!(
+                crd = change.before.resource(),
+                kinds,
+                "not checked for references"
+            );
+        }
+    }
+
+    /// Reads within this review's time.
+    pub(super) fn stored_objects<'c>(&self, cluster: &'c Cluster) -> StoredObjects<'c> {
+        let keeps_role = self.reviewer.keeps_role.load(Ordering::Relaxed);
+        StoredObjects {
+            deadline: Some(self.patience.until_percent(80)),
+            retry_forbidden_until: keeps_role.then(|| self.patience.until_percent(70)),
+            ..StoredObjects::of(cluster)
+        }
+    }
+
+    /// The holders that the changes may break, as far as they can be read within this review's time.
+    pub(super) async fn scan_holders(&self, changes: &[CrdChange]) -> Arc<Scan> {
+        let (reviewer, deadline) = (self.reviewer, self.patience.until_percent(75));
+        reviewer
+            .holder_scans
+            .scan(changes, &reviewer.live, &self.config.rules, deadline)
+            .await
+    }
+}
+
+/// Asks of each holder what the transition does to it.
+pub(super) fn judge_holders(
+    scan: &Scan,
+    judge: Judge<'_>,
+    transition: &Transition<'_>,
+    release: Option<&Release>,
+    outcome: &mut Outcome,
+) {
+    for holder in scan.holders() {
+        outcome.extend(judge.ask(Question::Dependent(holder, transition, release)));
+    }
+}
+
+/// What to read before the dependents of those changes are judged. Another CRD of the same group
+/// may keep a reference to that group working.
+pub(super) fn scope_of_changes(mut premises: Premises, changes: &[CrdChange]) -> Scope {
+    for change in changes {
+        premises.add(change.before.at(""));
+        if change.lost_versions().next().is_some() {
+            premises.add_group(&change.before.group);
+        }
+    }
+    Scope::wide(premises)
+}
