@@ -170,6 +170,23 @@ cases:
         rules:
           - filters: [{ extensionRef: { group: apisix.apache.org, kind: PluginConfig, name: limits } }]
 
+  - rule: gateway-gloo-parameters
+    name: The name of a function, for Gloo
+    verdict: silent
+    object:
+      apiVersion: gateway.networking.k8s.io/v1
+      kind: HTTPRoute
+      spec:
+        rules:
+          - backendRefs:
+              - { name: functions, filters: [{ extensionRef: { group: gloo.solo.io, kind: Parameter, name: resize } }] }
+  - rule: gateway-gloo-parameters
+    name: A Parameter on the rule, where Gloo does not read it
+    verdict: deny
+    object:
+      apiVersion: gateway.networking.k8s.io/v1
+      kind: HTTPRoute
+      spec: { rules: [{ filters: [{ extensionRef: { group: gloo.solo.io, kind: Parameter, name: resize } }] }] }
   - rule: gateway-route-backends
     name: A backend with a misspelt kind
     verdict: deny

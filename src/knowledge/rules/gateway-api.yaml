@@ -97,6 +97,14 @@ rules:
     fields: *group-and-kind
     warnOnly: true
 
+  # Gloo takes the name for that of a cloud function, and looks nothing up.
+  - name: gateway-gloo-parameters
+    source: solo-io/gloo projects/gateway2/translator/httproute/gateway_http_route_translator.go
+    holders: [gateway.networking.k8s.io/HTTPRoute]
+    paths: ["spec.rules[].backendRefs[].filters[].extensionRef"]
+    when: { ./kind: [Parameter], ./group: [gloo.solo.io] }
+    role: skip
+
   - name: gateway-route-backends
     source: kubernetes-sigs/gateway-api apis/v1/object_reference_types.go, apis/v1/httproute_types.go
     defaults: { kind: Service }
