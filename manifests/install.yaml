@@ -134,6 +134,9 @@ rules:
   - apiGroups: ["apisix.apache.org"]
     resources: ["consumers","httproutepolicies","l4routepolicies"]
     verbs: [get, list]
+  - apiGroups: ["appcatalog.appscode.com"]
+    resources: ["appbindings"]
+    verbs: [get, list]
   - apiGroups: ["apps"]
     resources: ["daemonsets","deployments","replicasets","statefulsets"]
     verbs: [get, list]
@@ -213,7 +216,10 @@ rules:
     resources: ["*"]
     verbs: [get, list]
   - apiGroups: ["controlplane.cluster.x-k8s.io"]
-    resources: ["kubeadmcontrolplanes","kubeadmcontrolplanetemplates","taloscontrolplanes"]
+    resources: ["k0scontrolplanes","kubeadmcontrolplanes","kubeadmcontrolplanetemplates","taloscontrolplanes"]
+    verbs: [get, list]
+  - apiGroups: ["core.gardener.cloud"]
+    resources: ["*"]
     verbs: [get, list]
   - apiGroups: ["core.oam.dev"]
     resources: ["applicationrevisions","applications","componentdefinitions","definitionrevisions","policies","resourcetrackers","workflows","workloaddefinitions"]
@@ -232,6 +238,9 @@ rules:
     verbs: [get, list]
   - apiGroups: ["extensions"]
     resources: ["ingresses"]
+    verbs: [get, list]
+  - apiGroups: ["extensions.gardener.cloud"]
+    resources: ["*"]
     verbs: [get, list]
   - apiGroups: ["extensions.istio.io"]
     resources: ["trafficextensions","wasmplugins"]
@@ -266,6 +275,9 @@ rules:
   - apiGroups: ["gateway.nginx.org"]
     resources: ["clientsettingspolicies","nginxproxies","observabilitypolicies","payloadprocessors","proxysettingspolicies","ratelimitpolicies","snippetspolicies","upstreamsettingspolicies","wafpolicies"]
     verbs: [get, list]
+  - apiGroups: ["gateway.solo.io"]
+    resources: ["httplisteneroptions","listeneroptions","routeoptions","virtualhostoptions"]
+    verbs: [get, list]
   - apiGroups: ["generators.external-secrets.io"]
     resources: ["generatorstates"]
     verbs: [get, list]
@@ -292,6 +304,9 @@ rules:
     verbs: [get, list]
   - apiGroups: ["internal.kro.run"]
     resources: ["graphrevisions"]
+    verbs: [get, list]
+  - apiGroups: ["k0rdent.mirantis.com"]
+    resources: ["clusterdeployments","clustertemplates","credentials","managements","multiclusterservices","providerinterfaces","providertemplates","regions","servicesets","servicetemplates"]
     verbs: [get, list]
   - apiGroups: ["k8s.mariadb.com"]
     resources: ["backups","connections","databases","grants","mariadbs","maxscales","sqljobs","users"]
@@ -362,11 +377,17 @@ rules:
   - apiGroups: ["openreports.io"]
     resources: ["clusterreports","reports"]
     verbs: [get, list]
+  - apiGroups: ["operator.gardener.cloud"]
+    resources: ["*"]
+    verbs: [get, list]
   - apiGroups: ["operators.coreos.com"]
     resources: ["clusterserviceversions"]
     verbs: [get, list]
   - apiGroups: ["ops.crossplane.io"]
     resources: ["cronoperations","operations","watchoperations"]
+    verbs: [get, list]
+  - apiGroups: ["platform.kratix.io"]
+    resources: ["promiserevisions","promises"]
     verbs: [get, list]
   - apiGroups: ["policy.karmada.io"]
     resources: ["clusteroverridepolicies","overridepolicies"]
@@ -395,8 +416,14 @@ rules:
   - apiGroups: ["reports.x-k8s.io"]
     resources: ["clusterpolicyreports","policyreports"]
     verbs: [get, list]
+  - apiGroups: ["resources.gardener.cloud"]
+    resources: ["managedresources"]
+    verbs: [get, list]
   - apiGroups: ["secrets.hashicorp.com"]
     resources: ["hcpvaultsecretsapps","vaultdynamicsecrets","vaultpkisecrets","vaultstaticsecrets"]
+    verbs: [get, list]
+  - apiGroups: ["security.gardener.cloud"]
+    resources: ["credentialsbindings"]
     verbs: [get, list]
   - apiGroups: ["security.istio.io"]
     resources: ["authorizationpolicies","requestauthentications"]
@@ -962,6 +989,7 @@ webhooks:
           - "aigateway.envoyproxy.io"
           - "apiextensions.crossplane.io"
           - "apisix.apache.org"
+          - "appcatalog.appscode.com"
           - "apps.karmada.io"
           - "apps.kruise.io"
           - "argoproj.io"
@@ -986,11 +1014,13 @@ webhooks:
           - "configuration.konghq.com"
           - "constraints.gatekeeper.sh"
           - "controlplane.cluster.x-k8s.io"
+          - "core.gardener.cloud"
           - "core.oam.dev"
           - "cr.kanister.io"
           - "eventing.knative.dev"
           - "expansion.gatekeeper.sh"
           - "export.kubevirt.io"
+          - "extensions.gardener.cloud"
           - "extensions.istio.io"
           - "external-secrets.io"
           - "flagger.app"
@@ -1002,6 +1032,7 @@ webhooks:
           - "gateway.networking.k8s.io"
           - "gateway.networking.x-k8s.io"
           - "gateway.nginx.org"
+          - "gateway.solo.io"
           - "generators.external-secrets.io"
           - "groupsnapshot.storage.k8s.io"
           - "helm.toolkit.fluxcd.io"
@@ -1011,6 +1042,7 @@ webhooks:
           - "inference.networking.k8s.io"
           - "inference.networking.x-k8s.io"
           - "internal.kro.run"
+          - "k0rdent.mirantis.com"
           - "k8s.mariadb.com"
           - "kafka.strimzi.io"
           - "karpenter.sh"
@@ -1033,8 +1065,10 @@ webhooks:
           - "networking.karmada.io"
           - "notification.toolkit.fluxcd.io"
           - "openreports.io"
+          - "operator.gardener.cloud"
           - "operators.coreos.com"
           - "ops.crossplane.io"
+          - "platform.kratix.io"
           - "policy.karmada.io"
           - "policy.kruise.io"
           - "policy.linkerd.io"
@@ -1044,7 +1078,9 @@ webhooks:
           - "projectcontour.io"
           - "protection.crossplane.io"
           - "reports.x-k8s.io"
+          - "resources.gardener.cloud"
           - "secrets.hashicorp.com"
+          - "security.gardener.cloud"
           - "security.istio.io"
           - "servicebinding.io"
           - "serving.kserve.io"

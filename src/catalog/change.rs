@@ -166,12 +166,14 @@ impl CrdChange {
         self.after.is_none() || !self.fields_at_risk().is_empty()
     }
 
+    /// Whether it may lose data, or stops serving a version.
+    pub fn takes_something_away(&self) -> bool {
+        self.may_lose_data() || self.lost_versions().next().is_some()
+    }
+
     /// Whether it cannot be judged without the kind's objects.
     pub fn needs_objects(&self) -> bool {
-        self.may_lose_data()
-            || !self.retyped_fields.is_empty()
-            || self.has_new_limits
-            || self.lost_versions().next().is_some()
+        self.takes_something_away() || !self.retyped_fields.is_empty() || self.has_new_limits
     }
 
     /// Differs for any other loss, for any other CRD or cluster, and once the CRD's `spec` has changed.

@@ -87,9 +87,15 @@ impl Config {
             look_alikes: file.look_alikes,
             ..RuleFile::default()
         };
+        let rules = RuleSet::new(own_rules, &file.disabled_rules)?;
+        for name in &rules.unknown_disabled {
+            notices.push(format!(
+                "the config's `disabledRules` has {name:?}, and no built-in rule is called that"
+            ));
+        }
         Ok(Self {
             policy,
-            rules: RuleSet::new(own_rules, &file.disabled_rules)?,
+            rules,
             repository: file.check,
             notices,
         })
@@ -127,6 +133,15 @@ mod tests {
     }
 
     #[test]
+    fn a_disabled_rule_that_is_gone_gets_a_notice() {
+        let config =
+            Config::parse("version: 1\ndisabledRules: [kserve-scheduler-config, keda]").unwrap();
+        assert!(
+            matches!(&config.notices[..], [notice] if notice.contains("kserve-scheduler-config"))
+        );
+    }
+
+    #[test]
     fn each_mistake_is_named() {
         let rule = |rest: &str| format!("version: 1\nrules: [{{name: r, {rest}}}]");
         for (text, cause) in [
@@ -153,7 +168,6 @@ mod tests {
                 "version: 1\nexemptions: [{users: [a], until: soon}]".into(),
                 "line 2",
             ),
-            ("version: 1\ndisabledRules: [nope]".into(), "nope"),
             (rule("holders: [Widget], paths: [a]"), "Widget"),
             (rule("holders: ['*'], paths: ['a[0]']"), "a[0]"),
             (rule("holders: ['*'], paths: ['a.{b']"), "closing brace"),

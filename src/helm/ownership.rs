@@ -34,11 +34,16 @@ fn managers<'a>(object: Holder<'a>, path: &[Step<'_>]) -> Vec<&'a str> {
         .collect()
 }
 
+/// The field managers that have put the object into its release. It must have been read with its field sets.
+pub fn release_managers(object: Holder<'_>) -> Vec<&str> {
+    let annotation = ["metadata", "annotations", "meta.helm.sh/release-name"].map(Step::Key);
+    managers(object, &annotation)
+}
+
 /// Whether the value comes from another program than the one that put the object into its release.
 /// The object must have been read with its field sets.
 pub fn is_set_by_others(object: Holder<'_>, value: Node<'_>) -> bool {
-    let annotation = ["metadata", "annotations", "meta.helm.sh/release-name"].map(Step::Key);
-    let of_release = managers(object, &annotation);
+    let of_release = release_managers(object);
     managers(object, &value.steps_from(object.root))
         .iter()
         .any(|manager| !of_release.contains(manager))

@@ -5,7 +5,7 @@ use std::{borrow::Cow, sync::Arc};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::Deserialize;
 
-use super::{ALLOW_LABEL, Operation, Release, Store, packing::unpack};
+use super::{ALLOW_LABEL, Deployer, Operation, Release, Store, packing::unpack};
 use crate::{
     catalog::{CRD, Detail, Kind},
     document::{
@@ -111,6 +111,13 @@ struct Stored<'a> {
     namespace: String,
     #[serde(default)]
     apply_method: String,
+    info: Option<Info>,
+}
+
+#[derive(Deserialize)]
+struct Info {
+    #[serde(default)]
+    description: String,
 }
 
 #[derive(Deserialize)]
@@ -148,11 +155,16 @@ pub fn read(record: &Record, rules: &RuleSet) -> Result<Release, RecordError> {
         hooks,
         namespace,
         apply_method,
+        info,
     } = serde_json::from_slice(&json).map_err(|_| RecordError::Json)?;
 
     let mut release = Release::new(name, record.operation);
     release.namespace = namespace;
     release.refuses_unknown_fields = apply_method == "ssa";
+    // Helm describes every pending release, and nelm none: see pkg/release/release.go in werf/nelm.
+    if info.is_some_and(|info| info.description.is_empty()) {
+        release.deployer = Deployer::Nelm;
+    }
     // A label cannot hold the `+` of a version's build part.
     release.has_allow_label =
         record.allowed_version == Some(chart.metadata.version.replace('+', "_"));

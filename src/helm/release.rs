@@ -49,8 +49,16 @@ pub enum Deployer {
     Anybody,
     /// A HelmRelease that says nothing of CRDs in an upgrade.
     FluxByDefault,
-    /// A HelmRelease with a policy for them.
+    /// A HelmRelease with a policy for them, or of which only the record is known.
     FluxByPolicy,
+    /// nelm, also in werf. It applies `crds/` after the record, in an upgrade too.
+    Nelm,
+}
+
+impl Deployer {
+    pub fn is_flux(self) -> bool {
+        matches!(self, Self::FluxByDefault | Self::FluxByPolicy)
+    }
 }
 
 /// What becomes of the CRDs in a chart's `crds/`.
@@ -250,6 +258,14 @@ impl Release {
     }
 
     fn note_in_manifest(&mut self, object: Holder<'_>) {
+        // See internal/postrender/origin_labels.go in fluxcd/helm-controller.
+        if object
+            .root
+            .at(&["metadata", "labels", "helm.toolkit.fluxcd.io/name"])
+            .is_some()
+        {
+            self.deployer = Deployer::FluxByPolicy;
+        }
         match object.api.kind {
             "Role" | "ClusterRole" => self.rights.add(object.root),
             "ClusterRoleBinding" => self.hooks.note(object),
@@ -411,19 +427,31 @@ impl Release {
         for kind in self.crds_to_delete(catalog) {
             changes.push(self.change(kind, None));
         }
-        let is_served_as_before = self.manifest_crds.is_empty() && self.extensions.is_empty();
-        let crds = self.manifest_crds.values().map(|crd| crd.kind.clone());
+        let mut crds = Vec::new();
+        if self.applies_crd_files() {
+            crds.extend(self.crd_files.iter().flat_map(|file| file.crds.clone()));
+        }
+        crds.extend(self.manifest_crds.values().map(|crd| crd.kind.clone()));
+        let is_served_as_before = crds.is_empty() && self.extensions.is_empty();
         let after = (!is_served_as_before).then(|| catalog.inventory_with(crds, &self.extensions));
         Transition::new(catalog, after, changes)
     }
 
-    /// Whether a hook that runs before the manifest looks as if it writes CRDs.
-    pub fn hook_may_write_crds(&self) -> bool {
+    /// Whether the chart's `crds/` is applied between the record and the manifest: by the deployer, or
+    /// by a hook that has been given the right to write CRDs for that.
+    pub fn applies_crd_files(&self) -> bool {
+        self.deployer == Deployer::Nelm
+            || self.hooks.has_pod && allow_writing_crds(&self.hooks.rights)
+    }
+
+    /// Whether anything looks as if it writes CRDs before the manifest, such as those of subcharts.
+    pub fn may_write_crds_first(&self) -> bool {
         let hooks = &self.hooks;
-        let has_the_right = hooks.binds_cluster_admin
-            || allow_writing_crds(&hooks.rights)
-            || allow_writing_crds(&self.rights);
-        hooks.has_crd || hooks.has_pod_named_for_crds || hooks.has_pod && has_the_right
+        let has_the_right = hooks.binds_cluster_admin || allow_writing_crds(&self.rights);
+        self.applies_crd_files()
+            || hooks.has_crd
+            || hooks.has_pod_named_for_crds
+            || hooks.has_pod && has_the_right
     }
 }
 

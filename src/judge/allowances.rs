@@ -5,9 +5,9 @@ use super::{
 };
 use crate::{
     catalog::{CrdChange, Manager},
-    document::json,
+    document::{Node, json},
     finding::{Fault, FaultyApis, Finding},
-    helm::{HOOK, Operation},
+    helm::{self, HOOK, Operation},
     knowledge::Role,
     references::Holder,
 };
@@ -115,19 +115,62 @@ impl<'a> Case<'a> {
         if let Some(within) = self.in_release {
             return within.release.operation == Operation::Rollback && self.is_record_judged();
         }
-        let is_of_release = match (self.question, self.change_behind(finding)) {
-            (Question::Write(holder, _), _) => {
-                !holder.helm_release().is_empty() || holder.annotation(HOOK).is_some()
-            }
-            (_, Some(change)) if change.after.is_none() => {
+        match (self.question, self.change_behind(finding)) {
+            (Question::Write(holder, old), _) => *self.is_write_under_way.get_or_init(|| {
+                self.is_by_release(holder, old) && self.is_record_judged()
+                    || self.is_forced_replace(holder, old)
+            }),
+            (_, Some(change)) => {
                 let is_need = finding
                     .reference()
                     .is_some_and(|it| it.role == Role::Requirement);
-                return change.is_announced || is_need;
+                change.is_announced || change.after.is_none() && is_need
             }
-            (_, change) => change.is_some_and(|change| !change.helm_release.is_empty()),
+            _ => false,
+        }
+    }
+
+    /// Whether Helm writes an object of a release, or a program that has Helm built in.
+    fn is_by_release(&self, holder: Holder<'_>, old: OldObject<'_>) -> bool {
+        /// They apply what people or `helm template` give them, Helm's annotations included.
+        const APPLIERS: [&str; 3] = ["kubectl", "argocd", "kustomize-controller"];
+
+        let manager = self.judge.circumstances.field_manager;
+        if holder.helm_release().is_empty() && holder.annotation(HOOK).is_none()
+            || manager.is_empty()
+            || APPLIERS.iter().any(|name| manager.starts_with(name))
+        {
+            return false;
+        }
+        let old = match old {
+            OldObject::Json(text) => json::parse_with_field_sets(text).ok(),
+            _ => None,
         };
-        is_of_release && self.judge.circumstances.is_by_helm() && self.is_record_judged()
+        let owners = old.iter().flat_map(|old| {
+            helm::release_managers(Holder {
+                root: old.root(),
+                ..holder
+            })
+        });
+        let owners = Vec::from_iter(owners);
+        // Terraform's name for itself changes with each version of its Helm provider.
+        owners.is_empty() || owners.contains(&manager) || manager.contains("helm")
+    }
+
+    /// Whether this create follows the object's delete, so that a denial would leave it deleted.
+    fn is_forced_replace(&self, holder: Holder<'_>, old: OldObject<'_>) -> bool {
+        let writer = &self.judge.circumstances;
+        let annotation = |key| {
+            holder
+                .annotation(key)
+                .and_then(Node::as_str)
+                .unwrap_or_default()
+        };
+        let is_forced = writer.field_manager == "kubectl-replace"
+            || writer.is_by_controller()
+                && (annotation("argocd.argoproj.io/sync-options").contains("Force=true")
+                    || annotation("kustomize.toolkit.fluxcd.io/force") == "enabled");
+        is_forced && matches!(old, OldObject::Absent) && writer.stage == Stage::Write
     }
 
     fn may_be_fixed(&self, finding: &Finding<'a>) -> bool {
@@ -142,7 +185,7 @@ impl<'a> Case<'a> {
         self.in_release.is_some_and(|within| {
             let is_hook = within.object.is_some_and(|object| object.is_hook());
             finding.a_crd_could_mend()
-                && (is_hook || within.release.hook_may_write_crds())
+                && (is_hook || within.release.may_write_crds_first())
                 && self.is_record_judged()
         })
     }

@@ -32,6 +32,7 @@ pub(super) struct Case<'a> {
     ignored: OnceCell<Ignored<'a>>,
     parties: OnceCell<Parties<'a>>,
     pub has_controller: OnceCell<bool>,
+    pub is_write_under_way: OnceCell<bool>,
     /// Those of the object that a write replaces.
     pub old_faults: OnceCell<FaultyApis>,
     /// In a what-if, the verdicts as things are.
@@ -60,6 +61,7 @@ impl<'a> Case<'a> {
             ignored: OnceCell::new(),
             parties: OnceCell::new(),
             has_controller: OnceCell::new(),
+            is_write_under_way: OnceCell::new(),
             old_faults: OnceCell::new(),
             standing: OnceCell::new(),
         }
@@ -296,16 +298,14 @@ impl<'a> Case<'a> {
 
     /// Whether Helm changes a CRD, and goes on to write this object as the same chart has it.
     fn is_written_anew(&self, finding: &Finding<'a>) -> bool {
-        let (Question::Stored(holder, ..), Fault::Lingers(_)) = (self.question, &finding.fault)
+        let (Question::Stored(holder, change, ..), Fault::Lingers(_)) =
+            (self.question, &finding.fault)
         else {
             return false;
         };
-        let is_by_helm = self.in_release.is_some() || self.judge.circumstances.is_by_helm();
-        is_by_helm
+        (self.in_release.is_some() || change.is_announced)
             && !holder.helm_release().is_empty()
-            && self
-                .change_behind(finding)
-                .is_some_and(|change| change.helm_release == holder.helm_release())
+            && change.helm_release == holder.helm_release()
     }
 
     fn is_exempt(&self, finding: &Finding<'a>, exemptions: &[Exemption]) -> bool {

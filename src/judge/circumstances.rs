@@ -91,11 +91,6 @@ impl Circumstances<'_> {
             .split_once(':')
     }
 
-    /// Whether Helm writes, or a program that has it built in, such as Flux's `helm-controller`.
-    pub(super) fn is_by_helm(&self) -> bool {
-        self.field_manager.contains("helm")
-    }
-
     /// Whether the Job writes in which k3s and RKE2 run Helm. Its account is `helm-NAME`, in the
     /// namespace of the HelmChart of that name: see pkg/controllers/chart/chart.go in
     /// k3s-io/helm-controller.

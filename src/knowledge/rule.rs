@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::text_forms::TextForms;
 use crate::{
     api::{Api, Glob, Reason},
-    document::{Node, Type},
+    document::{Node, Type, Value},
 };
 
 /// What a controller does with a reference.
@@ -240,5 +240,12 @@ fn matches_any(field: Option<Node<'_>>, patterns: &[Glob]) -> bool {
         Some(field) if field.kind() == Type::False => "false",
         Some(field) => field.as_str().unwrap_or("true"),
     };
+    if let Some(Value::Integer(number)) = field.map(Node::value)
+        && patterns
+            .iter()
+            .any(|pattern| pattern.matches(&number.to_string()))
+    {
+        return true;
+    }
     patterns.iter().any(|pattern| pattern.matches(value))
 }

@@ -63,6 +63,8 @@ impl RuleFile {
 /// The rules that are in force.
 #[derive(Debug, Default)]
 pub struct RuleSet {
+    /// The disabled names that no built-in rule has, as happens when a release drops a rule.
+    pub unknown_disabled: Vec<String>,
     /// By group, then kind. The empty kind has the rules for all other kinds of its group.
     plans: HashMap<String, HashMap<String, Plan>>,
     for_any_holder: Plan,
@@ -97,21 +99,20 @@ fn parse_each<T>(texts: &[String], parse: fn(&str) -> Result<T, String>) -> Resu
     Ok(all)
 }
 
-/// The names of the built-in rules that the config leaves out or replaces.
-fn displaced_names(
-    own: &RuleFile,
-    disabled: &[String],
-    built_in: &[RuleFile],
-) -> Result<HashSet<String>, String> {
+fn unknown_names(names: &[String], built_in: &[RuleFile]) -> Result<Vec<String>, String> {
     let mut known: HashSet<&String> = built_in.iter().flat_map(RuleFile::names).collect();
     for file in OperatorFile::built_in()? {
         known.extend(file.images.iter().map(|image| &image.name));
     }
-    if let Some(name) = disabled.iter().find(|name| !known.contains(name)) {
-        return Err(format!(
-            "disabledRules: no built-in rule is called {name:?}"
-        ));
-    }
+    Ok(names
+        .iter()
+        .filter(|name| !known.contains(name))
+        .cloned()
+        .collect())
+}
+
+/// The built-in rules that are disabled, or that the user's own replace.
+fn displaced_names(own: &RuleFile, disabled: &[String]) -> Result<HashSet<String>, String> {
     let mut names = HashSet::new();
     for name in own.names() {
         if !names.insert(name.clone()) {
@@ -152,11 +153,12 @@ impl RuleSet {
     /// The built-in rules, less the `disabled`, with the user's `own` in place of their namesakes.
     pub fn new(own: RuleFile, disabled: &[String]) -> Result<Self, String> {
         let files = RuleFile::built_in()?;
-        let displaced = displaced_names(&own, disabled, &files)?;
+        let displaced = displaced_names(&own, disabled)?;
 
         let mut set = Self {
             images: ImageTable::new(own.images, &displaced)?,
             look_alikes: own.look_alikes,
+            unknown_disabled: unknown_names(disabled, &files)?,
             ..Self::default()
         };
         let mut built_in = Vec::new();

@@ -225,6 +225,14 @@ impl<'a> Reference<'a> {
             .is_some_and(|rule| rule.resolve.ignores_version())
     }
 
+    /// Whether it has an object's name. A file format, or a kind that is compared as text, has none.
+    pub fn names_an_object(&self) -> bool {
+        self.node
+            .get("name")
+            .or(self.node.at(&["metadata", "name"]))
+            .is_some()
+    }
+
     /// Whether `api.kind` holds a plural.
     pub fn names_resource(&self) -> bool {
         self.keys.names_resource

@@ -28,8 +28,6 @@ pub struct Command {
 /// In order. None at all if a name could not be printed as it is.
 pub(super) fn of(remedy: &Remedy<'_>) -> Vec<Command> {
     let commands = match remedy {
-        Remedy::ApplyChartFile(file) if file.is_for_flux() => None,
-        Remedy::ApplyChartFiles(files) if files.iter().all(ChartFile::is_for_flux) => None,
         Remedy::ApplyChartFile(file) if file.hazard.is_none() => for_chart_file(file),
         Remedy::Migrate(migration) => for_migration(migration).map(|command| vec![command]),
         Remedy::ApplyChartFiles(files) => for_chart_files(files),
@@ -73,6 +71,9 @@ fn plain(name: &str) -> Option<&str> {
 
 fn for_chart_file(plan: &ChartFile<'_>) -> Option<Vec<Command>> {
     let release = plan.release;
+    if plan.is_for_flux() {
+        return plan.migrations.iter().map(for_migration).collect();
+    }
     let chart = quote(&release.chart)?;
     // Helm will not unpack over an earlier pull, whose older CRDs would then be applied.
     let (version, folder) = match release.chart_version.as_str() {

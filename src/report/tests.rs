@@ -85,7 +85,7 @@ fn many_findings_are_cut_to_what_kubectl_shows() {
     let references: Vec<String> = (0..500)
         .map(|n| {
             format!(
-                "{{apiVersion: gone{n}.example.org/v1, kind: {}}}",
+                "{{apiVersion: gone{n}.example.org/v1, kind: {}, name: x}}",
                 "K".repeat(300)
             )
         })

@@ -132,10 +132,10 @@ impl Ecosystem {
         (verdict, rules.any(|rule| rule.name == case.rule))
     }
 
-    /// Under `cautious` a shape only warns, which shows what a rule adds where both would deny.
+    /// Every shape denies under `strict` and warns under `cautious`, which shows what a rule changes.
     fn verdicts(&self, rule: &Rule, config: &mut Config) -> Vec<&'static str> {
         let mut verdicts = Vec::new();
-        for strictness in [Strictness::Standard, Strictness::Cautious] {
+        for strictness in [Strictness::Strict, Strictness::Cautious] {
             config.policy.strictness = strictness;
             verdicts.extend(self.cases_of(rule).map(|case| self.judge(case, config).0));
         }

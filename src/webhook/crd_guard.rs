@@ -40,7 +40,7 @@ impl Hearing<'_> {
                 (found, Ok(true)) => cluster = found,
             }
         }
-        if let Some(cluster) = cluster.filter(|_| change.may_lose_data())
+        if let Some(cluster) = cluster.filter(|_| change.takes_something_away())
             && let Some(announcement) =
                 announcements::read(cluster, &change, self.patience.until_percent(30)).await
         {

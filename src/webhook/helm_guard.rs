@@ -14,7 +14,7 @@ use super::{
 use crate::{
     catalog::{CrdChange, Reading},
     cluster::{mirror::Scope, releases::Destination},
-    helm::{self, Record, Release, Uninstall},
+    helm::{self, Deployer, Record, Release, Uninstall},
     judge::{Freshness, Guard, Judge, Question, View},
     report::admission::{Occasion, Outcome},
 };
@@ -55,6 +55,9 @@ impl Hearing<'_> {
         // Flux keeps the record in the HelmRelease's namespace, which need not be the release's.
         if release.namespace.is_empty() {
             release.namespace = request.namespace.to_string();
+        }
+        if request.user().ends_with(":helm-controller") {
+            release.deployer = Deployer::FluxByPolicy;
         }
         let namespace = release.namespace.clone();
         let judge = self
@@ -235,7 +238,7 @@ impl Hearing<'_> {
         };
         let own: Vec<&CrdChange> = changes
             .iter()
-            .filter(|change| change.may_lose_data() && is_own(change))
+            .filter(|change| change.takes_something_away() && is_own(change))
             .collect();
         if let Some(cluster) = self
             .reviewer

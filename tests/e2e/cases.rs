@@ -165,6 +165,7 @@ fn the_shared_cases_hold() {
     run_cases(&shared("cases/core.yaml"), "1.25");
     run_cases(&shared("cases/new/working.yaml"), "1.34");
     run_cases(&shared("cases/new/ecosystems.yaml"), "1.34");
+    run_cases(&shared("cases/new/unnamed.yaml"), "1.34");
 }
 
 pub fn any_reference(rng: &mut fastrand::Rng) -> Value {

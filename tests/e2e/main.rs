@@ -14,6 +14,7 @@ mod controllers;
 mod corpus;
 mod crd_guard;
 mod data_loss;
+mod deployers;
 mod doors;
 mod dry_runs;
 mod explain;

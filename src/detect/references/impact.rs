@@ -2,7 +2,10 @@
 
 use crate::{
     api::{Api, version},
-    catalog::{Catalog, history, suggest::suggest},
+    catalog::{
+        Catalog, history,
+        suggest::{Slip, suggest},
+    },
     finding::{Impact, Unresolved},
     knowledge::{
         Role, RuleSet,
@@ -27,6 +30,7 @@ pub(super) fn of(
             let for_reason = rule.severity.get(&why.reason()).copied();
             for_reason.or(rule.warn_only.then_some(Severity::Warn))
         }
+        Origin::Shape if is_file_format(reference, why, catalog) => Some(Severity::Silent),
         Origin::Shape => doubt_about_shape(reference, catalog),
         // A project deprecates its own versions while it still uses them, and no user can help that.
         Origin::Image(_) if matches!(why, Unresolved::Deprecated(kind) if kind.crd.is_some()) => {
@@ -106,6 +110,21 @@ fn may_arrive_later(reference: &Reference<'_>, why: &Unresolved, catalog: &Catal
         }
         _ => false,
     }
+}
+
+/// Controllers decode their settings from objects of types that no CRD defines. Such an object has
+/// no name, and is either called a config or has settings beside its type.
+fn is_file_format(reference: &Reference<'_>, why: &Unresolved, catalog: &Catalog) -> bool {
+    let api = reference.api;
+    let is_config = ["Config", "Configuration"]
+        .iter()
+        .any(|end| api.kind.ends_with(end));
+    let has_settings = reference.role == Role::Embedded && reference.node.children().count() > 2;
+    matches!(why, Unresolved::GroupNotServed)
+        && history::is_custom_group(api.group)
+        && !reference.names_an_object()
+        && (is_config || has_settings)
+        && suggest(api, catalog).is_none_or(|meant| meant.slip == Slip::OtherGroup)
 }
 
 /// Other systems have groups, versions and kinds too. This lowers a shape that is spelled unlike any Kubernetes API.

@@ -7,7 +7,7 @@ mod resolve;
 use crate::{
     api::{Api, list_items},
     catalog::Catalog,
-    finding::{Evidence, Fault, Finding, Held},
+    finding::{Evidence, Fault, Finding, Held, Unresolved},
     knowledge::{Role, RuleSet},
     references::{self, Doubt, Holder, IGNORE, Origin, Reference},
 };
@@ -59,7 +59,11 @@ fn examine<'a>(
 ) -> Option<Finding<'a>> {
     let why = resolve(&reference, catalog)?;
     let impact = impact::of(&reference, &why, rules, catalog)?;
-    let evidence = evidence(&reference);
+    // No file format is spelled like a built-in API that was removed.
+    let evidence = match why {
+        Unresolved::Removed(_) if matches!(reference.origin, Origin::Shape) => Evidence::Shaped,
+        _ => evidence(&reference),
+    };
     let fault = Fault::Unresolved(Held { holder, reference }, why);
     Some(Finding::new(fault, impact, catalog).with_evidence(evidence))
 }
@@ -67,7 +71,8 @@ fn examine<'a>(
 /// How it is known that the holder depends on this API.
 pub(super) fn evidence(reference: &Reference<'_>) -> Evidence {
     match reference.origin {
-        Origin::Shape => Evidence::Shaped,
+        Origin::Shape if reference.names_an_object() => Evidence::Shaped,
+        Origin::Shape => Evidence::Doubtful,
         Origin::Image(need)
             if need.judged_as.is_some()
                 || matches!(need.doubt, Some(Doubt::Setting | Doubt::Unconfirmed)) =>

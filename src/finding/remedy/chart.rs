@@ -9,7 +9,7 @@ use crate::{
         version,
     },
     catalog::{Catalog, CustomKinds, Kind, Manager, Population},
-    helm::{CrdFile, Deployer, Release},
+    helm::{CrdFile, Release},
 };
 
 /// A file that has what the cluster lacks.
@@ -51,11 +51,9 @@ impl<'a> ChartFile<'a> {
         plan
     }
 
-    /// Whether all that it takes is to have Flux apply the chart's CRDs.
+    /// Whether Flux is to apply the chart's CRDs, once any migration is done.
     pub fn is_for_flux(&self) -> bool {
-        self.release.deployer != Deployer::Anybody
-            && self.hazard.is_none()
-            && self.migrations.is_empty()
+        self.release.deployer.is_flux() && self.hazard.is_none()
     }
 
     fn consider(&mut self, in_chart: &Arc<Kind>, in_cluster: &'a Kind, catalog: &Catalog) {

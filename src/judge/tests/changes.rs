@@ -150,7 +150,10 @@ fn a_release_that_may_work_only_warns() {
             },
             true,
         ),
-        (doomed(&hooks("pre-install, pre-upgrade")), true),
+        (
+            doomed(&hook("pre-upgrade", "Job", "").replace("name: h", "name: crd-check")),
+            true,
+        ),
         (doomed(&hooks("post-upgrade")), false),
         (doomed(&hook("pre-upgrade", "Job", "")), false),
         (allowed("2.0.0_1"), true),
@@ -164,6 +167,7 @@ fn a_release_that_may_work_only_warns() {
         );
         assert_eq!(verdicts == [Deny], !only_warns);
     }
+    assert_eq!(verdicts(&doomed(&hooks("pre-install, pre-upgrade"))), []);
     let old = vec![crd("a.example", "Thing", "v1beta1", "", "")];
     assert!(
         judge_with(
@@ -471,7 +475,7 @@ fn a_hook_is_judged_only_if_it_runs_and_may_wait_for_its_crd() {
     ] {
         let hook = cart(
             &format!("annotations: {{helm.sh/hook: '{events}'}}"),
-            &format!("{{ref: {{apiVersion: {api_version}, kind: CronJob}}}}"),
+            &format!("{{ref: {{apiVersion: {api_version}, kind: CronJob, name: x}}}}"),
         );
         assert_eq!(
             verdicts(&record("", &[&hook])),

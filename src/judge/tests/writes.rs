@@ -34,30 +34,50 @@ fn by(user: &str) -> Write<'_> {
 fn shapes_get_their_roles() {
     let config = Config::standard().unwrap();
     let table: &[(&str, &[Verdict])] = &[
-        ("{a: {apiVersion: gone.example.org/v1, kind: T}}", &[Deny]),
         (
-            "{a: {apiVersion: gone.example.org/v1, resource: ts}}",
+            "{a: {apiVersion: gone.example.org/v1, kind: T, name: x}}",
             &[Deny],
+        ),
+        (
+            "{a: {apiVersion: gone.example.org/v1, resource: ts, name: x}}",
+            &[Deny],
+        ),
+        ("{a: {apiVersion: gone.example.org/v1, kind: T}}", &[Warn]),
+        ("{a: {apiVersion: batch/v1beta1, kind: CronJob}}", &[Deny]),
+        (
+            "{a: {apiVersion: gone.example.org/v1, kind: NetworkConfig}}",
+            &[],
+        ),
+        (
+            "{a: {apiVersion: gone.example.org/v1, kind: T, metadata: {name: x}}}",
+            &[Warn],
+        ),
+        (
+            "{a: {apiVersion: shop.example.org/v1, kind: CartConfig}}",
+            &[Warn],
         ),
         (
             "{a: {apiGroup: gone.example.org, kind: T, name: x}}",
             &[Deny],
         ),
-        ("{a: {group: '', version: v1, kind: Secrte}}", &[Deny]),
+        (
+            "{a: {group: '', version: v1, kind: Secrte, name: x}}",
+            &[Deny],
+        ),
         (
             "{a: {apiVersion: apps, kind: Deployment, name: x}}",
             &[Deny],
         ),
         (
-            "{a: {apiVersion: gone.example.org/v1, kind: T, labelSelector: {}}}",
+            "{a: {apiVersion: gone.example.org/v1, kind: T, name: x, labelSelector: {}}}",
             &[Deny],
         ),
         (
-            "{dispatch: {apiVersion: gone.example.org/v1, kind: T}}",
+            "{dispatch: {apiVersion: gone.example.org/v1, kind: T, name: x}}",
             &[Deny],
         ),
         (
-            "{a: {apiVersion: broken.example.org/v1, kind: Crate}}",
+            "{a: {apiVersion: broken.example.org/v1, kind: Crate, name: x}}",
             &[Deny],
         ),
         ("{a: {apiGroup: gone.example.org, kind: T}}", &[Warn]),
@@ -71,7 +91,7 @@ fn shapes_get_their_roles() {
         ),
         (
             "{a: {apiVersion: gone.example.org/v1, kind: T, options: {}}}",
-            &[Warn],
+            &[],
         ),
         (
             "{a: {apiVersion: v1, kind: Pod, spec: {r: {apiVersion: gone.example.org/v1, kind: T}}}}",
@@ -620,6 +640,9 @@ fn what_helm_writes_after_its_record_only_warns() {
     for (config, user, field_manager, object, expected) in [
         ("", "ann", "helm", &of_release, applying),
         ("", "ann", "helm-controller", &hook, applying),
+        ("", "ann", "fleetagent", &of_release, applying),
+        ("", "ann", "zarf", &hook, applying),
+        ("", "ann", "argocd-controller", &hook, Deny),
         ("", "ann", "kubectl-edit", &of_release, Deny),
         ("", "ann", "helm", &cart("", REMOVED), Deny),
         ("guards: {helm: 'off'}", "ann", "helm", &of_release, Deny),
@@ -673,6 +696,22 @@ fn what_helm_writes_after_its_record_only_warns() {
             [expected],
             "{config} {user} {field_manager} {object}"
         );
+    }
+}
+
+#[test]
+fn a_create_that_follows_a_forced_delete_only_warns() {
+    let argo = "system:serviceaccount:argocd:argocd-application-controller";
+    let forced = "annotations: {argocd.argoproj.io/sync-options: 'Force=true,Replace=true'}";
+    for (user, metadata, stage, expected) in [
+        (argo, forced, Stage::Write, Allowed(UnderWay)),
+        (argo, forced, Stage::DryRun, Deny),
+        (argo, "", Stage::Write, Deny),
+        ("ann", forced, Stage::Write, Deny),
+    ] {
+        let mut write = by(user);
+        write.circumstances.stage = stage;
+        assert_eq!(write.verdicts(&cart(metadata, REMOVED)), [expected]);
     }
 }
 

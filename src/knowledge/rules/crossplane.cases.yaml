@@ -58,7 +58,7 @@ cases:
       apiVersion: apiextensions.crossplane.io/v1
       kind: Composition
       spec:
-        pipeline: [{ input: { apiVersion: functions.example.org/v1, kind: Settings, spec: {} } }]
+        pipeline: [{ input: { apiVersion: functions.example.org/v1, kind: Settings, metadata: { name: a } } }]
 
   - rule: crossplane-patch-and-transform
     name: A base with a misspelt kind
@@ -185,7 +185,7 @@ cases:
       apiVersion: kubernetes.crossplane.io/v1alpha2
       kind: Object
       spec:
-        forProvider: { manifest: { apiVersion: mills.example.org/v1, kind: Mill, spec: {} } }
+        forProvider: { manifest: { apiVersion: mills.example.org/v1, kind: Mill, metadata: { name: a } } }
 
   - rule: crossplane-object-references
     name: A dependency on an Object at a version that is not served

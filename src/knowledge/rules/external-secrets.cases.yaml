@@ -121,16 +121,6 @@ cases:
             authRef: { name: far, key: config }
             resource: { group: shop.example.org, version: v1, kind: Till }
 
-  - rule: external-secrets-push-metadata
-    name: Settings for the provider
-    verdict: silent
-    object:
-      apiVersion: external-secrets.io/v1alpha1
-      kind: PushSecret
-      spec:
-        data:
-          - metadata: { apiVersion: kubernetes.external-secrets.io/v1alpha1, kind: PushSecretMetadata, spec: {} }
-
   - rule: external-secrets-generator-state
     name: The copy of a generator whose CRD is not installed
     verdict: silent

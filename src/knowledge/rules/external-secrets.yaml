@@ -46,13 +46,6 @@ rules:
     paths: [spec.provider.crd.resource]
     role: remote
 
-  # PushSecretMetadata is a block of settings for the provider, and no API.
-  - name: external-secrets-push-metadata
-    source: external-secrets/external-secrets runtime/esutils/metadata/metadata.go
-    holders: ["external-secrets.io/{,Cluster}PushSecret"]
-    paths: ["{spec,spec.pushSecretSpec}.{data,dataTo}[].metadata"]
-    role: skip
-
   # The controller's own copy of a generator, kept in order to clean up after it.
   - name: external-secrets-generator-state
     source: external-secrets/external-secrets runtime/statemanager/statemanager.go, pkg/controllers/generatorstate/generatorstate_controller.go

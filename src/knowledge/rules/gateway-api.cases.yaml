@@ -118,6 +118,22 @@ cases:
       kind: HTTPRoute
       spec: { rules: [{ backendRefs: [{ name: web }] }] }
 
+  - rule: gateway-idle-backends
+    name: A missing kind of backend that gets no traffic
+    verdict: warn
+    object:
+      apiVersion: gateway.networking.k8s.io/v1
+      kind: HTTPRoute
+      spec: { rules: [{ backendRefs: [{ group: later.example.org, kind: Pool, name: next, weight: 0 }] }] }
+
+  - rule: gateway-idle-backends
+    name: A Service that gets no traffic
+    verdict: silent
+    object:
+      apiVersion: gateway.networking.k8s.io/v1
+      kind: HTTPRoute
+      spec: { rules: [{ backendRefs: [{ name: next, weight: 0 }] }] }
+
   - rule: gateway-envoy-backends
     name: A Backend without a group
     verdict: warn

@@ -75,6 +75,13 @@ rules:
     warnOnly: true
     <<: *backends
 
+  # Only the requests that an invalid backend would have got fail, and with this weight it gets none.
+  - name: gateway-idle-backends
+    source: kubernetes-sigs/gateway-api apis/v1/shared_types.go, apis/v1/httproute_types.go
+    when: { ./weight: ["0"] }
+    warnOnly: true
+    <<: *backends
+
   # Envoy Gateway never reads an authority's group, and its guide leaves it empty for this kind.
   - name: gateway-envoy-trust-bundles
     source: envoyproxy/gateway internal/gatewayapi/backendtlspolicy.go

@@ -12,17 +12,6 @@ cases:
       spec:
         router:
           route: { http: { spec: { parentRefs: [{ group: gateway.networking.k8s.io, kind: Gateway, name: main }] } } }
-  - rule: kserve-scheduler-config
-    name: The picker's configuration file
-    verdict: silent
-    object:
-      apiVersion: serving.kserve.io/v1alpha2
-      kind: LLMInferenceService
-      spec:
-        router:
-          scheduler:
-            config:
-              inline: { apiVersion: inference.networking.x-k8s.io/v1alpha1, kind: EndpointPickerConfig, plugins: [] }
   - rule: kserve-pool-backends
     name: The service's own pool in a group that is rewritten
     verdict: silent

@@ -8,13 +8,6 @@ rules:
     paths: [spec.router]
     role: skip
 
-  # The configuration file of the endpoint picker.
-  - name: kserve-scheduler-config
-    source: kserve/kserve pkg/controller/v1alpha2/llmisvc/scheduler.go
-    holders: [serving.kserve.io/LLMInferenceService]
-    paths: [spec.router.scheduler.config.inline]
-    role: skip
-
   # KServe rewrites the group of its own pool, or puts a Service in its place.
   - name: kserve-pool-backends
     source: kserve/kserve pkg/controller/v1alpha2/llmisvc/router.go, pkg/controller/v1alpha2/llmisvc/config_merge.go

@@ -15,7 +15,7 @@ cases:
     object:
       apiVersion: work.open-cluster-management.io/v1
       kind: ManifestWork
-      spec: { workload: { manifests: [{ apiVersion: shop.example.org/v1, kind: Cart, spec: {} }] } }
+      spec: { workload: { manifests: [{ apiVersion: shop.example.org/v1, kind: Cart, metadata: { name: a } }] } }
   - rule: open-cluster-management-policies
     name: A dependency that only managed clusters serve
     verdict: silent

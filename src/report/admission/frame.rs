@@ -245,7 +245,8 @@ impl Outcome {
                 "To go ahead anyway, annotate the object: {IGNORE}={}",
                 self.ignore_value().unwrap_or("\"*\"".into())
             ),
-            Occasion::Release(release) if can_override => {
+            // Flux cannot set a release's labels.
+            Occasion::Release(release) if can_override && !release.deployer.is_flux() => {
                 let label = format!("{ALLOW_LABEL}={}", release.chart_version.replace('+', "_"));
                 format!(
                     "To go ahead anyway, add to the helm command: --labels {}",

@@ -67,23 +67,13 @@ pub(super) fn advice(plan: &ChartFile<'_>) -> String {
         );
     }
 
-    if plan.is_for_flux() {
-        let (key, now) = match plan.release.operation {
-            Operation::Install => (
-                "install",
-                "Flux does not install the chart's CRDs otherwise",
-            ),
-            Operation::Upgrade | Operation::Rollback => {
-                ("upgrade", "Flux leaves existing CRDs as they are otherwise")
-            }
-        };
-        return format!("Set `spec.{key}.crds: CreateReplace` in the HelmRelease: {now}.");
-    }
-    let why = match plan.release.operation {
-        Operation::Install => "Helm skips a CRD that already exists",
-        Operation::Upgrade | Operation::Rollback => "Helm never upgrades a chart's crds/ folder",
+    let is_install = plan.release.operation == Operation::Install;
+    let mut advice = match (plan.is_for_flux(), is_install) {
+        (true, true) => "Set `spec.install.crds: CreateReplace` in the HelmRelease: Flux does not install the chart's CRDs otherwise.".into(),
+        (true, false) => "Set `spec.upgrade.crds: CreateReplace` in the HelmRelease: Flux leaves existing CRDs as they are otherwise.".into(),
+        (false, true) => format!("Apply the chart's {path} yourself: Helm skips a CRD that already exists."),
+        (false, false) => format!("Apply the chart's {path} yourself: Helm never upgrades a chart's crds/ folder."),
     };
-    let mut advice = format!("Apply the chart's {path} yourself: {why}.");
     for first in plan.migrations.iter().take(MAX_MIGRATIONS_TOLD) {
         advice += &format!(
             " Its CRD {} drops a stored version. {}",
