@@ -136,7 +136,9 @@ impl<'a> Case<'a> {
         const APPLIERS: [&str; 3] = ["kubectl", "argocd", "kustomize-controller"];
 
         let manager = self.judge.circumstances.field_manager;
-        if holder.helm_release().is_empty() && holder.annotation(HOOK).is_none()
+        let is_of_release =
+            !holder.helm_release().is_empty() && !holder.helm_release_namespace().is_empty();
+        if !is_of_release && holder.annotation(HOOK).is_none()
             || manager.is_empty()
             || APPLIERS.iter().any(|name| manager.starts_with(name))
         {

@@ -103,6 +103,7 @@ fn any_object(rng: &mut Rng) -> Value {
     };
     object["metadata"] = json!({"name": "a", "namespace": "shop", "annotations": {
         "meta.helm.sh/release-name": "web",
+        "meta.helm.sh/release-namespace": "shop",
         "gvkguard.io/requires": pick(rng, &["", "", "shop.example.org/v2/Voucher", "apps/v1"]),
         "gvkguard.io/ignore": pick(rng, &["", "", "", "*", "shop.example.org/v2", "nonsense"]),
     }});

@@ -84,7 +84,7 @@ fn audit_finds_what_stands_broken_and_what_a_change_would_break() {
     let new = [
         "error version-not-served needy true",
         "error version-not-served fine true",
-        "warning crd-outdated vouchers.vouchers.example.org true",
+        "warning crd-downgrade vouchers.vouchers.example.org true",
     ];
     assert_eq!(
         found,

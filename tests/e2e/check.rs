@@ -162,7 +162,7 @@ fn crds_from_a_chart_count_only_as_helm_would_apply_them() {
         assert_has(
             &on("stunner/0.16.0", "--helm upgrade").exits(1).stdout,
             &[
-                "error[crd-outdated]",
+                "error[version-not-served]",
                 "v1 UDPRoute",
                 "helm pull",
                 "crds/stunner.yaml",

@@ -93,11 +93,13 @@ fn a_release_is_judged_as_its_deployer_will_apply_it() {
 
     for manager in ["fleetagent", "zarf", "pulumi-resource-kubernetes"] {
         let of_release = |requires| {
-            with(
+            let annotation = "metadata|annotations|meta.helm.sh/release";
+            let named = with(
                 deployment(manager, requires),
-                "metadata|annotations|meta.helm.sh/release-name",
+                &format!("{annotation}-name"),
                 "web",
-            )
+            );
+            with(named, &format!("{annotation}-namespace"), "default")
         };
         assert_eq!(
             write(&plane, "ann", manager, &of_release("a.example/v1")).verdict(),

@@ -90,12 +90,19 @@ fn is_delete_seen_by_watch(plane: &Plane, proxy: &Proxy, guard: &Guard) -> bool 
         crd("brief.example.org", "Thing", &["v1"]),
         deployment("a", "brief.example.org/v1/Thing"),
     );
+    let brief = with(
+        brief,
+        "metadata|labels|addonmanager.kubernetes.io/mode",
+        "Reconcile",
+    );
     plane.install(std::slice::from_ref(&brief));
     wait_for("the CRD to count", || guard.verdict(&needy) == "silent");
     wait_for("an open watch", || proxy.has_open_crd_watch());
 
     proxy.hold_reads(true);
-    plane.kubectl_with("delete -f -", brief).ok();
+    // With its reads held, the CRD guard lets only the platform delete a CRD.
+    let delete = plane.request_as("system:addon-manager", "DELETE", &path(&brief), "");
+    assert_eq!(delete.verdict(), "warn");
     wait_for("the watch to tell or to end", || {
         guard.verdict(&needy) == "warn" || !proxy.has_open_crd_watch()
     });

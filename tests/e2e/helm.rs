@@ -103,7 +103,7 @@ fn a_chart_that_we_know_nothing_of_is_guarded_and_can_be_let_through() {
                 .helm(major, &format!("upgrade op {}", chart("0.17.0", "op:1")))
                 .exits(0)
                 .stderr,
-            &["already run these images"],
+            &["it was so before"],
         );
         let upgrade = format!("upgrade op {}", chart("0.17.0", "op:2"));
         assert_has(

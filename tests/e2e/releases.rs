@@ -157,7 +157,7 @@ fn whatever_would_be_denied_halfway_is_denied_at_the_record() {
     );
     assert_has(
         &plane.helm("3", &upgrade).denied(),
-        &["Cart default/outsider, spec.ref", "would stop it halfway"],
+        &["Stored Cart objects", "would stop it halfway"],
     );
     assert_eq!(plane.revisions("web"), ["deployed"]);
     plane
@@ -168,7 +168,6 @@ fn whatever_would_be_denied_halfway_is_denied_at_the_record() {
 #[test]
 fn an_old_fault_that_gvkguard_may_not_read_does_not_block_an_upgrade() {
     let plane = Plane::start();
-    let kubeconfig = plane.install_shipped_manifests();
     plane.install(&[cart_crd()]);
     let broken = cart_to("a", "batch/v1beta1", "CronJob");
     plane
@@ -180,15 +179,14 @@ fn an_old_fault_that_gvkguard_may_not_read_does_not_block_an_upgrade() {
             ),
         )
         .ok();
-    let guard = Guard::start(&plane, &kubeconfig, &[]);
-    plane.register(&guard, "");
+    let _guard = plane.deploy("3", "guard", "--set rbac.read=knownKinds");
     let chart = plane.chart("2.0.0", &[], &[with(broken, "spec|more", 1)]);
     assert_has(
         &plane
             .helm("3", &format!("upgrade web {chart}"))
             .exits(0)
             .stderr,
-        &["it may have been so before"],
+        &["it could not be confirmed"],
     );
 }
 
@@ -205,7 +203,10 @@ fn the_helm_job_of_k3s_is_never_denied() {
     };
     install_as("default:deployer").denied();
     for account in ["kube-system:helm-web", "default:helm-web"] {
-        assert_has(&install_as(account).exits(0).stderr, &["a Helm Job of k3s"]);
+        assert_has(
+            &install_as(account).exits(0).stderr,
+            &["an exemption applies"],
+        );
         plane.helm("3", "uninstall web").ok();
     }
 }

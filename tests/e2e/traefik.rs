@@ -122,8 +122,9 @@ fn traefik_is_denied_exactly_where_it_serves_no_route() {
 
     let mut denials = [0; 3];
     for crd in &crds {
-        plane.kubectl_with("delete -f -", crd).ok();
         let name = crd["metadata"]["name"].as_str().unwrap();
+        plane.kubectl(&format!("delete {name} --all -A")).ok();
+        plane.kubectl_with("delete -f -", crd).ok();
         let (plural, group) = name.split_once('.').unwrap();
         wait_for("the kind to go", || {
             plane

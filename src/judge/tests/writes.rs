@@ -634,7 +634,10 @@ fn the_config_replaces_an_operator_of_the_table() {
 
 #[test]
 fn what_helm_writes_after_its_record_only_warns() {
-    let of_release = cart("annotations: {meta.helm.sh/release-name: shop}", REMOVED);
+    let of_release = cart(
+        "annotations: {meta.helm.sh/release-name: shop, meta.helm.sh/release-namespace: shop}",
+        REMOVED,
+    );
     let hook = cart("annotations: {helm.sh/hook: post-install}", REMOVED);
     let (applying, job) = (Allowed(UnderWay), Allowed(Exempt));
     for (config, user, field_manager, object, expected) in [
