@@ -39,6 +39,8 @@ mod render;
 
 mod audit;
 
+mod upgrade;
+
 mod webhook;
 
 mod cli;

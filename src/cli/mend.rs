@@ -1,25 +1,24 @@
 //! `gvkguard mend`.
 
+use std::io::Write;
+
 use anyhow::{Context, bail, ensure};
 use hyper::StatusCode;
-use jiff::Timestamp;
 
-use super::output::to_stdout;
+use super::{options::parse_minor, output::to_stdout};
 use crate::{
-    catalog::{Catalog, Detail},
-    cluster::{Cluster, Connection, mirror::Mirror},
-    document::Document,
-    helm::{
-        Manifests, Revision, Store, Successor,
-        mending::{self, Mend as Change, Treatment},
-    },
-    report::{mending::Mending, text},
+    catalog::{Catalog, Detail, history},
+    cluster::{ApiError, Cluster, Connection, mirror::Mirror},
+    helm::{History, Revision, Store},
+    report::text,
+    upgrade::mend::Target,
 };
 
 const AFTER_HELP: &str = "\
 Examples:
-  gvkguard mend web -n shop            show the change
-  gvkguard mend web -n shop --write    make it, as a new revision
+  gvkguard mend web -n shop                  show the change
+  gvkguard mend web -n shop --write          make it, as a new revision
+  gvkguard mend --all --kube-version 1.35    show what every release needs before an upgrade
 
 Exit status: 0 it is shown, made or not needed; 2 it cannot be made.";
 
@@ -28,139 +27,122 @@ Exit status: 0 it is shown, made or not needed; 2 it cannot be made.";
 #[command(after_help = AFTER_HELP)]
 pub struct Mend {
     /// The name of the Helm release
-    release: String,
+    #[arg(required_unless_present = "all")]
+    release: Option<String>,
+    /// Mend every release of the cluster, or of the namespace that -n names
+    #[arg(long, conflicts_with = "release")]
+    all: bool,
     /// The release's namespace [default: the context's]
     #[arg(short, long, value_name = "NS")]
     namespace: Option<String>,
-    /// Write the new revision. Without this, nothing is changed
+    /// Also replace the APIs that this release of Kubernetes will no longer serve
+    #[arg(long, value_name = "1.N", value_parser = parse_minor)]
+    kube_version: Option<u32>,
+    /// Make the changes. Without this, they are only shown
     #[arg(long)]
     write: bool,
 }
 
-/// Where a release stands.
-struct Found {
-    /// What the next upgrade would start from.
-    current: Revision,
-    last: Revision,
-}
-
 impl Mend {
-    /// Shows the change, and makes it if it is told to.
-    pub async fn run(self, connection: &Connection) -> anyhow::Result<()> {
+    /// Shows the changes, and makes them if it is told to. Returns the exit status.
+    pub async fn run(self, connection: &Connection) -> anyhow::Result<u8> {
         let cluster = connection.require().await?;
-        let namespace = self.namespace.as_deref().filter(|name| !name.is_empty());
-        let namespace = namespace.unwrap_or(cluster.client.default_namespace());
-        let (view, _) = Mirror::read_once(&cluster, Detail::Versions).await?;
-        for found in self.find(&cluster, namespace).await? {
-            self.mend(&found, &cluster, &view.catalog)
-                .await
-                .with_context(|| format!("cannot mend the Helm release {:?}", self.release))?;
-        }
-        Ok(())
-    }
+        let now = Mirror::read_once(&cluster, Detail::Versions)
+            .await?
+            .0
+            .catalog;
+        let then = match self.kube_version {
+            Some(minor) if minor > now.inventory().minor => {
+                Catalog::new(history::moved_to(now.inventory(), minor))
+            }
+            _ => now.clone(),
+        };
+        let target = Target {
+            cluster: &cluster,
+            now: &now,
+            then: &then,
+        };
 
-    /// Helm's two drivers do not see each other, so each may have a release of this name.
-    async fn find(&self, cluster: &Cluster, namespace: &str) -> anyhow::Result<Vec<Found>> {
-        let (mut found, mut refusal) = (Vec::new(), None);
-        for store in [Store::Secret, Store::ConfigMap] {
-            let histories = match cluster.histories(store, namespace).await {
-                Err(error) if error.is(StatusCode::FORBIDDEN) => {
-                    refusal = refusal.or(Some(error));
-                    continue;
-                }
-                result => result.context("cannot list Helm's records")?,
+        let (histories, refusal) = self.find(&cluster).await?;
+        let mut status = 0;
+        for history in &histories {
+            let Some(current) = history.current() else {
+                continue;
             };
-            for history in histories
-                .iter()
-                .filter(|history| history.last.release == self.release)
-            {
-                found.extend(history.current().map(|current| Found {
-                    current: current.clone(),
-                    last: history.last.clone(),
-                }));
+            if let Err(error) = self.mend(&target, history, current).await {
+                let message = format!(
+                    "cannot mend the Helm release {}/{}: {error:#}",
+                    current.namespace, current.release
+                );
+                let _ = writeln!(std::io::stderr(), "error: {}", text::escape(&message));
+                status = 2;
             }
         }
-        match refusal {
-            _ if !found.is_empty() => Ok(found),
-            Some(error) => bail!("cannot list Helm's records: {error}"),
-            None => bail!(
-                "the namespace {namespace:?} has no Helm release {:?}",
-                self.release
-            ),
+        if let Some(error) = refusal.filter(|_| self.all || histories.is_empty()) {
+            bail!("cannot list Helm's records: {error}");
         }
+        if let Some(release) = &self.release {
+            ensure!(
+                !histories.is_empty(),
+                "the namespace {:?} has no Helm release {release:?}",
+                self.namespace(&cluster)
+            );
+        } else if histories.is_empty() {
+            to_stdout(|out| writeln!(out, "There is no Helm release to mend."))?;
+        }
+        Ok(status)
+    }
+
+    /// Empty for all namespaces.
+    fn namespace<'a>(&'a self, cluster: &'a Cluster) -> &'a str {
+        match self.namespace.as_deref() {
+            None | Some("") if !self.all => cluster.client.default_namespace(),
+            named => named.unwrap_or_default(),
+        }
+    }
+
+    /// The releases, and the error for a sort of record that may not be listed. Helm's two drivers
+    /// do not see each other, so each may have a release of one name.
+    async fn find(&self, cluster: &Cluster) -> anyhow::Result<(Vec<History>, Option<ApiError>)> {
+        let mut found = Vec::new();
+        let mut refusal = None;
+        for store in [Store::Secret, Store::ConfigMap] {
+            match cluster.histories(store, self.namespace(cluster)).await {
+                Err(error) if error.is(StatusCode::FORBIDDEN) => refusal = refusal.or(Some(error)),
+                result => found.extend(
+                    result
+                        .context("cannot list Helm's records")?
+                        .iter()
+                        .cloned(),
+                ),
+            }
+        }
+        found.retain(|history| {
+            let is_meant = |it: &Revision| self.all || self.release.as_ref() == Some(&it.release);
+            history.current().is_some_and(is_meant)
+        });
+        Ok((found, refusal))
     }
 
     async fn mend(
         &self,
-        Found { current, last }: &Found,
-        cluster: &Cluster,
-        catalog: &Catalog,
+        target: &Target<'_>,
+        history: &History,
+        current: &Revision,
     ) -> anyhow::Result<()> {
-        let (record, manifests, mut mends) = mended(current, cluster, catalog).await?;
-        // A new revision also puts a failed one out of Helm's sight.
-        let mut faulty = current;
-        if mends.is_empty() && last.number != current.number {
-            (faulty, mends) = (last, mended(last, cluster, catalog).await?.2);
+        let last = history.last();
+        ensure!(
+            !self.write || !last.status.starts_with("pending"),
+            "its revision {} is {}, so Helm may be at work; if that command has died, delete the {} {} first",
+            last.number,
+            last.status,
+            last.store.kind(),
+            last.object_name
+        );
+        let plan = target.plan(history, current).await?;
+        if self.write && plan.mending.is_needed() {
+            target.write(&plan).await?;
         }
-        if let Some(mend) = mends
-            .iter()
-            .find(|mend| mend.treatment == Treatment::CannotTell)
-        {
-            bail!(
-                "{} is not served, but its objects may still exist; mend its CRD or its APIService first",
-                text::api(mend.api.borrowed())
-            );
-        }
-        let successor = Successor {
-            of: current,
-            number: last.number.saturating_add(1),
-            manifests: &manifests,
-            time: Timestamp::now(),
-        };
-        let is_written = self.write && !mends.is_empty();
-        if is_written {
-            ensure!(
-                !last.status.starts_with("pending"),
-                "its revision {} is {}, so Helm may be at work; if that command has died, delete the {} {} first",
-                last.number,
-                last.status,
-                last.store.kind(),
-                last.object_name
-            );
-            ensure!(
-                cluster
-                    .add_record(current, &successor.record(record.root())?)
-                    .await?,
-                "Helm has just written revision {}; try again",
-                successor.number
-            );
-        }
-        let mending = Mending {
-            successor: &successor,
-            faulty: faulty.number,
-            mends: &mends,
-            is_written,
-        };
-        to_stdout(|out| mending.write(out))
+        to_stdout(|out| plan.mending.write(self.write, out))
     }
-}
-
-/// A revision's record, its manifests with served APIs, and what that took.
-async fn mended(
-    revision: &Revision,
-    cluster: &Cluster,
-    catalog: &Catalog,
-) -> anyhow::Result<(Document, Manifests, Vec<Change>)> {
-    let record = cluster
-        .record(revision)
-        .await?
-        .context("its record has just been deleted")?;
-    let mut manifests = Manifests::of(record.root(), revision.store)?;
-    let mut mends = Vec::new();
-    for manifest in manifests.each() {
-        let mended = mending::mend(manifest, catalog)?;
-        *manifest = mended.manifest;
-        mends.extend(mended.mends);
-    }
-    Ok((record, manifests, mends))
 }

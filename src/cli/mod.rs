@@ -124,7 +124,7 @@ async fn run(Arguments { command, options }: Arguments) -> anyhow::Result<u8> {
         Command::Audit(audit) => return audit.run(&options.config()?, &options).await,
         Command::WhoUses(who_uses) => return who_uses.run(&options.config()?, &options).await,
         Command::Explain(explain) => return explain.run(&options.connection()?).await,
-        Command::Mend(mend) => mend.run(&options.connection()?).await?,
+        Command::Mend(mend) => return mend.run(&options.connection()?).await,
         Command::Serve(serve) => serve.run(options).await?,
         Command::Survey(survey) => {
             survey

@@ -190,6 +190,25 @@ impl Cluster {
         collection: &Collection,
         name: &str,
     ) -> Result<Option<Document>, ApiError> {
+        let text = self.get_text(collection, name).await?;
+        Ok(text.as_deref().map(json::parse).transpose()?)
+    }
+
+    /// The object with all of its `managedFields`, for a command that writes. None if there is none.
+    pub async fn get_whole(
+        &self,
+        collection: &Collection,
+        name: &str,
+    ) -> Result<Option<serde_json::Value>, ApiError> {
+        let text = self.get_text(collection, name).await?;
+        Ok(text.as_deref().map(serde_json::from_str).transpose()?)
+    }
+
+    async fn get_text(
+        &self,
+        collection: &Collection,
+        name: &str,
+    ) -> Result<Option<String>, ApiError> {
         if name.is_empty() {
             return Ok(None);
         }
@@ -198,7 +217,7 @@ impl Cluster {
             .await
         {
             Err(error) if error.is(StatusCode::NOT_FOUND) => Ok(None),
-            response => Ok(Some(json::parse(&read_text(response?).await?)?)),
+            response => Ok(Some(read_text(response?).await?)),
         }
     }
 }

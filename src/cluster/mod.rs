@@ -7,6 +7,7 @@ mod discovery;
 pub mod holders;
 mod list;
 pub mod live;
+pub mod managed_fields;
 pub mod mirror;
 mod pace;
 pub mod probes;

@@ -54,14 +54,33 @@ impl Cluster {
         &self,
         revision: &Revision,
         record: &serde_json::Value,
+        dry_run: bool,
     ) -> Result<bool, ApiError> {
-        let records = collection(revision.store, &revision.namespace);
-        let request = records
-            .0
-            .create(&PostParams::default(), serde_json::to_vec(record)?)?;
+        let records = collection(revision.store, &revision.namespace).0;
+        let request = records.create(&parameters(dry_run), serde_json::to_vec(record)?)?;
         match self.send(request).await {
             Err(error) if error.is(StatusCode::CONFLICT) => Ok(false),
             result => result.map(|_| true),
         }
+    }
+
+    /// Replaces the record of `revision`, unless it has changed since it was read.
+    pub async fn replace_record(
+        &self,
+        revision: &Revision,
+        record: &serde_json::Value,
+        dry_run: bool,
+    ) -> Result<(), ApiError> {
+        let records = collection(revision.store, &revision.namespace).0;
+        let body = serde_json::to_vec(record)?;
+        let request = records.replace(&revision.object_name, &parameters(dry_run), body)?;
+        self.send(request).await.map(drop)
+    }
+}
+
+fn parameters(dry_run: bool) -> PostParams {
+    PostParams {
+        dry_run,
+        ..PostParams::default()
     }
 }

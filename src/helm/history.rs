@@ -43,18 +43,38 @@ impl Revision {
     }
 }
 
-/// The revisions of one release that Helm still reads.
+/// The revisions of one release.
+#[derive(Clone)]
 pub struct History {
-    pub last: Revision,
-    last_deployed: Option<Revision>,
+    last: Revision,
+    earlier: Vec<Revision>,
 }
 
 impl History {
+    /// The revision that an uninstall and a rollback read.
+    pub fn last(&self) -> &Revision {
+        &self.last
+    }
+
+    fn newest_first(&self) -> impl Iterator<Item = &Revision> {
+        std::iter::once(&self.last).chain(self.earlier.iter().rev())
+    }
+
+    /// The revisions with the status `deployed`, newest first. Helm leaves at most one.
+    pub fn deployed(&self) -> impl Iterator<Item = &Revision> {
+        self.newest_first().filter(|it| it.status == "deployed")
+    }
+
+    /// The revisions that came after `revision`, newest first.
+    pub fn after(&self, revision: &Revision) -> impl Iterator<Item = &Revision> {
+        self.newest_first()
+            .take_while(|it| it.number > revision.number)
+    }
+
     /// The one whose manifest an upgrade must be able to read: see `prepareUpgrade` in
     /// pkg/action/upgrade.go of helm/helm. None once the release is uninstalled.
     pub fn current(&self) -> Option<&Revision> {
-        (self.last.status != "uninstalled")
-            .then(|| self.last_deployed.as_ref().unwrap_or(&self.last))
+        (self.last.status != "uninstalled").then(|| self.deployed().next().unwrap_or(&self.last))
     }
 
     /// All that Helm still reads: the current one, and the last if that is another.
@@ -80,7 +100,7 @@ pub struct Histories(BTreeMap<(String, String, Store), History>);
 impl Histories {
     /// Takes note of the object, if it is a record.
     pub fn see(&mut self, object: Holder<'_>) {
-        let Some(revision) = Revision::of(object) else {
+        let Some(mut revision) = Revision::of(object) else {
             return;
         };
         let key = (
@@ -88,17 +108,20 @@ impl Histories {
             revision.release.clone(),
             revision.store,
         );
-        let history = self.0.entry(key).or_insert_with(|| History {
-            last: revision.clone(),
-            last_deployed: None,
-        });
-        let is_later = |known: &Revision| known.number < revision.number;
-        if revision.status == "deployed" && history.last_deployed.as_ref().is_none_or(is_later) {
-            history.last_deployed = Some(revision.clone());
+        let Some(history) = self.0.get_mut(&key) else {
+            let history = History {
+                last: revision,
+                earlier: Vec::new(),
+            };
+            self.0.insert(key, history);
+            return;
+        };
+        if revision.number > history.last.number {
+            std::mem::swap(&mut revision, &mut history.last);
         }
-        if is_later(&history.last) {
-            history.last = revision;
-        }
+        let earlier = &mut history.earlier;
+        let place = earlier.partition_point(|it| it.number < revision.number);
+        earlier.insert(place, revision);
     }
 
     /// Sorted by namespace and name.

@@ -1,26 +1,54 @@
 //! Rewrites a stored manifest, so that Helm can read it on a cluster that has moved on.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
-use super::RecordError;
+use super::{RecordError, live_fields::release_fields};
 use crate::{
     api::Api,
-    catalog::{Catalog, history, suggest::suggest},
+    catalog::{Catalog, CustomKinds, Kind, history, suggest::suggest},
     document::{
-        MAX_NODES_IN_OBJECT,
+        Document, MAX_NODES_IN_OBJECT,
         stream::{self, Chunk, Object},
     },
 };
 
-/// What becomes of an object whose API is not served.
+/// Why a manifest cannot be mended safely.
+#[derive(Debug, thiserror::Error)]
+pub enum MendError {
+    #[error(transparent)]
+    Record(#[from] RecordError),
+    #[error(
+        "{0} is not served, but its objects may still exist; fix its CRD or its APIService first"
+    )]
+    OutOfReach(String),
+    #[error(
+        "{0} is not served, and whether its objects still exist cannot be told without the right to list customresourcedefinitions"
+    )]
+    CrdsUnread(String),
+    #[error("the cluster does not serve a successor of {0} yet; name an earlier --kube-version")]
+    TooEarly(String),
+    #[error(
+        "the fields of {0} were renamed, and those of the field manager {1:?} cannot be told from the release's; \
+         if the release may take them over, remove that manager's entry from metadata.managedFields"
+    )]
+    SharedFields(String, String),
+}
+
+/// What becomes of an object in the new revision.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Treatment {
     /// The same stored object is served at this `apiVersion`.
     Move(String),
     /// Its kind is gone, and so is the object.
-    Drop,
-    /// It may still exist, behind a CRD or an APIService that is out of order.
-    CannotTell,
+    DropKind,
+    /// The object has been deleted.
+    DropDeleted,
+    /// This failed revision created it, and the new one takes it over.
+    Adopt(u64),
+    /// Only this failed revision has it, and the new one leaves that revision behind.
+    LeaveBehind(u64),
 }
 
 /// One object that needs mending.
@@ -31,137 +59,288 @@ pub struct Mend {
     pub treatment: Treatment,
 }
 
-/// A manifest with served APIs only, unless one of its mends is [`Treatment::CannotTell`].
-#[derive(Debug, Default)]
-pub struct Mended {
-    pub manifest: String,
-    pub mends: Vec<Mend>,
+/// Where a live object can be read.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Address {
+    pub api: Api,
+    /// Empty for a kind that is not namespaced.
+    pub namespace: String,
+    pub name: String,
 }
 
-/// None if the API is served.
-fn treatment(api: Api<&str>, catalog: &Catalog) -> Option<Treatment> {
-    // Helm's mapper takes a kind in lower case too.
-    let mut namesakes = catalog.kinds_called(api.kind).iter();
-    let own =
-        namesakes.find(|kind| kind.group == api.group && kind.name.eq_ignore_ascii_case(api.kind));
-    if api.version.is_empty()
-        || api.kind.is_empty()
-        || own.is_some_and(|kind| kind.serving(api.version).is_some())
-    {
-        return None;
+impl Address {
+    /// Whether both name one object, at whatever version.
+    pub fn is_same_object(&self, other: &Self) -> bool {
+        self.api.borrowed().is_same_kind(other.api.borrowed())
+            && (&self.namespace, &self.name) == (&other.namespace, &other.name)
     }
-    if catalog.is_unanswered(Api { version: "", ..api }) {
-        return Some(Treatment::CannotTell);
-    }
-    if let Some(kind) = own {
-        let version = kind.best_version_for(api.version).or(kind.best_version());
-        return Some(version.map_or(Treatment::CannotTell, |version| {
-            Treatment::Move(kind.at(version).api_version())
-        }));
-    }
-    // Only built-in kinds have moved between groups with their objects.
-    let successor = history::matching(api)
-        .next()
-        .and_then(|_| suggest(api, catalog));
-    Some(successor.map_or(Treatment::Drop, |successor| {
-        Treatment::Move(successor.api().api_version())
-    }))
 }
 
-/// Leaves each document as it is, but for those with an API that `catalog` does not serve.
-pub fn mend(manifest: &str, catalog: &Catalog) -> Result<Mended, RecordError> {
-    let mut mended = Mended::default();
-    let mut copied = 0;
-    for chunk in stream::split(manifest) {
-        if let Some(text) = mend_document(chunk, catalog, &mut mended.mends)? {
-            mended.manifest += &manifest[copied..chunk.offset];
-            mended.manifest += &text;
-            copied = chunk.offset + chunk.text.len();
+/// One object of a stored manifest.
+pub struct Recorded {
+    /// As the manifest writes it.
+    pub api: Api,
+    pub name: String,
+    /// None if its kind is gone.
+    pub address: Option<Address>,
+    /// Whether Helm can read it as it is written.
+    pub is_served: bool,
+    fields: Value,
+}
+
+impl Recorded {
+    /// The entry for this object in a list of changes.
+    pub fn mend(&self, treatment: Treatment) -> Mend {
+        Mend {
+            api: self.api.clone(),
+            name: self.name.clone(),
+            treatment,
         }
     }
-    mended.manifest += &manifest[copied..];
-    Ok(mended)
+
+    /// The object at its served version, with the values that it has in the cluster.
+    fn as_live(&self, live: &Value) -> Result<Value, MendError> {
+        release_fields(&self.fields, live).map_err(|manager| {
+            MendError::SharedFields(format!("{} {}", self.api.kind, self.name), manager)
+        })
+    }
+
+    /// A document to append to a manifest.
+    pub fn to_document(&self, live: &Value) -> Result<String, MendError> {
+        Ok(document_of(&self.as_live(live)?))
+    }
 }
 
-/// None if it needs no change.
-fn mend_document(
-    chunk: Chunk<'_>,
-    catalog: &Catalog,
-    mends: &mut Vec<Mend>,
-) -> Result<Option<String>, RecordError> {
+/// Mends the manifests of one release.
+pub struct Mender<'a> {
+    /// What the cluster serves.
+    pub now: &'a Catalog,
+    /// What it will serve after a planned upgrade, or else the same.
+    pub then: &'a Catalog,
+    /// The namespace of the objects that name none.
+    pub namespace: &'a str,
+}
+
+/// The objects that exist, among those that were looked up.
+pub type LiveObjects = BTreeMap<Address, Value>;
+
+impl Mender<'_> {
+    /// The kind that has the objects of `api`. None if they are gone.
+    fn kind_of(&self, api: Api<&str>) -> Result<Option<&Kind>, MendError> {
+        // Helm's mapper takes a kind in lower case too.
+        let mut namesakes = self.then.kinds_called(api.kind).iter();
+        let own = namesakes
+            .find(|kind| kind.group == api.group && kind.name.eq_ignore_ascii_case(api.kind));
+        let is_served = own.is_some_and(|kind| kind.serving(api.version).is_some());
+        if !is_served && self.now.is_unanswered(Api { version: "", ..api }) {
+            return Err(MendError::OutOfReach(api.to_string()));
+        }
+        if let Some(kind) = own {
+            return Ok(Some(kind));
+        }
+        // Only built-in kinds have moved between groups with their objects.
+        if history::matching(api).next().is_some() {
+            return Ok(suggest(api, self.then).map(|successor| successor.kind));
+        }
+        // Discovery does not list a CRD that serves no version.
+        match self.now.inventory().custom_kinds {
+            CustomKinds::FromCrds => Ok(None),
+            _ => Err(MendError::CrdsUnread(api.to_string())),
+        }
+    }
+
+    /// The version that is served both now and then: the written one, or else the best.
+    fn version_of(&self, kind: &Kind, api: Api<&str>) -> Result<String, MendError> {
+        let mut usable = kind.clone();
+        usable
+            .versions
+            .retain(|version| self.now.serves(kind.at(&version.name)));
+        if kind.group == api.group && usable.serving(api.version).is_some() {
+            return Ok(api.version.into());
+        }
+        let best = usable.best_version_for(api.version);
+        if history::is_builtin_group(&kind.group) {
+            best.ok_or_else(|| MendError::TooEarly(api.to_string()))
+        } else {
+            best.or(usable.best_version())
+                .ok_or_else(|| MendError::OutOfReach(api.to_string()))
+        }
+        .map(String::from)
+    }
+
+    fn recorded(&self, object: Object<'_>) -> Result<Recorded, MendError> {
+        let api = Api::new(object.api_version, object.kind);
+        let name = object.root.text_at(&["metadata", "name"]);
+        let mut recorded = Recorded {
+            api: api.owned(),
+            name: name.into(),
+            address: None,
+            is_served: api.version.is_empty() || api.kind.is_empty(),
+            fields: object.root.to_plain(),
+        };
+        if recorded.is_served {
+            return Ok(recorded);
+        }
+        let Some(kind) = self.kind_of(api)? else {
+            return Ok(recorded);
+        };
+        let version = self.version_of(kind, api)?;
+        let namespace = match object.root.text_at(&["metadata", "namespace"]) {
+            _ if !kind.namespaced => "",
+            "" => self.namespace,
+            written => written,
+        };
+        recorded.is_served = kind.group == api.group && version == api.version;
+        recorded.address = Some(Address {
+            api: kind.at(&version).owned(),
+            namespace: namespace.into(),
+            name: name.into(),
+        });
+        // The items of a List may leave their type to it.
+        if let Some(fields) = recorded.fields.as_object_mut() {
+            fields.insert("apiVersion".into(), kind.at(&version).api_version().into());
+            fields.insert("kind".into(), object.kind.into());
+        }
+        Ok(recorded)
+    }
+
+    fn objects_in(&self, document: &Document) -> Result<Vec<Recorded>, MendError> {
+        let objects = stream::objects(document).into_iter();
+        objects.map(|object| self.recorded(object)).collect()
+    }
+
+    /// The objects of a manifest.
+    pub fn objects(&self, manifest: &str) -> Result<Vec<Recorded>, MendError> {
+        let mut objects = Vec::new();
+        for chunk in stream::split(manifest) {
+            objects.extend(self.objects_in(&parse(chunk)?)?);
+        }
+        Ok(objects)
+    }
+
+    /// Rewrites the documents that have an API which is not served, and leaves the others as they
+    /// are. `live` is None for a hook, whose object exists only while it runs.
+    pub fn mend(
+        &self,
+        manifest: &mut String,
+        live: Option<&LiveObjects>,
+    ) -> Result<Vec<Mend>, MendError> {
+        let mut mends = Vec::new();
+        let mut mended = String::new();
+        let mut copied = 0;
+        for chunk in stream::split(manifest) {
+            let document = parse(chunk)?;
+            let objects = self.objects_in(&document)?;
+            if objects.iter().all(|object| object.is_served) {
+                continue;
+            }
+            let mut kept = Vec::new();
+            for object in &objects {
+                let (fields, treatment) = treat(object, live)?;
+                kept.extend(fields);
+                mends.extend(treatment.map(|treatment| object.mend(treatment)));
+            }
+            mended += &manifest[copied..chunk.offset];
+            mended += &match (objects.as_slice(), kept.as_slice()) {
+                ([object], [fields]) if object.fields == *fields => {
+                    with_api_version(chunk, &document, fields)
+                }
+                _ => None,
+            }
+            .unwrap_or_else(|| kept.iter().map(document_of).collect());
+            copied = chunk.offset + chunk.text.len();
+        }
+        *manifest = mended + &manifest[copied..];
+        Ok(mends)
+    }
+}
+
+fn parse(chunk: Chunk<'_>) -> Result<Document, RecordError> {
     let document = chunk
         .parse(MAX_NODES_IN_OBJECT)
         .map_err(|_| RecordError::Yaml)?;
-    let mut objects = Vec::new();
-    for object in stream::objects(&document) {
-        let api = Api::new(object.api_version, object.kind);
-        let treatment = treatment(api, catalog);
-        mends.extend(treatment.clone().map(|treatment| Mend {
-            api: api.owned(),
-            name: object.root.text_at(&["metadata", "name"]).into(),
-            treatment,
-        }));
-        objects.push((object, treatment));
-    }
-    if objects.iter().all(|(_, treatment)| treatment.is_none()) {
-        return Ok(None);
-    }
-
-    if let [(object, Some(Treatment::Move(api_version)))] = objects.as_slice()
-        && let Some(field) = object.root.get("apiVersion")
-        && chunk
-            .text
-            .get(field.span())
-            .is_some_and(|written| written.trim_matches(['"', '\'']) == object.api_version)
-    {
-        let mut text = chunk.text.to_owned();
-        let value = text[field.span()].replace(object.api_version, api_version);
-        text.replace_range(field.span(), &value);
-        return Ok(Some(text));
-    }
     if !document.root().is_shallow() {
         return Err(RecordError::TooLargeToOpen);
     }
-    Ok(Some(written_anew(&objects)))
+    Ok(document)
 }
 
-/// The objects that stay, each as a document of its own.
-fn written_anew(objects: &[(Object<'_>, Option<Treatment>)]) -> String {
-    let mut text = String::new();
-    for (object, treatment) in objects {
-        let api_version = match treatment {
-            Some(Treatment::Drop) => continue,
-            Some(Treatment::Move(api_version)) => api_version,
-            Some(Treatment::CannotTell) | None => object.api_version,
-        };
-        if let Value::Object(mut fields) = object.root.to_plain() {
-            fields.insert("apiVersion".into(), api_version.into());
-            fields.insert("kind".into(), object.kind.into());
-            text += &format!("---\n{}\n", Value::Object(fields));
-        }
+/// The object as the new revision has it, if at all, and what has changed.
+fn treat(
+    object: &Recorded,
+    live: Option<&LiveObjects>,
+) -> Result<(Option<Value>, Option<Treatment>), MendError> {
+    if object.is_served {
+        return Ok((Some(object.fields.clone()), None));
     }
-    text
+    let Some(address) = &object.address else {
+        return Ok((None, Some(Treatment::DropKind)));
+    };
+    let fields = match live.map(|live| live.get(address)) {
+        None => object.fields.clone(),
+        Some(Some(live)) => object.as_live(live)?,
+        Some(None) => return Ok((None, Some(Treatment::DropDeleted))),
+    };
+    let api_version = address.api.borrowed().api_version();
+    Ok((Some(fields), Some(Treatment::Move(api_version))))
+}
+
+/// The document with its comments and layout. None unless it spells its `apiVersion` out.
+fn with_api_version(chunk: Chunk<'_>, document: &Document, fields: &Value) -> Option<String> {
+    let root = document.root();
+    let field = root
+        .get("apiVersion")
+        .filter(|_| root.get("items").is_none())?;
+    let old = field.as_str()?;
+    let written = chunk.text.get(field.span())?;
+    if written.trim_matches(['"', '\'']) != old {
+        return None;
+    }
+    let mut text = chunk.text.to_owned();
+    text.replace_range(
+        field.span(),
+        &written.replace(old, fields["apiVersion"].as_str()?),
+    );
+    Some(text)
+}
+
+/// JSON, since every YAML parser reads its values alike.
+fn document_of(fields: &Value) -> String {
+    format!("\n---\n{fields:#}\n")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{helm::visit_manifest, testing::crd};
+    use crate::{catalog::Inventory, helm::visit_manifest, testing::crd};
 
-    fn catalog() -> Catalog {
-        let carts = crd("shop.example.org", "Cart", "v1", "", "");
-        Catalog::new(history::inventory(34).with_crds([carts]))
+    fn inventory(minor: u32) -> Inventory {
+        Inventory {
+            custom_kinds: CustomKinds::FromCrds,
+            ..history::inventory(minor).with_crds([crd("shop.example.org", "Cart", "v1", "", "")])
+        }
+    }
+
+    fn mended(manifest: &str, now: Inventory, minor: u32) -> Result<String, MendError> {
+        let mender = Mender {
+            then: &Catalog::new(history::moved_to(&now, minor)),
+            now: &Catalog::new(now),
+            namespace: "shop",
+        };
+        let mut manifest = manifest.to_owned();
+        mender.mend(&mut manifest, None)?;
+        Ok(manifest)
     }
 
     #[test]
-    fn only_the_api_version_changes_and_a_kind_that_is_gone_goes() {
+    fn in_a_hook_only_the_api_version_changes_and_a_kind_that_is_gone_goes() {
         let manifest = "---\n# Source: a\napiVersion: 'extensions/v1beta1' # old\nkind: Ingress\n\
             ---\napiVersion: policy/v1beta1\nkind: PodSecurityPolicy\n\
             ---\nkind: Cart\napiVersion: shop.example.org/v1beta1\nnote: shop.example.org/v1beta1\n\
             ---\napiVersion: other.example.org/v1\nkind: Cart\n\
             ---\napiVersion: autoscaling/v2beta1\nkind: HorizontalPodAutoscaler\n";
         assert_eq!(
-            mend(manifest, &catalog()).unwrap().manifest,
+            mended(manifest, inventory(34), 34).unwrap(),
             "---\n# Source: a\napiVersion: 'networking.k8s.io/v1' # old\nkind: Ingress\n---\n\
             ---\nkind: Cart\napiVersion: shop.example.org/v1\nnote: shop.example.org/v1beta1\n---\n\
             ---\napiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\n"
@@ -173,20 +352,35 @@ mod tests {
         let manifest = "apiVersion: v1\nkind: List\nitems:\n- {apiVersion: batch/v1beta1, kind: CronJob}\n\
             - {apiVersion: policy/v1beta1, kind: PodSecurityPolicy}\n- {apiVersion: v1, kind: Service}\n";
         let mut apis = Vec::new();
-        let mended = mend(manifest, &catalog()).unwrap();
-        visit_manifest(&mended.manifest, |object| apis.push(object.api.to_string())).unwrap();
+        let once = mended(manifest, inventory(34), 34).unwrap();
+        visit_manifest(&once, |object| apis.push(object.api.to_string())).unwrap();
         assert_eq!(apis, ["batch/v1 CronJob", "v1 Service"]);
-        assert!(mend(&mended.manifest, &catalog()).unwrap().mends.is_empty());
+        assert_eq!(mended(&once, inventory(34), 34).unwrap(), once);
     }
 
     #[test]
     fn what_may_only_be_out_of_reach_is_not_dropped() {
-        let mut inventory = history::inventory(34);
+        let mut inventory = inventory(34);
         inventory.unanswered.insert("far.example.org/v1".into());
-        let mended = mend(
+        let result = mended(
             "{apiVersion: far.example.org/v1, kind: Thing}",
-            &Catalog::new(inventory),
+            inventory,
+            34,
         );
-        assert_eq!(mended.unwrap().mends[0].treatment, Treatment::CannotTell);
+        assert!(matches!(result, Err(MendError::OutOfReach(_))));
+    }
+
+    #[test]
+    fn ahead_of_time_an_object_moves_only_to_a_version_that_is_served_already() {
+        let autoscaler = "{apiVersion: autoscaling/v2beta2, kind: HorizontalPodAutoscaler}";
+        assert_eq!(
+            mended(autoscaler, inventory(23), 26).unwrap(),
+            autoscaler.replace("v2beta2", "v2")
+        );
+        let ingress = "{apiVersion: extensions/v1beta1, kind: Ingress}";
+        for manifest in [autoscaler, ingress] {
+            let result = mended(manifest, inventory(18), 26);
+            assert!(matches!(result, Err(MendError::TooEarly(_))), "{manifest}");
+        }
     }
 }

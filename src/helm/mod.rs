@@ -1,6 +1,7 @@
 //! A Helm release as the judge sees it, and the record that it is read from.
 
 mod history;
+mod live_fields;
 pub mod mending;
 mod ownership;
 mod packing;
@@ -15,7 +16,7 @@ pub use record::{Record, RecordError, Uninstall, read};
 pub use release::{
     CrdFile, CrdPolicy, Deployer, LiveObject, Operation, Release, ReleaseObject, Store, images_of,
 };
-pub use stored::{Manifests, Successor, visit_manifest};
+pub use stored::{Manifests, Successor, superseded, visit_manifest};
 
 /// The label with which a release is let through. Its value is the chart's version.
 pub const ALLOW_LABEL: &str = "gvkguard.io/allow";

@@ -27,6 +27,8 @@ type RawMap = BTreeMap<String, Box<RawValue>>;
 struct Stored {
     #[serde(default)]
     manifest: String,
+    #[serde(default)]
+    namespace: String,
     hooks: Option<Vec<Hook>>,
 }
 
@@ -45,8 +47,10 @@ fn json_of(record: Node<'_>, store: Store) -> Result<Vec<u8>, RecordError> {
 /// The YAML in a record that Helm will read again.
 pub struct Manifests {
     pub applied: String,
-    /// Those of the hooks that an uninstall runs, each with its place among all hooks.
-    pub delete_hooks: Vec<(usize, String)>,
+    /// The hooks that an uninstall or a rollback runs, each with its place among all hooks.
+    pub hooks: Vec<(usize, String)>,
+    /// The namespace of the objects that name none. Flux may keep the record in another.
+    pub namespace: String,
 }
 
 impl Manifests {
@@ -55,16 +59,17 @@ impl Manifests {
         let stored: Stored =
             serde_json::from_slice(&json_of(record, store)?).map_err(|_| RecordError::Json)?;
         let hooks = stored.hooks.into_iter().flatten().enumerate();
-        let is_for_delete = |hook: &Hook| {
+        let is_run_again = |hook: &Hook| {
             hook.events
                 .iter()
                 .flatten()
-                .any(|event| event.ends_with("-delete"))
+                .any(|event| event.ends_with("-delete") || event.ends_with("-rollback"))
         };
         Ok(Self {
             applied: stored.manifest,
-            delete_hooks: hooks
-                .filter(|(_, hook)| is_for_delete(hook))
+            namespace: stored.namespace,
+            hooks: hooks
+                .filter(|(_, hook)| is_run_again(hook))
                 .map(|(place, hook)| (place, hook.manifest))
                 .collect(),
         })
@@ -72,7 +77,7 @@ impl Manifests {
 
     /// Each of them, to be read or changed.
     pub fn each(&mut self) -> impl Iterator<Item = &mut String> {
-        let hooks = self.delete_hooks.iter_mut().map(|(_, manifest)| manifest);
+        let hooks = self.hooks.iter_mut().map(|(_, manifest)| manifest);
         std::iter::once(&mut self.applied).chain(hooks)
     }
 }
@@ -96,6 +101,31 @@ pub fn visit_manifest(
         }
     }
     result
+}
+
+/// The Secret or the ConfigMap of a revision, with the status `superseded` in both its places.
+pub fn superseded(existing: Node<'_>, store: Store) -> Result<Value, RecordError> {
+    let release = with_info(&json_of(existing, store)?, &[("status", "superseded")])
+        .and_then(|release| serde_json::to_vec(&release))
+        .map_err(|_| RecordError::Json)?;
+    let mut record = existing.to_plain();
+    record["data"]["release"] = pack(&release, store)?.into();
+    record["metadata"]["labels"]["status"] = "superseded".into();
+    // The API server keeps the entries that it has, which were not read whole.
+    record["metadata"]["managedFields"] = Value::Null;
+    Ok(record)
+}
+
+/// A release's JSON, with new values for some keys of its `info`.
+fn with_info(existing: &[u8], values: &[(&str, &str)]) -> serde_json::Result<RawMap> {
+    let mut release: RawMap = serde_json::from_slice(existing)?;
+    let mut info: RawMap =
+        serde_json::from_str(release.get("info").map_or("{}", |info| info.get()))?;
+    for (key, value) in values {
+        info.insert((*key).into(), to_raw_value(value)?);
+    }
+    release.insert("info".into(), to_raw_value(&info)?);
+    Ok(release)
 }
 
 /// A revision that differs from an existing one in its manifests alone.
@@ -138,21 +168,18 @@ impl Successor<'_> {
     }
 
     fn release(&self, existing: &[u8]) -> serde_json::Result<Vec<u8>> {
-        let mut release: RawMap = serde_json::from_slice(existing)?;
-        let mut info: RawMap =
-            serde_json::from_str(release.get("info").map_or("{}", |info| info.get()))?;
         let description = format!(
             "Revision {} with served APIs, by gvkguard mend",
             self.of.number
         );
-        info.insert("description".into(), to_raw_value(&description)?);
-        info.insert("last_deployed".into(), to_raw_value(&self.time)?);
-        release.insert("info".into(), to_raw_value(&info)?);
+        let time = self.time.to_string();
+        let info = [("description", &*description), ("last_deployed", &time)];
+        let mut release = with_info(existing, &info)?;
         release.insert("version".into(), to_raw_value(&self.number)?);
         release.insert("manifest".into(), to_raw_value(&self.manifests.applied)?);
         if let Some(hooks) = release
             .get_mut("hooks")
-            .filter(|_| !self.manifests.delete_hooks.is_empty())
+            .filter(|_| !self.manifests.hooks.is_empty())
         {
             *hooks = self.hooks(hooks)?;
         }
@@ -161,7 +188,7 @@ impl Successor<'_> {
 
     fn hooks(&self, existing: &RawValue) -> serde_json::Result<Box<RawValue>> {
         let mut hooks: Vec<RawMap> = serde_json::from_str(existing.get())?;
-        for (place, manifest) in self.manifests.delete_hooks.iter().rev() {
+        for (place, manifest) in self.manifests.hooks.iter().rev() {
             if stream::split(manifest).is_empty() && *place < hooks.len() {
                 hooks.remove(*place);
             } else if let Some(hook) = hooks.get_mut(*place) {

@@ -303,16 +303,15 @@ pub fn log(bytes: &[u8]) {
 
 /// A release's stored manifest, which must need no more mending once it is mended.
 pub fn stored_manifest(bytes: &[u8]) {
-    let Ok(mended) = mending::mend(&String::from_utf8_lossy(bytes), &VIEW.catalog) else {
-        return;
+    let mender = mending::Mender {
+        now: &VIEW.catalog,
+        then: &VIEW.catalog,
+        namespace: "default",
     };
-    let left = mending::mend(&mended.manifest, &VIEW.catalog)
-        .unwrap()
-        .mends;
-    assert!(
-        left.iter()
-            .all(|mend| mend.treatment == mending::Treatment::CannotTell)
-    );
+    let mut manifest = String::from_utf8_lossy(bytes).into_owned();
+    if mender.mend(&mut manifest, None).is_ok() {
+        assert!(mender.mend(&mut manifest, None).unwrap().is_empty());
+    }
 }
 
 /// A file for `check --fix`, whose edits must land on the right bytes and lose no object.

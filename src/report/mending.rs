@@ -2,27 +2,34 @@
 
 use std::io::{self, Write};
 
-use super::text::{self, clean};
+use super::text::{clean, shell_word};
 use crate::helm::{
-    Successor,
-    mending::{Mend, Treatment},
+    Revision,
+    mending::{Address, Mend, Treatment},
 };
 
-/// A change to a release's stored manifest.
+/// The changes that one release needs.
 pub struct Mending<'a> {
-    pub successor: &'a Successor<'a>,
-    /// The revision that has the faults. If it is a failed one, the successor leaves it behind.
-    pub faulty: u64,
-    pub mends: &'a [Mend],
-    pub is_written: bool,
+    /// The revision that an upgrade starts from.
+    pub current: &'a Revision,
+    pub last: &'a Revision,
+    /// How the new revision differs from the current one. Empty if none is needed.
+    pub mends: Vec<Mend>,
+    /// The objects whose `managedFields` name a version that their CRD no longer has.
+    pub stale_managers: Vec<Address>,
+    /// The revisions that must no longer be `deployed`.
+    pub superseded: Vec<&'a Revision>,
 }
 
-fn line(mend: &Mend, is_made: bool) -> String {
+fn line(mend: &Mend) -> String {
     let change = match &mend.treatment {
-        _ if !is_made => "is not served".into(),
         Treatment::Move(api_version) => format!("becomes {}", clean(api_version)),
-        Treatment::Drop => "is dropped, since the cluster no longer has this kind".into(),
-        Treatment::CannotTell => "stays".into(),
+        Treatment::DropKind => "is dropped, since this kind is no longer served".into(),
+        Treatment::DropDeleted => "is dropped, since the object no longer exists".into(),
+        Treatment::Adopt(number) => format!(
+            "is added, since the failed revision {number} created it. An upgrade to a chart without it deletes it"
+        ),
+        Treatment::LeaveBehind(number) => format!("is not served, in the failed revision {number}"),
     };
     let api_version = clean(&mend.api.borrowed().api_version());
     format!(
@@ -33,51 +40,63 @@ fn line(mend: &Mend, is_made: bool) -> String {
 }
 
 impl Mending<'_> {
+    /// Whether anything is to be written.
+    pub fn is_needed(&self) -> bool {
+        !(self.mends.is_empty() && self.stale_managers.is_empty() && self.superseded.is_empty())
+    }
+
     /// Each change, and then what was done and what to do.
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (old, new) = (self.successor.of, self.successor.number);
-        let release = format!(
-            "Helm release {}/{}",
-            clean(&old.namespace),
-            clean(&old.release)
-        );
-        if self.mends.is_empty() {
+    pub fn write(&self, is_written: bool, out: &mut dyn Write) -> io::Result<()> {
+        let Revision {
+            namespace,
+            release,
+            number,
+            ..
+        } = self.current;
+        let title = format!("Helm release {}/{}", clean(namespace), clean(release));
+        if !self.is_needed() {
             return writeln!(
                 out,
-                "{release} needs no mending: the cluster serves every API of revision {}.",
-                old.number
+                "{title} needs no mending: every API of revision {number} is served."
             );
         }
-        let objects = text::count(self.mends.len(), "object");
-        writeln!(
-            out,
-            "{release} has {objects} in revision {} that Helm cannot read:",
-            self.faulty
-        )?;
-        for mend in self.mends {
-            writeln!(out, "  {}", line(mend, self.faulty == old.number))?;
+        writeln!(out, "{title} needs these changes to revision {number}:")?;
+        for mend in &self.mends {
+            writeln!(out, "  {}", line(mend))?;
         }
-        if self.faulty != old.number {
+        for Address { api, name, .. } in &self.stale_managers {
             writeln!(
                 out,
-                "That revision was never deployed, so revision {new} is a copy of revision {}.",
-                old.number
+                "  {} {}: its managedFields name a version that its CRD no longer has, and move to {}",
+                clean(&api.kind),
+                clean(name),
+                clean(&api.borrowed().api_version())
             )?;
         }
-        if !self.is_written {
-            return writeln!(
-                out,
-                "Nothing was changed. Add --write to store this as revision {new}."
-            );
+        for revision in &self.superseded {
+            writeln!(out, "  Revision {} becomes superseded", revision.number)?;
+        }
+
+        let new = self.last.number.saturating_add(1);
+        match (is_written, self.mends.is_empty()) {
+            (false, true) => return writeln!(out, "Nothing was changed. Add --write to do this."),
+            (false, false) => {
+                return writeln!(
+                    out,
+                    "Nothing was changed. Add --write to store this as revision {new}."
+                );
+            }
+            (true, true) => return writeln!(out, "Made these changes."),
+            (true, false) => writeln!(out, "Wrote revision {new}.")?,
+        }
+        if self.last.status != "uninstalling" {
+            return writeln!(out, "Now upgrade to a chart that has served APIs.");
         }
         writeln!(
             out,
-            "Wrote revision {new}. Revision {} and the release's objects are as they were.",
-            old.number
-        )?;
-        writeln!(
-            out,
-            "Now upgrade to a chart that has served APIs. Do not roll back to revision {new}: its other fields are still the old versions'."
+            "Now finish the uninstall with `helm uninstall {} -n {}`.",
+            shell_word(release),
+            shell_word(namespace)
         )
     }
 }

@@ -28,6 +28,7 @@ mod install;
 mod kubeconfigs;
 mod limits;
 mod manual;
+mod mend;
 mod monitoring;
 mod platforms;
 mod releases;

@@ -101,6 +101,22 @@ fn a_kubernetes_upgrade_shows_records_writers_and_clients() {
         ["warning old-writer by-kubectl true"]
     );
 
+    let chart = plane.chart("1.0.0", &[], &[autoscaler("ahead", "v2beta2")]);
+    plane
+        .helm("3", &format!("install ahead {chart} -n kube-public"))
+        .ok();
+    let mend = |flags: &str| plane.gvkguard(&format!("mend --all {flags}"), "").ok();
+    assert!(!mend("--write").contains("Wrote"));
+    audit("").exits(1);
+    assert_has(
+        &mend("--kube-version 1.26 --write"),
+        &[
+            "default/web needs no mending",
+            "autoscaling/v2beta2 becomes autoscaling/v2",
+        ],
+    );
+    audit("").exits(0);
+
     plane.kubectl("create serviceaccount viewer").ok();
     plane
         .kubectl("create clusterrole viewer --verb list --resource horizontalpodautoscalers")
@@ -193,7 +209,8 @@ fn a_release_that_a_crd_strands_is_foreseen_warned_of_and_mended() {
         let first = record(1);
         let written = mend("--write");
         assert_has(&written, &["Wrote revision 2."]);
-        assert_eq!(record(1), first);
+        assert_eq!(first["metadata"]["labels"]["status"], "deployed");
+        assert_eq!(record(1)["metadata"]["labels"]["status"], "superseded");
         assert_eq!(record(2)["metadata"]["labels"]["team"], "shop");
         assert_has(&helm(format!("get values {name}")).ok(), &[SECRET]);
         assert_has(&mend("--write"), &["needs no mending"]);
