@@ -156,27 +156,6 @@ pub fn is_retired(api: Api<&str>) -> bool {
     )
 }
 
-/// Whether an object means the same at both built-in APIs. These are the moves with no notable
-/// changes in Kubernetes' Deprecated API Migration Guide, and one that a test holds against a server.
-pub fn is_same_schema(old: Api<&str>, new: Api<&str>) -> bool {
-    let kind = new.kind;
-    match (old.group, old.version, new.version) {
-        ("autoscaling", "v2beta2", "v2") => true,
-        ("extensions", "v1beta1", "v1") => kind == "NetworkPolicy",
-        ("networking.k8s.io", "v1beta1", "v1") => kind == "IngressClass",
-        ("coordination.k8s.io", "v1beta1", "v1") => kind == "Lease",
-        ("scheduling.k8s.io", "v1beta1", "v1") => kind == "PriorityClass",
-        ("storage.k8s.io", "v1beta1", "v1") => kind != "VolumeAttributesClass",
-        ("flowcontrol.apiserver.k8s.io", _, _) => kind == "FlowSchema",
-        (
-            "batch" | "node.k8s.io" | "apiregistration.k8s.io" | "rbac.authorization.k8s.io",
-            "v1beta1",
-            "v1",
-        ) => true,
-        _ => false,
-    }
-}
-
 /// Adds a version to its kind, in a list of kinds that is being collected.
 pub fn add_version(kinds: &mut BTreeMap<(String, String), Kind>, kind: Kind, mut version: Version) {
     let removal = matching(kind.at(&version.name))

@@ -46,7 +46,7 @@ pub struct OutputOptions {
 }
 
 impl OutputOptions {
-    /// Whether the format tells which findings `--fix` would mend.
+    /// Whether the format tells which findings `--fix` would change.
     pub fn shows_edits(&self) -> bool {
         matches!(self.output, FormatValue::Json | FormatValue::Sarif)
     }

@@ -340,10 +340,7 @@ pub fn fixes(bytes: &[u8]) {
     for replacement in replacements.iter().rev() {
         expected.replace_range(replacement.bytes.clone(), &replacement.text);
     }
-    assert_eq!(
-        files::decode(editing::apply(bytes, &text, &replacements)).unwrap(),
-        expected
-    );
+    assert_eq!(editing::apply(&text, &replacements), expected);
     assert_eq!(examined(&expected).objects, report.objects);
 }
 

@@ -4,7 +4,7 @@ use std::{
     collections::HashSet,
     fs,
     io::{self, Write},
-    ops::Range,
+    os::unix::fs::{MetadataExt, fchown},
     path::Path,
 };
 
@@ -90,66 +90,49 @@ pub fn agreed(mut replacements: Vec<&Replacement>) -> Vec<&Replacement> {
         .collect()
 }
 
-/// The bytes of a file after the replacements, whose positions are in its decoded text.
-///
-/// Decoding keeps every ASCII character and makes none, so the nth of the text is the nth of the file.
-pub fn apply(bytes: &[u8], text: &str, replacements: &[&Replacement]) -> Vec<u8> {
-    let (width, low) = match bytes {
-        [0xff, 0xfe, ..] => (2, 0),
-        [0xfe, 0xff, ..] => (2, 1),
-        _ => (1, 0),
-    };
-    let mut units = bytes.chunks(width);
-    let mut edited = Vec::with_capacity(bytes.len());
+/// The text after the replacements, which are sorted.
+pub fn apply(text: &str, replacements: &[&Replacement]) -> String {
+    let mut edited = String::with_capacity(text.len());
     let mut done = 0;
-    for Replacement {
-        bytes: Range { start, end },
-        text: new,
-        ..
-    } in replacements
-    {
-        let Some(between) = text.as_bytes().get(done..*start) else {
-            continue;
-        };
-        let mut ascii_left = between.iter().filter(|byte| byte.is_ascii()).count();
-        while ascii_left > 0
-            && let Some(unit) = units.next()
-        {
-            let is_ascii = unit.iter().enumerate().all(|(at, byte)| {
-                if at == low {
-                    byte.is_ascii()
-                } else {
-                    *byte == 0
-                }
-            });
-            ascii_left -= usize::from(is_ascii);
-            edited.extend(unit);
+    for replacement in replacements {
+        if let Some(between) = text.get(done..replacement.bytes.start) {
+            edited += between;
+            edited += &replacement.text;
+            done = replacement.bytes.end;
         }
-        units.by_ref().take(end - start).for_each(drop);
-        for byte in new.bytes() {
-            edited.extend((0..width).map(|at| if at == low { byte } else { 0 }));
-        }
-        done = *end;
     }
-    edited.extend(units.flatten());
-    edited
+    edited + text.get(done..).unwrap_or_default()
 }
 
-/// Replaces the file's content at one stroke, unless that is no longer `expected`. A link stays a link.
-pub fn write_atomically(path: &Path, expected: &[u8], content: &[u8]) -> io::Result<()> {
+/// Replaces the file at one stroke, if its text is still `old`. It keeps its owner, its permissions
+/// and its byte order mark, and a link to it stays a link.
+pub fn write(path: &Path, old: &str, new: &str) -> io::Result<()> {
+    let refuse = |cause| Err(io::Error::other(cause));
     let path = path.canonicalize()?;
-    let permissions = fs::metadata(&path)?.permissions();
-    if permissions.readonly() {
-        return Err(io::Error::other("it is read-only"));
+    let metadata = fs::metadata(&path)?;
+    if !metadata.is_file() {
+        return refuse("it is no file");
+    } else if metadata.permissions().readonly() {
+        return refuse("it is read-only");
+    } else if metadata.nlink() > 1 {
+        return refuse("it has a second hard link, which would keep the old text");
+    }
+    let Ok(now) = String::from_utf8(files::read_bytes(&path)?) else {
+        return refuse("it is not UTF-8");
+    };
+    let text = now.trim_start_matches('\u{feff}');
+    // It was reached through a second symbolic link.
+    if text == new {
+        return Ok(());
+    } else if text != old {
+        return refuse("it has changed since it was read, or its lines end in CR alone");
     }
     let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(content)?;
-    file.as_file().set_permissions(permissions)?;
-    file.as_file().sync_all()?;
-    match files::read_bytes(&path)? {
-        // It was reached through a second link.
-        now if now == content => Ok(()),
-        now if now != expected => Err(io::Error::other("it has changed since it was read")),
-        _ => file.persist(&path).map(drop).map_err(|error| error.error),
+    write!(file, "{}{new}", &now[..now.len() - text.len()])?;
+    if fchown(&file, Some(metadata.uid()), Some(metadata.gid())).is_err() {
+        return refuse("it would lose its owner or its group");
     }
+    file.as_file().set_permissions(metadata.permissions())?;
+    file.as_file().sync_all()?;
+    file.persist(&path).map(drop).map_err(|error| error.error)
 }

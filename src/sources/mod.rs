@@ -8,5 +8,5 @@ mod provenance;
 mod source;
 pub mod templates;
 
-pub use provenance::{Provenance, ends_with_key};
+pub use provenance::Provenance;
 pub use source::{KUSTOMIZATION_FILES, Source};

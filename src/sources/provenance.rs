@@ -105,7 +105,7 @@ fn counterpart<'a>(root: Node<'a>, steps: &[Step<'_>], wanted: Node<'_>) -> Opti
 }
 
 /// Whether what follows `text` is the value of a key that ends like that, in YAML or JSON.
-pub fn ends_with_key(text: &str, key: &str) -> bool {
+fn ends_with_key(text: &str, key: &str) -> bool {
     let before = text.trim_end_matches([' ', '"', '\'']).strip_suffix(':');
     before.is_some_and(|before| before.trim_end_matches('"').ends_with(key))
 }

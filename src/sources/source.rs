@@ -109,13 +109,6 @@ impl Source {
             .any(|name| Path::new(&self.name).ends_with(name))
     }
 
-    /// Whether it is a kustomization, or an object of Flux or Argo CD that has patches for one.
-    pub fn may_have_patches(&self) -> bool {
-        let has = |words: [&str; 2]| words.iter().any(|word| self.text.contains(word));
-        self.is_kustomization()
-            || has(["fluxcd.io/", "argoproj.io/"]) && has(["patches", "replacements"])
-    }
-
     /// Those that parse, each with its position. They are kept, so this is for few files.
     pub fn documents(&self) -> &[(usize, Document)] {
         self.documents.get_or_init(|| {

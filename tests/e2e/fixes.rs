@@ -2,10 +2,11 @@
 
 use std::{
     fs,
-    os::unix::fs::{PermissionsExt, symlink},
+    os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink},
+    process::Command,
 };
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{objects::*, *};
 
@@ -38,7 +39,7 @@ fn checkout() -> Checkout {
 #[test]
 fn the_safe_remedies_are_shown_made_once_and_carried_in_sarif() {
     let checkout = checkout();
-    let text = |[a, b, c, d, e, f, g]: [&str; 7]| {
+    let text = |[a, b, c, d, e]: [&str; 5]| {
         format!(
             "# é\r
 apiVersion: shop.example.org/v1
@@ -56,33 +57,22 @@ spec:
     apiVersion: {e}
     kind: Till
 ---
-{{apiVersion: {f}, kind: CronJob}}
+{{apiVersion: batch/v1beta1, kind: CronJob}}
 ---
 {{apiVersion: policy/v1beta1, kind: PodDisruptionBudget}}
 ---
-{{apiVersion: {g}, kind: Till}}
+{{apiVersion: shop.example.org/v1beta1, kind: Till}}
 ---
 {{apiVersion: shop.example.org/v1alpha1, kind: Till}}
 ---
-{{apiVersion: batch/v1beta1, kind: CronJob, sops: {{mac: x}}}}
+{{apiVersion: shop.example.org/v1, kind: Cart, sops: {{mac: x}}, spec: {{a: {{apiVersion: batch/v1beta1, kind: CronJob, name: x}}}}}}
 "
         )
     };
-    let (alpha, beta, v1) = (
-        "shop.example.org/v1alpha1",
-        "shop.example.org/v1beta1",
-        "shop.example.org/v1",
-    );
-    let before = text([
-        "extensions/v1beta1",
-        "deployment",
-        v1,
-        "core",
-        alpha,
-        "batch/v1beta1",
-        beta,
-    ]);
-    let after = text(["apps/v1", "Deployment", SHOP, "\"\"", v1, "batch/v1", v1]);
+    let v1 = "shop.example.org/v1";
+    let alpha = "shop.example.org/v1alpha1";
+    let before = text(["extensions/v1beta1", "deployment", v1, "core", alpha]);
+    let after = text(["apps/v1", "Deployment", SHOP, "\"\"", v1]);
     checkout.write("real/a.yaml", &before);
     fs::set_permissions(
         checkout.path("real/a.yaml"),
@@ -104,7 +94,7 @@ spec:
     );
     assert_has(
         &diff.stderr,
-        &["would change 7 values, and leave 6 findings"],
+        &["would change 5 values, and leave 8 findings"],
     );
     let sarif = checkout
         .check(&format!("link.yaml {FLAGS} -o sarif"))
@@ -115,16 +105,32 @@ spec:
     );
     assert_eq!(checkout.read("link.yaml"), before);
 
-    for said in ["Fixed 7 values in 1 file.", "Fixed 0 values"] {
+    checkout.write("copy.yaml", &before);
+    let mut patch = Command::new("patch");
+    patch
+        .args(["--binary", "--fuzz=0"])
+        .arg(checkout.path("copy.yaml"));
+    run(&mut patch, &diff.stdout).ok();
+    assert_eq!(checkout.read("copy.yaml"), after);
+
+    // Only root can give a file away. For anybody else, the owner is the same to begin with.
+    let _ = chown(checkout.path("real/a.yaml"), Some(1234), Some(5678));
+    let owner = || {
+        let metadata = fs::metadata(checkout.path("real/a.yaml")).unwrap();
+        (metadata.uid(), metadata.gid())
+    };
+    let old_owner = owner();
+    for said in ["Fixed 5 values in 1 file.", "Fixed 0 values"] {
         assert_has(
             &checkout
                 .check(&format!("link.yaml {FLAGS} --fix"))
                 .exits(1)
                 .stdout,
-            &[said, "6 errors"],
+            &[said, "8 errors"],
         );
         assert_eq!(checkout.read("real/a.yaml"), after);
     }
+    assert_eq!(owner(), old_owner);
     assert!(checkout.path("link.yaml").is_symlink());
     assert_eq!(
         fs::metadata(checkout.path("link.yaml"))
@@ -146,35 +152,61 @@ spec:
             .check(&format!("real {FLAGS} --fix"))
             .exits(2)
             .stdout,
-        &["it is read-only"],
+        &["it is read-only", "11 errors, 1 warning", "Fixed 0 values"],
     );
     assert_eq!(checkout.read("real/a.yaml"), before);
 }
 
 #[test]
-fn an_object_that_a_patch_picks_by_its_version_is_left_alone() {
-    let job = "{apiVersion: batch/v1beta1, kind: CronJob, metadata: {name: a}}";
-    for (patch, is_fixed) in [
-        ("{target: {kind: CronJob}, path: ops.yaml}", true),
-        (
-            "{target: {version: v1beta1, kind: CronJob}, path: ops.yaml}",
-            false,
-        ),
-        (&format!("{{patch: '{job}'}}"), false),
-        ("{path: job.yaml}", false),
-    ] {
-        let checkout = checkout();
-        checkout.write("base/job.yaml", job);
-        checkout.write(
-            "prod/kustomization.yaml",
-            format!("apiVersion: kustomize.config.k8s.io/v1beta1\npatches: [{patch}]"),
+fn an_objects_own_type_is_left_alone_so_that_every_patch_still_picks_it() {
+    let checkout = checkout();
+    checkout.use_programs(&["kustomize"]);
+    let owner = "{apiVersion: apps/v1beta1, kind: Deployment, name: x, uid: a}";
+    checkout.write(
+        "base/job.yaml",
+        format!("{{apiVersion: batch/v1beta1, kind: CronJob, metadata: {{name: a, ownerReferences: [{owner}]}}}}"),
+    );
+    checkout.write("base/kustomization.yaml", "resources: [job.yaml]");
+    checkout.write(
+        ".prod/Kustomization",
+        "resources: [../base]\npatches: [{target: {version: v1beta.*}, path: ops.txt}]",
+    );
+    checkout.write(".prod/ops.txt", "- {op: add, path: /patched, value: true}");
+    let said = checkout.check(&format!("base {FLAGS} --fix")).exits(1);
+    assert_has(&said.stdout, &["Fixed 1 value", "apiVersion: batch/v1`"]);
+    let mut build = checkout.command(Command::new(tool("kustomize", "")));
+    assert_has(
+        &run(build.args(["build", ".prod"]), "").ok(),
+        &["patched: true", "apiVersion: apps/v1\n"],
+    );
+}
+
+#[test]
+fn nothing_is_written_without_a_target_or_in_another_encoding() {
+    let checkout = checkout();
+    let text = cart_to("a", "batch/v1beta1", "CronJob").to_string();
+    checkout.write("a.yaml", &text);
+    assert_has(
+        &checkout.check("a.yaml --fix").exits(2).stderr,
+        &["pass --kube-version or --snapshot"],
+    );
+    assert_eq!(checkout.read("a.yaml"), text);
+
+    let with_mark = format!("\u{feff}{text}");
+    let utf16: Vec<u8> = with_mark
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for bytes in [utf16, [b"# caf\xe9\n", text.as_bytes()].concat()] {
+        fs::write(checkout.path("a.yaml"), &bytes).unwrap();
+        assert_has(
+            &checkout
+                .check(&format!("a.yaml {FLAGS} --fix"))
+                .exits(2)
+                .stdout,
+            &["it is not UTF-8", "error[removed]"],
         );
-        if patch.contains("job.yaml") {
-            checkout.write("prod/job.yaml", job);
-        }
-        let said = checkout.check(&format!("base {FLAGS} --fix")).stdout;
-        assert_eq!(checkout.read("base/job.yaml") != job, is_fixed, "{patch}");
-        assert_eq!(said.contains("change both by hand"), !is_fixed);
+        assert_eq!(fs::read(checkout.path("a.yaml")).unwrap(), bytes);
     }
 }
 
@@ -218,30 +250,13 @@ fn random_file(random: &mut fastrand::Rng) -> [Vec<u8>; 2] {
             }
         }
     }
-    let (line_end, encoding) = (
-        random.choice(["\n", "\r\n", "\r"]).unwrap(),
-        random.usize(..5),
-    );
-    texts.map(|text| {
-        let text = text.replace('\n', line_end);
-        let wide = |unit: fn(u16) -> [u8; 2]| {
-            format!("\u{feff}{text}")
-                .encode_utf16()
-                .flat_map(unit)
-                .collect()
-        };
-        match encoding {
-            0 => wide(u16::to_le_bytes),
-            1 => wide(u16::to_be_bytes),
-            2 => format!("\u{feff}{text}").into_bytes(),
-            3 => [b"# caf\xe9", line_end.as_bytes(), text.as_bytes()].concat(),
-            _ => text.into_bytes(),
-        }
-    })
+    let line_end = random.choice(["\n", "\r\n"]).unwrap();
+    let mark = random.choice(["", "\u{feff}"]).unwrap();
+    texts.map(|text| format!("{mark}{}", text.replace('\n', line_end)).into_bytes())
 }
 
 #[test]
-fn only_the_intended_values_change_in_any_style_and_encoding() {
+fn only_the_intended_values_change_in_any_style() {
     let checkout = checkout();
     let mut random = fastrand::Rng::with_seed(15);
     let files: Vec<[Vec<u8>; 2]> = (0..300).map(|_| random_file(&mut random)).collect();
@@ -268,37 +283,8 @@ fn only_the_intended_values_change_in_any_style_and_encoding() {
 }
 
 #[test]
-fn an_edit_must_suit_every_cluster_and_an_autoscalers_two_schemas_are_one() {
+fn an_edit_must_suit_every_cluster() {
     let (plane, checkout) = (Plane::start_with("1.25", &[]), checkout());
-    let schemas = ["v2beta2", "v2"].map(|version| {
-        let document = plane
-            .request(
-                "GET",
-                &format!("/openapi/v3/apis/autoscaling/{version}"),
-                "",
-            )
-            .json();
-        let prefix = format!("io.k8s.api.autoscaling.{version}.");
-        // No manifest has a status.
-        let all = document["components"]["schemas"]
-            .as_object()
-            .unwrap()
-            .iter()
-            .filter(|(name, _)| !name.ends_with("Status"));
-        let fields = |schema: &Value| {
-            json!([
-                Vec::from_iter(schema["properties"].as_object().unwrap().keys()),
-                schema["required"]
-            ])
-        };
-        all.filter_map(|(name, schema)| {
-            Some((name.strip_prefix(&prefix)?.to_owned(), fields(schema)))
-        })
-        .collect::<Vec<_>>()
-    });
-    assert!(schemas[0].len() > 10);
-    assert_eq!(schemas[0], schemas[1]);
-
     for (name, versions) in [("old", &["v1beta1"][..]), ("new", &["-v1beta1*", "v1"])] {
         plane.install(&[cart_crd(), crd(SHOP, "Till", versions)]);
         checkout.write(
@@ -320,4 +306,20 @@ fn an_edit_must_suit_every_cluster_and_an_autoscalers_two_schemas_are_one() {
             .ok(),
         &["Fixed 1 value"],
     );
+
+    // Kubernetes 1.25 has no v1 of this kind, and the folder of such a cluster may include the base.
+    let base = cart_to("a", "flowcontrol.apiserver.k8s.io/v1beta2", "FlowSchema");
+    checkout.write("base/a.yaml", &base);
+    checkout.write("old/kustomization.yaml", "resources: [../base]");
+    let is_edited = |flags: &str| {
+        let diff = checkout.check(&format!("base --diff {flags}")).stdout;
+        diff.contains("+++")
+    };
+    assert!(is_edited(FLAGS));
+    assert!(!is_edited("--snapshot ../snapshots --kube-version 1.34"));
+    checkout.write(
+        ".gvkguard.yaml",
+        "version: 1\ncheck: {snapshots: {old: ../snapshots/old.json}}",
+    );
+    assert!(!is_edited(FLAGS) && !is_edited(""));
 }

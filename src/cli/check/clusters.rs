@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Check, Target};
+use super::{Check, Target, folders::Folders};
 use crate::{
     catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, history},
     cluster::{Cluster, Connection, mirror::Mirror, releases::Destination},
@@ -22,6 +22,8 @@ pub(super) struct Ground {
     pub view: View,
     /// Of the objects that name none.
     pub namespace: String,
+    /// No cluster is configured and none was named, so the newest Kubernetes stands in.
+    pub is_guess: bool,
     cluster: Option<Cluster>,
 }
 
@@ -55,6 +57,7 @@ impl<'a> Grounds<'a> {
             .or(of_context)
             .unwrap_or("default");
         Ground {
+            is_guess: name.is_none() && self.check.kube_version.is_none(),
             name,
             view,
             namespace: namespace.into(),
@@ -86,6 +89,19 @@ impl<'a> Grounds<'a> {
             }
         }
         Ok(grounds)
+    }
+
+    /// What each snapshot of the flags and of the config file serves, whatever `--kube-version` says.
+    pub fn as_they_are(&self, folders: &Folders) -> anyhow::Result<Vec<Catalog>> {
+        let by_flags = self.check.snapshot.iter().map(PathBuf::as_path);
+        let mut catalogs = Vec::new();
+        for path in by_flags.chain(folders.choices().into_iter().flatten()) {
+            for file in snapshot_files(path)? {
+                let catalog = files::read_snapshot(&file)?.into_view().catalog;
+                catalogs.push(catalog.with_crds(self.installed.clone()));
+            }
+        }
+        Ok(catalogs)
     }
 
     fn snapshot(&mut self, file: &Path) -> anyhow::Result<Ground> {

@@ -197,7 +197,7 @@ fn examine_part(part: &Part<'_>, targets: &[Target<'_>], config: &Config) -> Exa
             let replacements = |edit: &SafeEdit<'_>| {
                 let suits_all = targets
                     .iter()
-                    .all(|target| target.serves(edit.api.borrowed()));
+                    .all(|target| target.allows_edit_to(edit.api.borrowed()));
                 if may_edit && suits_all {
                     editing::replacements(part, edit, &shared)
                 } else {

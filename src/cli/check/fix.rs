@@ -6,23 +6,18 @@ use std::{
     path::Path,
 };
 
-use similar::TextDiff;
-
 use crate::{
     report::{Gap, Replacement, output::Report, text},
-    sources::{
-        Source, editing,
-        files::{self, STANDARD_INPUT},
-    },
+    sources::{Source, editing},
 };
 
 /// One edit can uncover the next: a kind's case, then its version. No chain is longer than this.
 pub(super) const MAX_ROUNDS: usize = 4;
+/// The unchanged lines that a diff shows on each side of a change.
+const CONTEXT: usize = 3;
 
 struct Edited {
-    old_bytes: Vec<u8>,
     old_text: String,
-    bytes: Vec<u8>,
     text: String,
     values: usize,
 }
@@ -31,30 +26,9 @@ struct Edited {
 #[derive(Default)]
 pub(super) struct Edits(BTreeMap<String, Edited>);
 
-impl Edited {
-    /// A pipe cannot be read twice, and is never written.
-    fn of(source: &Source) -> Self {
-        let path = Path::new(&source.name);
-        let on_disk = path
-            .is_file()
-            .then(|| files::read_bytes(path).ok())
-            .flatten();
-        let bytes = on_disk
-            .filter(|bytes| files::decode(bytes.clone()).is_ok_and(|text| text == source.text))
-            .unwrap_or_else(|| source.text.clone().into_bytes());
-        Self {
-            old_bytes: bytes.clone(),
-            old_text: source.text.clone(),
-            bytes,
-            text: source.text.clone(),
-            values: 0,
-        }
-    }
-}
-
 impl Edits {
     /// Makes the report's replacements in the sources. False if it has none.
-    pub fn make(&mut self, report: &Report, sources: &mut [Source]) -> io::Result<bool> {
+    pub fn make(&mut self, report: &Report, sources: &mut [Source]) -> bool {
         let mut by_file: HashMap<&str, Vec<&Replacement>> = HashMap::new();
         for entry in &report.entries {
             if let Some(location) = &entry.location {
@@ -71,50 +45,51 @@ impl Edits {
             if replacements.is_empty() {
                 continue;
             }
-            let file = self
-                .0
-                .entry(source.name.clone())
-                .or_insert_with(|| Edited::of(source));
-            file.bytes = editing::apply(&file.bytes, &file.text, &replacements);
-            file.text = files::decode(file.bytes.clone())?;
+            let file = self.0.entry(source.name.clone()).or_insert_with(|| Edited {
+                old_text: source.text.clone(),
+                text: String::new(),
+                values: 0,
+            });
+            file.text = editing::apply(&source.text, &replacements);
             file.values += replacements.len();
             *source = Source::new(source.name.clone(), file.text.clone(), source.is_found);
             has_any = true;
         }
-        Ok(has_any)
+        has_any
     }
 
-    /// Writes the files, and tells the report what came of that.
-    pub fn write(&self, report: &mut Report) {
-        let (mut files, mut values) = (0, 0);
-        for (name, file) in &self.0 {
-            let path = Path::new(name);
-            let result = if name == STANDARD_INPUT || !path.is_file() {
-                Err(io::Error::other("it is no file"))
-            } else {
-                editing::write_atomically(path, &file.old_bytes, &file.bytes)
-            };
-            match result {
-                Ok(()) => (files, values) = (files + 1, values + file.values),
-                Err(error) => report.gaps.push(Gap::unreadable_file(
-                    name.clone(),
-                    &format!("its fixes cannot be written: {error}"),
-                )),
+    /// Writes those of the sources that were edited. One that cannot be written gets its old text
+    /// back, and a gap.
+    pub fn write(&mut self, sources: &mut [Source]) -> Vec<Gap> {
+        let mut gaps = Vec::new();
+        for source in sources {
+            let name = source.name.clone();
+            if let Some(file) = self.0.get(&name)
+                && let Err(error) = editing::write(Path::new(&name), &file.old_text, &file.text)
+            {
+                *source = Source::new(name.clone(), file.old_text.clone(), source.is_found);
+                self.0.remove(&name);
+                let cause = format!("its fixes cannot be written: {error}");
+                gaps.push(Gap::unreadable_file(name, &cause));
             }
         }
-        report.notes.push(format!(
+        gaps
+    }
+
+    /// What was written, as a note.
+    pub fn summary(&self) -> String {
+        format!(
             "Fixed {} in {}.",
-            text::count(values, "value"),
-            text::count(files, "file")
-        ));
+            text::count(self.count(), "value"),
+            text::count(self.0.len(), "file")
+        )
     }
 
     /// As `patch -p0` takes it. For a terminal, control characters are spelled out.
     pub fn write_diff(&self, out: &mut dyn Write) -> io::Result<()> {
         for (name, file) in &self.0 {
-            let name = text::escape(name);
-            let diff = TextDiff::from_lines(&file.old_text, &file.text);
-            let diff = diff.unified_diff().header(&name, &name).to_string();
+            let diff = hunks(&file.old_text, &file.text);
+            writeln!(out, "--- {0}\n+++ {0}", text::escape(name))?;
             if io::stdout().is_terminal() {
                 diff.lines()
                     .try_for_each(|line| writeln!(out, "{}", text::escape(line)))?;
@@ -129,4 +104,28 @@ impl Edits {
     pub fn count(&self) -> usize {
         self.0.values().map(|file| file.values).sum()
     }
+}
+
+/// No edit adds or removes a line, so the lines pair up without the search of a general diff.
+fn hunks(old: &str, new: &str) -> String {
+    let lines = Vec::from_iter(old.split_inclusive('\n').zip(new.split_inclusive('\n')));
+    let changed = Vec::from_iter((0..lines.len()).filter(|&at| lines[at].0 != lines[at].1));
+    let marked = |mark: char, line: &str| match line.ends_with('\n') {
+        true => format!("{mark}{line}"),
+        false => format!("{mark}{line}\n\\ No newline at end of file\n"),
+    };
+    let mut diff = String::new();
+    for hunk in changed.chunk_by(|a, b| b - a <= 2 * CONTEXT + 1) {
+        let start = hunk[0].saturating_sub(CONTEXT);
+        let end = lines.len().min(hunk[hunk.len() - 1] + CONTEXT + 1);
+        diff += &format!("@@ -{0},{1} +{0},{1} @@\n", start + 1, end - start);
+        for (old, new) in &lines[start..end] {
+            if old == new {
+                diff += &marked(' ', old);
+            } else {
+                diff += &(marked('-', old) + &marked('+', new));
+            }
+        }
+    }
+    diff
 }

@@ -4,7 +4,6 @@ mod clusters;
 mod examine;
 mod fix;
 mod folders;
-mod patches;
 mod plain;
 mod questions;
 mod rendered;
@@ -217,9 +216,7 @@ impl Check {
 
     fn print(&self, mut report: Report, edits: &Edits) -> anyhow::Result<u8> {
         if !self.diff {
-            if self.fix {
-                edits.write(&mut report);
-            }
+            report.notes.extend(self.fix.then(|| edits.summary()));
             return self.output.print(&report);
         }
         to_stdout(|out| edits.write_diff(out))?;

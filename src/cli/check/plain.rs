@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Awaited, HelmCommand, Target, clusters::Ground, examine};
 use crate::{
+    catalog::Catalog,
     helm::Operation,
     judge::Config,
     render,
@@ -11,10 +12,12 @@ use crate::{
     sources::{Source, bundle::Bundle},
 };
 
-/// Checks the sources, taken together, against each ground.
+/// Checks the sources, taken together, against each ground. An edit must also suit the clusters
+/// in `editable`, and none is offered without that.
 pub(super) async fn check(
     sources: &[Source],
     grounds: &[Ground],
+    editable: Option<&[Catalog]>,
     helm: Option<HelmCommand<'_>>,
     config: &Config,
 ) -> Report {
@@ -38,6 +41,7 @@ pub(super) async fn check(
                 .collect(),
             ..Awaited::default()
         };
+        target.editable = editable;
         ground.complete(&mut target, config, &mut notes).await;
         notes.extend(release_elsewhere(&target));
         targets.push(target);

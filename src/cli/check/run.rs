@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use anyhow::ensure;
+
 use super::{
     Check,
     clusters::{Ground, Grounds},
     fix::{Edits, MAX_ROUNDS},
     folders::Folders,
-    patches::Surroundings,
     plain, rendered,
 };
 use crate::{
@@ -58,21 +59,34 @@ impl Run<'_> {
         grounds: &[Ground],
     ) -> anyhow::Result<Report> {
         let (check, config) = (self.check, self.config);
-        let surroundings = Surroundings::of(&check.paths);
         let is_editing = check.fix || check.diff;
+        let mut clusters = Vec::new();
+        if is_editing || check.output.shows_edits() {
+            clusters = self.grounds.as_they_are(self.folders)?;
+        }
+        let is_guess = clusters.is_empty() && grounds.iter().any(|ground| ground.is_guess);
+        ensure!(
+            !is_editing || !is_guess,
+            "an edit must suit your cluster, and no kubeconfig was found: pass --kube-version or --snapshot"
+        );
+        let editable = (!is_guess).then_some(clusters.as_slice());
         let look = async |sources: &[Source]| {
-            let mut report = plain::check(sources, grounds, check.helm_command(), config).await;
-            if is_editing || check.output.shows_edits() {
-                surroundings.withhold_edits(&mut report);
-            }
-            report
+            plain::check(sources, grounds, editable, check.helm_command(), config).await
         };
+
         let mut report = look(sources).await;
         for _ in 0..MAX_ROUNDS {
-            if !is_editing || !self.edits.make(&report, sources)? {
+            if !is_editing || !self.edits.make(&report, sources) {
                 break;
             }
             report = look(sources).await;
+        }
+        if check.fix && !check.diff {
+            let gaps = self.edits.write(sources);
+            if !gaps.is_empty() {
+                report = look(sources).await;
+                report.gaps.extend(gaps);
+            }
         }
         Ok(report)
     }

@@ -63,6 +63,8 @@ pub struct Target<'a> {
     pub awaited: Awaited,
     /// As Argo CD does by default.
     pub is_applied_on_the_client: bool,
+    /// The other clusters that may get the same files. None if nothing may be edited.
+    pub editable: Option<&'a [Catalog]>,
     today: jiff::civil::Date,
 }
 
@@ -151,6 +153,7 @@ impl<'a> Target<'a> {
             helm,
             awaited: Awaited::default(),
             is_applied_on_the_client: false,
+            editable: Some(&[]),
             today: today(),
         }
     }
@@ -174,10 +177,17 @@ impl<'a> Target<'a> {
         !catalog.serves(api) && (catalog.may_hide(api) || self.awaits(api))
     }
 
-    /// Whether the API is served. Its kind may be a plural.
-    pub fn serves(&self, api: Api<&str>) -> bool {
-        let mut namesakes = self.after.catalog.kinds_called(api.kind).iter();
-        namesakes.any(|kind| kind.group == api.group && kind.serving(api.version).is_some())
+    /// Whether a reference may be edited to name this API. Its kind may be a plural.
+    pub fn allows_edit_to(&self, api: Api<&str>) -> bool {
+        // None if the cluster does not have the kind at all.
+        let serves = |catalog: &Catalog| {
+            let mut namesakes = catalog.kinds_called(api.kind).iter();
+            let kind = namesakes.find(|kind| kind.group == api.group)?;
+            Some(kind.serving(api.version).is_some())
+        };
+        let suits = |other| serves(other).unwrap_or(history::is_custom_group(api.group));
+        serves(&self.after.catalog) == Some(true)
+            && self.editable.is_some_and(|others| others.iter().all(suits))
     }
 
     /// The judge of an administrator's write to a namespace.

@@ -3,11 +3,10 @@
 use super::{Remedy, Rewrite};
 use crate::{
     api::{Api, split_api_version, version},
-    catalog::{Catalog, history},
     document::Node,
     finding::{Fault, Finding, Unresolved},
     knowledge::Role,
-    references::{Origin, Reference},
+    references::Origin,
 };
 
 /// New values for some fields of one reference.
@@ -24,8 +23,11 @@ impl<'a> Finding<'a> {
             return None;
         };
         let (reference, keys) = (&held.reference, held.reference.keys);
-        // A selector would begin to select, and an embedded object may be for another cluster.
-        if !matches!(reference.role, Role::Target | Role::Owner | Role::Created) || keys.are_lists {
+        // Only a pointer means the same at any version. A whole object has other fields at another,
+        // and a patch may pick it by its type. A selector would begin to select.
+        let is_pointer = matches!(reference.role, Role::Target | Role::Owner)
+            && !matches!(reference.origin, Origin::Itself);
+        if !is_pointer || keys.are_lists {
             return None;
         }
         let Remedy::Write(Rewrite::Fields(edits)) = self.remedy() else {
@@ -45,9 +47,7 @@ impl<'a> Finding<'a> {
             }
             values.push((reference.node.get(&edit.key)?, edit.value.clone()));
         }
-        let is_safe =
-            is_certain(reference.api, api, why) && keeps_meaning(reference, api, self.catalog);
-        is_safe.then(|| SafeEdit {
+        is_certain(reference.api, api, why).then(|| SafeEdit {
             api: api.owned(),
             values,
         })
@@ -67,31 +67,5 @@ fn is_certain(old: Api<&str>, new: Api<&str>, why: &Unresolved) -> bool {
             old.group.contains('/') && old.with_version_outside_group().is_same_kind(new)
         }
         _ => false,
-    }
-}
-
-/// A pointer means the same at any version. A whole object does only if the schema is the same.
-fn keeps_meaning(reference: &Reference<'_>, new: Api<&str>, catalog: &Catalog) -> bool {
-    let old = reference.api;
-    let is_object = matches!(reference.origin, Origin::Itself) || reference.role == Role::Created;
-    if !is_object || old.version == new.version {
-        return true;
-    }
-    match catalog.kinds(new.group, new.kind).first() {
-        Some(kind) if kind.crd.is_some() => {
-            let fields = kind.fields(old.version);
-            let defaults = |name| {
-                kind.versions
-                    .iter()
-                    .find(|it| it.name == name)
-                    .map(|it| &it.defaults)
-            };
-            // Without a webhook, the API server itself converts by changing the apiVersion alone.
-            !kind.has_conversion_webhook()
-                && fields.is_some()
-                && fields == kind.fields(new.version)
-                && defaults(old.version) == defaults(new.version)
-        }
-        _ => history::is_same_schema(old, new),
     }
 }
