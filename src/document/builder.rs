@@ -78,6 +78,12 @@ impl Builder {
         self.open.last().map(|open| open.kind)
     }
 
+    /// Whether the innermost map is an item of a list with that key.
+    pub(super) fn is_in_item_of(&self, key: &str) -> bool {
+        matches!(self.open.as_slice(), [.., list, _] if list.kind == Type::List
+            && self.document.text(self.document.slots[list.index].key) == key)
+    }
+
     /// Whether [`Self::close`] reads the keys of a map.
     pub(super) fn compares_keys(&self) -> bool {
         self.last_key_wins

@@ -58,7 +58,7 @@ fn each_yaml_value_knows_where_it_starts_and_ends() {
 
 #[test]
 fn each_json_value_knows_where_it_starts_and_ends() {
-    let source = r#"{"a\"": "x\\", "fieldsV1": {"f:}": [{}]}, "b" : [ -1.5e+3,{"c":true} ]}"#;
+    let source = r#"{"a\"": "x\\", "b" : [ -1.5e+3,{"c":true} ]}"#;
     let expected = [
         source,
         r#""x\\""#,

@@ -13,7 +13,7 @@ mod tests;
 use super::{Builder, Document};
 pub use reader::{Error, Reader};
 
-/// The bulk of `managedFields`, and seldom of interest.
+/// The bulk of an entry of `managedFields`, where it is not read.
 pub const UNREAD_KEY: &str = "fieldsV1";
 
 /// Reads JSON that the API server wrote.

@@ -133,10 +133,11 @@ fn numbers_are_read_alike_on_either_side_of_the_short_way() {
 
 #[test]
 fn texts_stay_whole_around_escapes_skipped_parts_and_repeated_keys() {
-    let source = r#" {"a": "é", "fieldsV1": {"f:\"x": {}}, "b\n": "1\t", "c": {"d": "old", "\u0064": "new"}, "a": "last"}"#;
+    let source = r#" {"a": "é", "managedFields": [{"fieldsV1": {"f:\"x": {}}}], "fieldsV1": 1, "b\n": "1\t", "c": {"d": "old", "\u0064": "new"}, "a": "last"}"#;
     let document = parse_into(source, Builder::for_file(0, 100)).unwrap();
     let keys = Vec::from_iter(document.root().children().map(Node::key));
-    assert_eq!(keys, ["b\n", "c", "a"]);
+    assert_eq!(keys, ["managedFields", "fieldsV1", "b\n", "c", "a"]);
+    assert_eq!(document.root().get("managedFields").unwrap().size(), 2);
     let paths: [&[&str]; 3] = [&["a"], &["b\n"], &["c", "d"]];
     let texts = paths.map(|path| document.root().text_at(path));
     assert_eq!(texts, ["last", "1\t", "new"]);
@@ -173,7 +174,10 @@ fn an_error_names_its_cause_and_its_place() {
         ("{1: 2}", "invalid type: expected text at byte 1"),
         ("[\"\\x\"]", "invalid escape at byte 1"),
         ("[01]", "invalid number at byte 1"),
-        ("{\"fieldsV1\": {", "a bracket is not closed at byte 13"),
+        (
+            "{\"managedFields\": [{\"fieldsV1\": {",
+            "a bracket is not closed at byte 32",
+        ),
         ("1 1", "expected the end of the text at byte 2"),
     ] {
         assert_eq!(parse(source).unwrap_err().to_string(), error);

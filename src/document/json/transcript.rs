@@ -67,14 +67,19 @@ impl Transcript<'_> {
         let is_unread = key.len as usize == UNREAD_KEY.len()
             && self.reader.part(start + 1..self.reader.position() - 1) == UNREAD_KEY;
         self.reader.colon()?;
-        if is_unread && !self.is_whole {
-            self.copy_up_to(start);
+        if is_unread && !self.is_whole && self.is_in_managed_fields() {
             self.reader.skip()?;
             self.copied = self.reader.position();
             return Ok(false);
         }
         self.builder.key_at(key);
         self.add_node(Some(start))
+    }
+
+    /// Anywhere else, as in a schema, the key is one like any other.
+    fn is_in_managed_fields(&mut self) -> bool {
+        self.copy_up_to(self.reader.position());
+        self.builder.is_in_item_of("managedFields")
     }
 
     /// Adds a scalar, or opens a list or map and returns true. Those start at their key.
