@@ -7,7 +7,7 @@ use crate::{
     document::Document,
     finding::{CrdFault, Fault, Finding, Held, Impact, Unresolved},
     knowledge::Role,
-    logs::{Asker, Complaint},
+    logs::{Asker, Complaint, Naming},
     references::{Holder, Origin, Reference},
 };
 
@@ -32,7 +32,7 @@ pub enum Diagnosis<'a> {
 /// A Go type has no group in its name. If a built-in API fits, that is the likeliest.
 pub fn with_group(complaint: &Complaint) -> Complaint {
     let mut sharpened = complaint.clone();
-    if let Complaint::Absent(api, _) = &mut sharpened
+    if let Complaint::Absent(api, ..) = &mut sharpened
         && api.group == ANY_GROUP
         && let Some(group) = history::group_of(&api.version, &api.kind)
     {
@@ -45,10 +45,10 @@ pub fn with_group(complaint: &Complaint) -> Complaint {
 pub fn kinds_meant<'a>(complaint: &Complaint, catalog: &'a Catalog) -> Vec<&'a Kind> {
     let kinds: Vec<_> = match complaint {
         Complaint::StoredVersion { crd, .. } => catalog.resource(crd).into_iter().collect(),
-        Complaint::Absent(api, _) | Complaint::UnknownField(api, _) if api.kind.is_empty() => {
+        Complaint::Absent(api, ..) | Complaint::UnknownField(api, _) if api.kind.is_empty() => {
             catalog.kinds_in(&api.group).iter().collect()
         }
-        Complaint::Absent(api, _) | Complaint::UnknownField(api, _) => {
+        Complaint::Absent(api, ..) | Complaint::UnknownField(api, _) => {
             let namesakes = catalog.kinds_called(&api.kind).iter();
             namesakes
                 .filter(|kind| api.group == ANY_GROUP || kind.group == api.group)
@@ -65,15 +65,15 @@ pub fn diagnose<'a>(
     blank: &'a Document,
 ) -> Diagnosis<'a> {
     let kinds = kinds_meant(complaint, catalog);
-    let absence = |api: &'a Api, asker| {
+    let absence = |api: &'a Api, asker, naming| {
         let holder = Holder {
             api: api.borrowed(),
             root: blank.root(),
         };
-        of_absence(holder, asker, catalog)
+        of_absence(holder, asker, naming, catalog)
     };
     match complaint {
-        Complaint::Absent(api, asker) => absence(api, *asker),
+        Complaint::Absent(api, asker, naming) => absence(api, *asker, *naming),
         // Only a client that is older than the cluster stumbles over a status.
         Complaint::UnknownField(api, path)
             if api.kind.is_empty() && path.starts_with("status.") =>
@@ -84,7 +84,7 @@ pub fn diagnose<'a>(
             let all = catalog.inventory().kinds.iter().map(AsRef::as_ref);
             of_field(&Vec::from_iter(all), "", path)
         }
-        Complaint::UnknownField(api, path) => match absence(api, Asker::Manifest) {
+        Complaint::UnknownField(api, path) => match absence(api, Asker::Manifest, Naming::Kind) {
             Diagnosis::Served => of_field(&kinds, &api.version, path),
             absent => absent,
         },
@@ -99,15 +99,17 @@ pub fn diagnose<'a>(
     }
 }
 
-fn of_absence<'a>(holder: Holder<'a>, asker: Asker, catalog: &'a Catalog) -> Diagnosis<'a> {
+fn of_absence<'a>(
+    holder: Holder<'a>,
+    asker: Asker,
+    naming: Naming,
+    catalog: &'a Catalog,
+) -> Diagnosis<'a> {
     let mut reference = match asker {
         Asker::Program => Reference::new(holder.root, holder.api, Role::Requirement, Origin::Log),
         Asker::Manifest | Asker::HelmRecord => Reference::to_itself(holder),
     };
-    reference.keys.names_resource = holder
-        .api
-        .kind
-        .starts_with(|c: char| c.is_ascii_lowercase());
+    reference.keys.names_resource = naming == Naming::Resource;
     match resolve(&reference, catalog) {
         None | Some(Unresolved::Deprecated(_)) => Diagnosis::Served,
         Some(why) => {

@@ -27,11 +27,19 @@ pub enum Asker {
     HelmRecord,
 }
 
+/// What stands in the place of an API's kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Naming {
+    Kind,
+    /// Such as `deployments`, which is no kind.
+    Resource,
+}
+
 /// One thing that went wrong. In an API, an empty version or kind is not known, nor is the group `*`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Complaint {
-    /// The API was not served. Its kind may be a plural.
-    Absent(Api, Asker),
+    /// The API was not served.
+    Absent(Api, Asker, Naming),
     /// The API did not have the field at this path, in which `[]` is any item of a list.
     UnknownField(Api, String),
     /// A change to this CRD was refused, because it left out this stored version.

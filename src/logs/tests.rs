@@ -7,7 +7,7 @@ fn scan(log: &[u8], piece: usize) -> Vec<String> {
     log.chunks(piece).for_each(|bytes| scanner.feed(bytes));
     let name = |api: &Api| format!("{}|{}|{}", api.group, api.version, api.kind);
     let show = |complaint: &Complaint| match complaint {
-        Complaint::Absent(api, asker) => format!("{} {asker:?}", name(api)),
+        Complaint::Absent(api, asker, _) => format!("{} {asker:?}", name(api)),
         Complaint::UnknownField(api, path) => format!("{} {path}", name(api)),
         Complaint::StoredVersion { crd, version } => format!("{crd} stored {version}"),
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use regex::bytes::{Captures, Regex, RegexBuilder};
 
-use super::{Asker, Complaint, Context};
+use super::{Asker, Complaint, Context, Naming};
 use crate::api::{ANY_GROUP, Api, split_api_version, version};
 
 /// What stands in the patterns for the parts of a name. Nothing else of a log is ever taken.
@@ -47,6 +47,8 @@ const ABSENCES: [&str; 11] = [
     r"ABSENT \([a-z]+ (?<kind>PLURAL)(?:\.(?<group>GROUP))?[ )]",
 ];
 
+/// The wordings above that quote a kind as it was written, even if that is a plural.
+const OF_KIND: &str = "for kind |, Kind=|The Kubernetes API could not find";
 /// helm/helm pkg/action/upgrade.go, rollback.go and uninstall.go.
 const OF_HELM_RECORD: &str =
     "from current release manifest|current release manifest contains removed|objects for delete";
@@ -90,6 +92,7 @@ pub(super) struct Wordings {
     absences: Vec<Regex>,
     of_helm_record: Regex,
     of_same_error: Regex,
+    of_kind: Regex,
     of_manifest: Regex,
     objects: Vec<Regex>,
     fields: Vec<Regex>,
@@ -154,6 +157,7 @@ impl Wordings {
 
             of_helm_record: compile(OF_HELM_RECORD)?,
             of_same_error: compile(OF_SAME_ERROR)?,
+            of_kind: compile(OF_KIND)?,
             of_manifest: compile(OF_MANIFEST)?,
             objects: compile_all(&OBJECTS)?,
             fields: compile_all(&FIELDS)?,
@@ -205,7 +209,14 @@ impl Wordings {
             let before = taken.range(..words.end).next_back();
             if !named.is_empty() && before.is_none_or(|(_, end)| *end <= words.start) {
                 taken.insert(words.start, words.end);
-                complaints.extend(named.into_iter().map(|api| Complaint::Absent(api, asker)));
+                let says_kind = self.of_kind.is_match(found.get_match().as_bytes());
+                for api in named {
+                    let naming = match api.kind.starts_with(|c: char| c.is_ascii_lowercase()) {
+                        true if !says_kind => Naming::Resource,
+                        _ => Naming::Kind,
+                    };
+                    complaints.push(Complaint::Absent(api, asker, naming));
+                }
             }
         }
         complaints

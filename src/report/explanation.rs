@@ -59,12 +59,12 @@ fn manager(kind: &Kind) -> Option<String> {
 
 fn asked(complaint: &Complaint, kinds: &[&Kind]) -> Api {
     match (complaint, kinds) {
-        (Complaint::Absent(api, _) | Complaint::UnknownField(api, _), [kind])
+        (Complaint::Absent(api, ..) | Complaint::UnknownField(api, _), [kind])
             if !api.kind.is_empty() && api.group == ANY_GROUP =>
         {
             kind.at(&api.version).owned()
         }
-        (Complaint::Absent(api, _) | Complaint::UnknownField(api, _), _) => api.clone(),
+        (Complaint::Absent(api, ..) | Complaint::UnknownField(api, _), _) => api.clone(),
         (Complaint::StoredVersion { version, .. }, [kind]) => kind.at(version).owned(),
         (Complaint::StoredVersion { crd, version }, _) => {
             let (kind, group) = crd.split_once('.').unwrap_or((crd, ""));
@@ -200,7 +200,7 @@ fn for_finding(finding: &Finding<'_>, complaint: &Complaint) -> (State, String, 
             fix,
         ),
         (Fault::Unresolved(_, Unresolved::Unknown), _) => (State::Unknown, cause, fix),
-        (_, Complaint::Absent(_, Asker::HelmRecord)) => (
+        (_, Complaint::Absent(_, Asker::HelmRecord, _)) => (
             State::Stands,
             sentences([
                 &cause,
@@ -214,11 +214,11 @@ fn for_finding(finding: &Finding<'_>, complaint: &Complaint) -> (State, String, 
 
 fn for_served(complaint: &Complaint) -> (State, String, String) {
     let (what, fix) = match complaint {
-        Complaint::Absent(api, _) if api.version.is_empty() => (
+        Complaint::Absent(api, ..) if api.version.is_empty() => (
             "It is served now, though the input does not say which version was asked for.",
             "Restart the program, or try again. If that fails too, it needs another version.",
         ),
-        Complaint::Absent(_, Asker::Program) => {
+        Complaint::Absent(_, Asker::Program, _) => {
             ("It is served now.", "A restart of the program will do.")
         }
         _ => ("It is served now.", "Try again."),

@@ -83,6 +83,10 @@ fn the_errors_of_kubectl_and_helm_are_explained_until_they_are_over() {
             [format!("over {expected}")]
         );
     }
+    let plural = with(deployment("a", ""), "kind", "deployments");
+    let explained = plane.gvkguard("explain", kubectl("apply -f -", &plural));
+    assert_has(&explained.exits(1).stdout, &["`kind: Deployment`"]);
+
     let log = plane.write("error.log", &errors[0].0);
     assert_has(
         &plane
