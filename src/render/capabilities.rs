@@ -60,9 +60,7 @@ pub(super) fn probes(yaml: &str, chart: &Path, capabilities: &Capabilities) -> P
     });
 
     let mut probes = Probes::default();
-    let files = WalkDir::new(chart).follow_links(true).into_iter().flatten();
-    for entry in files.filter(|entry| entry.file_type().is_file()) {
-        let text = readable_text(entry.path());
+    for text in texts_of(chart) {
         probes.has_any |= text.contains(".APIVersions");
         let is_asked_about = |it: &&&str| text.contains(&format!("Has \"{it}\""));
         probes.assumed_api_versions.extend(
@@ -73,6 +71,14 @@ pub(super) fn probes(yaml: &str, chart: &Path, capabilities: &Capabilities) -> P
         );
     }
     probes
+}
+
+/// The text of each file of a chart.
+pub(super) fn texts_of(chart: &Path) -> impl Iterator<Item = String> {
+    let entries = WalkDir::new(chart).follow_links(true).into_iter().flatten();
+    entries
+        .filter(|entry| entry.file_type().is_file())
+        .map(|entry| readable_text(entry.path()))
 }
 
 /// A packed subchart needs no unpacking beyond this, since tar keeps each file in one piece.

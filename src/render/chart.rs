@@ -5,9 +5,9 @@ use std::{fs, path::Path, sync::Arc};
 use walkdir::WalkDir;
 
 use super::{
-    capabilities::{Capabilities, Probes, probes},
+    capabilities::{Capabilities, Probes, probes, texts_of},
     dependencies::read_yaml,
-    job::{Build, Chart, ChartPlace, Failure, Values, is_from_a_template, passed_over},
+    job::{Build, Chart, ChartPlace, Failure, Values, passed_over},
     programs::Network,
     repository::is_yaml,
     workshop::Workshop,
@@ -16,6 +16,16 @@ use crate::sources::{Source, bundle::parts_of};
 
 /// Of local charts that depend on local charts.
 const MAX_NESTING: usize = 5;
+/// How Go's templates and their functions complain of a value that is nil.
+const ABOUT_NIL: [&str; 7] = [
+    "nil pointer",
+    "untyped nil",
+    "<nil>",
+    "is nil",
+    "nil data",
+    "invalid value; expected",
+    "got interface {}",
+];
 
 impl Workshop<'_> {
     /// Its objects, and what it has asked about the cluster.
@@ -28,6 +38,7 @@ impl Workshop<'_> {
             ChartPlace::Local(folder) => folder.clone(),
             ChartPlace::Remote(remote) => self.pull_chart(remote)?,
         };
+        self.repository.confine_links(&original)?;
         if read_yaml(&original.join("Chart.yaml"))["type"] == "library" {
             return Ok(Default::default());
         }
@@ -71,7 +82,7 @@ impl Workshop<'_> {
             .arg(&folder);
 
         let mut yaml = match self.programs.run_helm(command, Network::Closed) {
-            Err(Failure::Broken(error)) if chart.lacks_values && is_from_a_template(&error) => {
+            Err(Failure::Broken(error)) if chart.lacks_values && wants_a_value(&error, &folder) => {
                 return passed_over(format!("not all of its values are known, and {error}"));
             }
             rendered => rendered?,
@@ -117,6 +128,20 @@ impl Workshop<'_> {
             })
             .collect()
     }
+}
+
+/// Whether Helm's error comes from a value that is not set.
+fn wants_a_value(error: &str, chart: &Path) -> bool {
+    let Some((_, place_and_message)) = error.split_once("execution error at (") else {
+        return ABOUT_NIL.iter().any(|words| error.contains(words));
+    };
+    // Helm words `required` and `fail` alike. No value leads to a `fail` that comes before any is read.
+    let message = place_and_message.split_once("): ").unwrap_or_default().1;
+    let call = format!("fail \"{message}\"");
+    !texts_of(chart).any(|text| {
+        text.split_once(&call)
+            .is_some_and(|(before, _)| !before.contains("Values") && !before.contains("define "))
+    })
 }
 
 /// None for a file that is missing, and may be.

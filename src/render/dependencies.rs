@@ -52,6 +52,7 @@ impl Workshop<'_> {
                 })?,
                 None => self.pull_chart(dependency)?,
             };
+            self.repository.confine_links(&folder)?;
             let link = subcharts.join(format!("dependency-{number}"));
             if self.completed(&folder, &link, true, nesting - 1)? != link {
                 std::os::unix::fs::symlink(folder, link)?;

@@ -35,7 +35,7 @@ impl From<std::io::Error> for Failure {
 }
 
 /// Whether Helm's error may be for want of a value or an API, and not for bad syntax or lack of time.
-pub(super) fn is_from_a_template(error: &str) -> bool {
+fn is_from_a_template(error: &str) -> bool {
     error.contains("execution error") || error.contains("executing ")
 }
 

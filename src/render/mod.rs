@@ -16,6 +16,7 @@ mod layers;
 mod programs;
 mod repository;
 mod roots;
+mod scratch;
 mod session;
 pub mod substitution;
 mod values;
@@ -72,7 +73,7 @@ pub enum Applier {
 pub struct Name {
     sort: Sort,
     /// In a report, such as `HelmRelease shop/web`.
-    label: String,
+    pub label: String,
     /// In the config file.
     keys: Vec<String>,
 }

@@ -2,13 +2,18 @@
 
 use std::{
     env,
-    io::{self, Read},
     path::{Path, PathBuf},
-    process::{Child, Command, Stdio},
-    sync::mpsc,
-    thread,
-    time::{Duration, Instant},
+    process::{Command, Stdio},
+    time::Duration,
 };
+
+use tokio::{
+    io::{self, AsyncReadExt},
+    process::Child,
+    runtime::Handle,
+    time::timeout,
+};
+use tokio_util::sync::CancellationToken;
 
 use super::job::Failure;
 use crate::{report::text, sources::files::MAX_FILE_BYTES};
@@ -32,6 +37,8 @@ pub(super) struct Programs {
     time_limit: Duration,
     /// An empty folder.
     no_plugins: PathBuf,
+    interrupt: CancellationToken,
+    runtime: Handle,
 }
 
 /// A relative entry of PATH could lead into the repository.
@@ -44,11 +51,13 @@ fn find(program: &str) -> Option<PathBuf> {
 }
 
 impl Programs {
-    /// They are looked for when they are needed.
-    pub fn new(time_limit: Duration, no_plugins: PathBuf) -> Self {
+    /// They are looked for when they are needed, and killed when `interrupt` is cancelled.
+    pub fn new(time_limit: Duration, no_plugins: PathBuf, interrupt: CancellationToken) -> Self {
         Self {
             time_limit,
             no_plugins,
+            interrupt,
+            runtime: Handle::current(),
         }
     }
 
@@ -110,72 +119,56 @@ impl Programs {
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let mut child = command
-            .spawn()
-            .map_err(|error| Failure::Broken(format!("cannot run {name}: {error}")))?;
-        let result = self.output_of(&mut child, name);
-        if result.is_err() {
-            let _ = child.kill();
-            let _ = child.wait();
-        }
-        result
+        tokio::task::block_in_place(|| self.runtime.block_on(self.supervise(command, name)))
     }
 
-    fn output_of(&self, child: &mut Child, name: &str) -> Result<String, Failure> {
-        let deadline = Instant::now() + self.time_limit;
-        let too_late = || {
-            Failure::Broken(format!(
-                "{name} did not finish in {} s; --render-timeout gives it longer",
+    async fn supervise(&self, command: Command, name: &str) -> Result<String, Failure> {
+        let mut child = tokio::process::Command::from(command)
+            .spawn()
+            .map_err(|error| Failure::Broken(format!("cannot run {name}: {error}")))?;
+        let running = timeout(self.time_limit, output_of(&mut child));
+        let cause = match self.interrupt.run_until_cancelled(running).await {
+            Some(Ok(Ok(output))) => return Ok(output),
+            Some(Ok(Err(error))) => error.to_string(),
+            Some(Err(_)) => format!(
+                "did not finish in {} s; --render-timeout gives it longer",
                 self.time_limit.as_secs()
-            ))
+            ),
+            None => "was interrupted".into(),
         };
-        let receive = |bytes: &mpsc::Receiver<Vec<u8>>| {
-            bytes
-                .recv_timeout(deadline.saturating_duration_since(Instant::now()))
-                .map_err(|_| too_late())
-        };
-        let output = read_aside(child.stdout.take(), MAX_FILE_BYTES + 1, false);
-        let errors = read_aside(child.stderr.take(), MAX_ERROR_BYTES, true);
-        let output = receive(&output)?;
-        if output.len() as u64 > MAX_FILE_BYTES {
-            return Err(Failure::Broken(format!(
-                "{name} printed more than the limit of 128 MiB"
-            )));
-        }
-        let errors = receive(&errors)?;
-        // Its pipes close a moment before it can be waited for.
-        let status = loop {
-            match child.try_wait()? {
-                Some(status) => break status,
-                None if Instant::now() > deadline => return Err(too_late()),
-                None => thread::sleep(Duration::from_micros(200)),
-            }
-        };
-        if !status.success() {
-            return Err(Failure::Broken(format!("{name} says: {}", gist(&errors))));
-        }
-        Ok(String::from_utf8_lossy(&output).into_owned())
+        let _ = child.kill().await;
+        Err(Failure::Broken(format!("{name} {cause}")))
     }
 }
 
-/// Reads up to `limit` bytes on a thread. With `drains`, the rest is read and dropped.
-fn read_aside(
-    pipe: Option<impl Read + Send + 'static>,
-    limit: u64,
-    drains: bool,
-) -> mpsc::Receiver<Vec<u8>> {
-    let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || {
-        let mut bytes = Vec::new();
-        if let Some(mut pipe) = pipe {
-            let _ = pipe.by_ref().take(limit).read_to_end(&mut bytes);
-            if drains {
-                let _ = io::copy(&mut pipe, &mut io::sink());
-            }
-        }
-        sender.send(bytes)
-    });
-    receiver
+/// What the program prints, if it succeeds. An error reads on from the program's name.
+async fn output_of(child: &mut Child) -> anyhow::Result<String> {
+    let (Some(stdout), Some(mut stderr)) = (child.stdout.take(), child.stderr.take()) else {
+        anyhow::bail!("has no pipes");
+    };
+    let mut output = Vec::new();
+    let mut errors = Vec::new();
+    let read_output = async {
+        let length = stdout
+            .take(MAX_FILE_BYTES + 1)
+            .read_to_end(&mut output)
+            .await?;
+        anyhow::ensure!(
+            length as u64 <= MAX_FILE_BYTES,
+            "printed more than the limit of 128 MiB"
+        );
+        Ok(())
+    };
+    let read_errors = async {
+        (&mut stderr)
+            .take(MAX_ERROR_BYTES)
+            .read_to_end(&mut errors)
+            .await?;
+        Ok(io::copy(&mut stderr, &mut io::sink()).await?)
+    };
+    tokio::try_join!(read_output, read_errors)?;
+    anyhow::ensure!(child.wait().await?.success(), "says: {}", gist(&errors));
+    Ok(String::from_utf8_lossy(&output).into_owned())
 }
 
 /// The error itself, without the warnings before it and the hints after it.

@@ -9,6 +9,7 @@ use std::{
 
 use anyhow::Context;
 use ignore::gitignore::Gitignore;
+use walkdir::WalkDir;
 
 use super::{
     Progress,
@@ -16,7 +17,7 @@ use super::{
 };
 use crate::{
     report::{
-        Location,
+        Gap, Location,
         coverage::{Skipped, Sort},
     },
     sources::{
@@ -102,6 +103,8 @@ impl Repository {
             sources: Mutex::default(),
         };
 
+        let named = Vec::from_iter(paths.iter().filter_map(|path| path.canonicalize().ok()));
+        let is_named = |path: &Path| named.iter().any(|it| path.starts_with(it));
         let mut sources = HashMap::new();
         for mut source in input.sources.drain(..) {
             let path = Path::new(&source.name).canonicalize();
@@ -111,20 +114,20 @@ impl Repository {
                     source.name
                 )
             })?;
+            if !is_named(&path) && repository.confine(&path).is_err() {
+                let cause = "it is a link to a file outside the repository";
+                input.gaps.push(Gap::unreadable_file(source.name, &cause));
+                continue;
+            }
             source.name = repository.name_of(&path);
             repository.files.insert(path.clone());
             sources.insert(path, Some(Arc::new(source)));
         }
         // One of its three names has no extension.
         let folders: BTreeSet<&Path> = sources.keys().filter_map(|file| file.parent()).collect();
-        let is_in_named_folder = |folder: &&Path| {
-            paths
-                .iter()
-                .any(|path| path.canonicalize().is_ok_and(|it| folder.starts_with(it)))
-        };
         let kustomizations = folders
             .into_iter()
-            .filter(is_in_named_folder)
+            .filter(|folder| is_named(folder))
             .filter_map(kustomization_in);
         repository.files.extend(kustomizations);
         repository.sources = Mutex::new(sources);
@@ -185,10 +188,11 @@ impl Repository {
             .to_string()
     }
 
-    /// None if the file cannot be read as text.
+    /// None if the file cannot be read as text, or is outside the repository and not in the input.
     pub(super) fn source(&self, path: &Path) -> Option<Arc<Source>> {
         let mut sources = self.sources.lock().unwrap_or_else(PoisonError::into_inner);
         let read = || {
+            self.confine(path).ok()?;
             let text = path.is_file().then(|| files::read_text(path).ok())??;
             Some(Arc::new(Source::new(self.name_of(path), text, true)))
         };
@@ -215,6 +219,20 @@ impl Repository {
             )),
             (whole, _) => Ok(whole.ok()),
         }
+    }
+
+    /// Fails if a link in the folder leads out of the repository. Helm would follow it.
+    pub(super) fn confine_links(&self, folder: &Path) -> Result<(), Failure> {
+        for entry in WalkDir::new(folder)
+            .follow_links(true)
+            .into_iter()
+            .flatten()
+        {
+            if entry.path_is_symlink() {
+                self.confine(entry.path())?;
+            }
+        }
+        Ok(())
     }
 
     /// What a path from the repository's root leads to. Outside Git, the root is the nearest

@@ -161,7 +161,14 @@ fn all_roots(repository: &Repository) -> Vec<Root> {
             loose.entry(folder).or_default().push(file.clone());
         }
     }
-    roots.retain(|root| root.marks.iter().all(|mark| !included.contains(mark)));
+    // Kustomizations that include each other stay, so that kustomize says what is wrong with them.
+    let is_included = |root: &Root| root.marks.iter().any(|mark| included.contains(mark));
+    let outermost = roots.iter().filter(|root| !is_included(root));
+    let reached: HashSet<PathBuf> = outermost.flat_map(|root| root.files.clone()).collect();
+    roots.retain(|root| {
+        let is_unreached = root.marks.iter().all(|mark| !reached.contains(mark));
+        !is_included(root) || root.job.name.sort == Sort::Kustomization && is_unreached
+    });
     for mut files in loose.into_values() {
         files.retain(|file| !included.contains(file));
         roots.extend(Root::new(

@@ -17,6 +17,7 @@ use super::{
     programs::Programs,
     repository::Repository,
     roots::files_below,
+    scratch::Scratch,
 };
 use crate::sources::{Provenance, Source};
 
@@ -57,17 +58,21 @@ pub(super) struct Workshop<'a> {
     pub pulls: Memo<PathBuf>,
     /// A build does not depend on the cluster, unless it has a chart in it.
     pub builds: Memo<Arc<str>>,
-    scratch: TempDir,
+    scratch: Scratch,
 }
 
 impl<'a> Workshop<'a> {
     /// Its scratch folder goes when it is dropped.
     pub fn new(repository: &'a Repository, mut settings: Settings) -> anyhow::Result<Self> {
-        let scratch = tempfile::tempdir().context("cannot make a folder to render in")?;
+        let scratch = Scratch::new().context("cannot make a folder to render in")?;
         settings.cache = settings.cache.or_else(cache::usual_place);
         Ok(Self {
             repository,
-            programs: Programs::new(settings.time_limit, scratch.path().join("no-plugins")),
+            programs: Programs::new(
+                settings.time_limit,
+                scratch.path().join("no-plugins"),
+                scratch.interrupt.clone(),
+            ),
             settings,
             pulls: Memo(Mutex::default()),
             builds: Memo(Mutex::default()),
@@ -77,13 +82,21 @@ impl<'a> Workshop<'a> {
 
     /// An empty folder, and its path without links.
     pub fn bench(&self) -> Result<(TempDir, PathBuf), Failure> {
-        let folder = tempfile::tempdir_in(&self.scratch)?;
+        let folder = tempfile::tempdir_in(self.scratch.path())?;
         let path = folder.path().canonicalize()?;
         Ok((folder, path))
     }
 
     /// With the files of the repository that the job takes care of, whether it succeeds or not.
     pub fn carry_out(
+        &self,
+        job: &Job,
+        capabilities: &Capabilities,
+    ) -> (Vec<PathBuf>, Result<Product, Failure>) {
+        self.scratch.run(|| self.make(job, capabilities))
+    }
+
+    fn make(
         &self,
         job: &Job,
         capabilities: &Capabilities,

@@ -102,6 +102,13 @@ impl Source {
         self.is_found && self.chart_with("templates").is_some()
     }
 
+    /// Whether it is anywhere in a chart, whose templates may read and render it.
+    pub fn is_in_chart(&self) -> bool {
+        let file = std::path::absolute(&self.name).unwrap_or_default();
+        file.ancestors()
+            .any(|folder| folder.join("Chart.yaml").is_file())
+    }
+
     /// Whether it has a name that kustomize looks for.
     pub fn is_kustomization(&self) -> bool {
         KUSTOMIZATION_FILES

@@ -21,6 +21,36 @@ pub fn check(arguments: &str, input: impl AsRef<[u8]>) -> Run {
 }
 
 #[test]
+fn an_upgrade_is_not_cleared_while_it_may_delete_a_crd_and_a_fresh_install_is() {
+    let (plane, _guard) = Plane::guarded(&[]);
+    let chart = plane.chart("1.0.0", &[], &[crd(SHOP, "Till", &["v1"])]);
+    plane.helm("3", &format!("install web {chart}")).ok();
+    let object = plain("ConfigMap", "a");
+    let check = |flags: &str| plane.gvkguard(&format!("check --helm {flags}"), &object);
+    assert_has(
+        &check("upgrade").exits(2).stdout,
+        &["lacks CRDs of default/web", "--release"],
+    );
+    check("upgrade --release other").ok();
+    check("install").ok();
+
+    // Flink's CRDs, in YAML, spell out the metadata of a pod, and so have a property of this name.
+    let chart = plane.chart("2.0.0", &[], &[deployment("operator", "")]);
+    let yaml = serde_saphyr::to_string(&cart_crd_with(&["fieldsV1"])).unwrap();
+    plane.write("charts/2.0.0/app/crds/carts.yaml", yaml);
+    for command in ["install", "upgrade"] {
+        let run = plane.helm("3", &format!("{command} flink {chart}"));
+        assert_eq!(run.exits(0).stderr, "");
+    }
+    plane
+        .gvkguard("check", cart("a", serde_json::json!({"fieldsV1": "x"})))
+        .ok();
+    plane
+        .gvkguard("check", cart("a", serde_json::json!({"fieldsV2": "x"})))
+        .exits(1);
+}
+
+#[test]
 fn a_finding_points_at_its_source() {
     let run = check("demo/autoscaler.yaml", "").exits(1);
     assert_has(

@@ -132,7 +132,7 @@ fn in_a_folder_other_files_are_skipped_and_broken_ones_are_named() {
         "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n",
     );
     write(
-        "loose-template.yaml",
+        "chart/files/template.yaml",
         "apiVersion: v1\nkind: Secret\nmetadata:\n  name: {{ .Values.name }}\n",
     );
     write("tsconfig.json", "{ // comment\n\"a\": [1,}");
@@ -216,7 +216,7 @@ fn bombs_are_refused_with_their_cause() {
     ] {
         assert_has(&check("", input).exits(2).stdout, &[cause]);
     }
-    check("", in_json(&deep(9990))).ok();
+    check("--kube-version 1.34", in_json(&deep(9990))).ok();
     check("", format!("{HEAD}a: {}", deep(9990))).ok();
     let huge = tempfile::NamedTempFile::new().unwrap();
     huge.as_file().set_len(129 << 20).unwrap();
@@ -273,6 +273,32 @@ fn what_was_not_seen_is_counted_and_never_an_all_clear() {
         ],
     );
     check("app/a.yaml app/secret.yaml").ok();
+
+    checkout.write("bare/a.yaml", HEAD);
+    checkout.write(
+        "bare/b.yaml",
+        format!("{HEAD}spec:\n  maxReplicas: {{{{ most }}}}\n"),
+    );
+    assert_has(
+        &check("bare").exits(2).stdout,
+        &["Render the template first."],
+    );
+    checkout.write("bare/Chart.yaml", "name: bare");
+    check("bare").ok();
+
+    let owned = owned(plain("ConfigMap", "a"), "shop.example.org/v1", "Cart");
+    for object in [cart("a", json!({})), owned] {
+        checkout.write("custom/a.yaml", object);
+        check("custom").ok();
+        assert_has(
+            &checkout.check("custom").exits(2).stdout,
+            &["shop.example.org was not checked: no kubeconfig was found"],
+        );
+    }
+    assert_has(
+        &check("custom --helm-version 4").exits(2).stderr,
+        &["takes --helm or --render"],
+    );
 
     for mistake in [
         "      {{ $labels.job }} is down\n   wrong: indentation",

@@ -1,6 +1,10 @@
 //! `check --render`, with the real kustomize, kubectl and Helm, and a chart repository on loopback.
 
-use std::{fs, os::unix::fs::symlink, process::Command};
+use std::{
+    fs,
+    os::unix::fs::{PermissionsExt, symlink},
+    process::Command,
+};
 
 use serde_json::{Value, json};
 
@@ -257,14 +261,18 @@ fn flux_is_followed_to_a_pulled_chart_whose_crds_count_as_its_policy_says() {
 
     // Without the chart, its group cannot be told from a typo.
     let fresh = cluster_with(&checkout, &[]);
-    let blind = checkout.check(&fresh).exits(0);
+    let blind = checkout.check(&fresh).exits(2);
     assert_eq!(
         summary(&blind, &["uncheckedObjects", "skippedReleases", "complete"]),
         json!([1, 1, false])
     );
     assert_has(
         &blind.stdout,
-        &["Passed over HelmRelease shop/op:", "pass --network"],
+        &[
+            "Passed over HelmRelease shop/op:",
+            "pass --network",
+            "comes with what was not rendered: HelmRelease shop/op",
+        ],
     );
     checkout.write(
         ".gvkguard.yaml",
@@ -649,6 +657,108 @@ fn rendering_runs_nothing_of_the_repository_reads_nothing_outside_and_ends() {
         ],
     );
     assert!(!checkout.beside("ran").exists() && !output.contains("top-secret"));
+}
+
+#[test]
+fn what_cannot_be_rendered_is_an_error_unless_only_values_are_missing() {
+    let checkout = Checkout::with(&["kustomize"]);
+    checkout.write("fine/a.yaml", autoscaler("apps/v1"));
+    for helm in ["helm 3", "helm 4"] {
+        checkout.use_programs(&["kustomize", helm]);
+        for (template, status) in [
+            (r#"{{ include "no.such.template" . }}"#, 2),
+            (r#"{{ fail "this chart is retired" }}"#, 2),
+            ("{{ div 1 0 }}", 2),
+            ("{{ .Release.Name.first }}", 2),
+            (r#"{{ if not .Values.a }}{{ fail "no a" }}{{ end }}"#, 0),
+            ("{{ .Values.a.b }}", 0),
+            ("{{ .Values.a | b64enc }}", 0),
+            ("{{ index .Values.a 0 }}", 0),
+        ] {
+            write_chart(&checkout, "app", "1.0.0", &[("templates/a.yaml", template)]);
+            let run = checkout.check(OFFLINE);
+            assert_eq!(run.status, status, "{helm} {template}: {run:?}");
+            assert_has(&run.stdout, &["helm says:"]);
+        }
+    }
+
+    let typo = with(cart_at("v1"), "spec|typo", 1).to_string();
+    write_chart(&checkout, "app", "1.0.0", &[("templates/a.yaml", &typo)]);
+    let flags = cluster_with(&checkout, &[cart_crd_with(&["size"])]);
+    let severity = |more: &str| {
+        checkout
+            .check(&format!("{flags} {more}"))
+            .findings(&["/severity"])
+    };
+    assert_eq!(severity(""), ["warning"]);
+    assert_eq!(severity("--helm-version 4"), ["error"]);
+
+    fs::remove_dir_all(checkout.path("app")).unwrap();
+    checkout.write("a/kustomization.yaml", "resources: [../b]");
+    checkout.write("b/kustomization.yaml", "resources: [../a]");
+    assert_has(
+        &checkout.check(OFFLINE).exits(2).stdout,
+        &["cycle detected"],
+    );
+}
+
+#[test]
+fn a_link_out_of_the_checkout_is_not_read() {
+    let checkout = Checkout::with(&["helm 3"]);
+    checkout.write("../private/a.yaml", autoscaler("top-secret/v1"));
+    checkout.write("../private/key", "top-secret");
+    let reader = r#"{{ required (.Files.Get "key") .Values.a }}"#;
+    for (link, target) in [
+        ("app/key", "private/key"),
+        ("app/templates/b.yaml", "private/a.yaml"),
+        ("app/templates/more", "private"),
+    ] {
+        write_chart(&checkout, "app", "1.0.0", &[("templates/a.yaml", reader)]);
+        checkout.write("umbrella/Chart.yaml", "apiVersion: v2\nname: all\nversion: 1.0.0\ndependencies: [{name: app, version: 1.0.0, repository: 'file://../app'}]");
+        symlink(checkout.beside(target), checkout.path(link)).unwrap();
+        let output = checkout.check(OFFLINE).exits(2).stdout;
+        assert_eq!(output.matches("which is outside the repository").count(), 2);
+        assert!(!output.contains("top-secret"), "{output}");
+        fs::remove_file(checkout.path(link)).unwrap();
+    }
+}
+
+#[test]
+fn a_signal_ends_helm_and_leaves_no_values_behind() {
+    let checkout = Checkout::with(&["helm 3"]);
+    let endless = "{{ range until 99999 }}{{ range until 99999 }}{{ end }}{{ end }}";
+    write_chart(&checkout, "app", "1.0.0", &[("templates/a.yaml", endless)]);
+    let source = json!({"path": "app", "helm": {"values": "password: hunter2"}});
+    checkout.write("apps/app.yaml", application("app", source));
+    let scratch = checkout.beside("tmp");
+    fs::create_dir(&scratch).unwrap();
+    // Helm's arguments name its file of values.
+    let helm_runs = || {
+        let processes = fs::read_dir("/proc").unwrap().flatten();
+        processes
+            .filter_map(|process| fs::read_to_string(process.path().join("cmdline")).ok())
+            .any(|arguments| arguments.contains(scratch.to_str().unwrap()))
+    };
+    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+        let mut command = checkout.command(gvkguard());
+        command
+            .env("TMPDIR", &scratch)
+            .arg("check")
+            .args(OFFLINE.split(' '));
+        let mut check = Daemon::start(&mut command, &checkout.beside(""));
+        wait_for("Helm to start", helm_runs);
+        let folder = fs::read_dir(&scratch).unwrap().next().unwrap().unwrap();
+        assert_eq!(
+            folder.metadata().unwrap().permissions().mode() & 0o777,
+            0o700
+        );
+
+        let kill = format!("kill -{signal} {}", check.child.id());
+        run(Command::new("/bin/sh").args(["-c", &kill]), "").ok();
+        assert_eq!(check.child.wait().unwrap().code(), Some(status));
+        assert!(!helm_runs());
+        assert_eq!(fs::read_dir(&scratch).unwrap().count(), 0);
+    }
 }
 
 #[test]

@@ -176,6 +176,7 @@ impl Ground {
         notes: &mut Vec<String>,
     ) {
         target.name.clone_from(&self.name);
+        target.is_guess = self.is_guess;
         let Some(cluster) = &self.cluster else {
             return notes.extend(leave_services_unchecked(target));
         };

@@ -59,8 +59,8 @@ impl Examined {
             Some("SOPS has encrypted all of it")
         } else if !source.is_found {
             None
-        } else if self.is_template || source.is_chart_template() {
-            Some("it is a template")
+        } else if source.is_chart_template() || self.is_template && source.is_in_chart() {
+            Some("it is a chart's template")
         } else {
             (self.objects == 0 && !self.is_broken_manifest).then_some("it is no manifest")
         }
@@ -92,9 +92,8 @@ pub fn examine(bundle: &Bundle<'_>, targets: &[Target<'_>], config: &Config) -> 
         report
             .entries
             .extend(questions::about_crds(bundle, target, config));
-        report
-            .entries
-            .extend(questions::about_release(bundle, target, config));
+        let entries = questions::about_release(bundle, target, config, &mut report.gaps);
+        report.entries.extend(entries);
     }
     report
         .entries
@@ -210,6 +209,7 @@ fn examine_part(part: &Part<'_>, targets: &[Target<'_>], config: &Config) -> Exa
                 target,
                 config,
                 replacements,
+                &mut examined.gaps,
             ));
         }
     }

@@ -76,9 +76,9 @@ pub struct Check {
         conflicts_with = "render"
     )]
     release: Option<String>,
-    /// Helm 4's install upgrades a CRD that exists, and Helm 3's does not
-    #[arg(long, value_name = "3|4", default_value_t = 3, value_parser = clap::value_parser!(u8).range(3..=4))]
-    helm_version: u8,
+    /// Helm 4's install upgrades a CRD that exists, and Helm 3's does not [default: 3]
+    #[arg(long, value_name = "3|4", value_parser = clap::value_parser!(u8).range(3..=4))]
+    helm_version: Option<u8>,
     /// The namespace of objects that name none, for exemptions and modes [default: the context's]
     #[arg(short, long, value_name = "NS")]
     namespace: Option<String>,
@@ -104,6 +104,10 @@ pub struct Check {
 }
 
 impl Check {
+    fn helm_version(&self) -> u8 {
+        self.helm_version.unwrap_or(3)
+    }
+
     fn helm_command(&self) -> Option<HelmCommand<'_>> {
         let operation = match self.helm? {
             HelmValue::Install => Operation::Install,
@@ -111,7 +115,7 @@ impl Check {
         };
         Some(HelmCommand {
             operation,
-            major_version: self.helm_version,
+            major_version: self.helm_version(),
             release: self.release.as_deref(),
             by_flux: None,
         })
@@ -134,6 +138,10 @@ impl Check {
         ensure!(
             !reads_pipe || !self.fix || self.diff,
             "--fix cannot write to standard input; use --diff"
+        );
+        ensure!(
+            self.helm_version.is_none() || self.helm.is_some() || self.rendering.render,
+            "--helm-version takes --helm or --render"
         );
 
         let found = || folders::find_config(self.paths.first()?);

@@ -49,6 +49,10 @@ pub(super) async fn check(
 
     let mut report = examine(&bundle, &targets, config);
     report.notes.extend(notes);
+    if helm.is_some_and(|helm| helm.release.is_none()) {
+        let unseen = targets.iter().filter_map(|it| it.unseen_deletions(None));
+        report.gaps.extend(unseen);
+    }
     if targets
         .iter()
         .any(|target| needs_helm_flag(&bundle, target))

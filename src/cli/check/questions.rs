@@ -6,9 +6,9 @@ use crate::{
     catalog::CRD,
     document::Node,
     finding::{Fault, Finding, Subject, Unresolved, remedy::SafeEdit},
-    judge::{Applier, Config, Judgement, OldObject, Question},
+    judge::{Applier, Config, Judgement, OldObject, Question, Verdict},
     references::{Holder, Reference},
-    report::{Entry, Location, Replacement},
+    report::{Entry, Gap, Location, Replacement},
     sources::bundle::{Bundle, Part, Rendering},
 };
 
@@ -19,6 +19,7 @@ pub(super) fn about_object(
     target: &Target<'_>,
     config: &Config,
     replacements: impl Fn(&SafeEdit<'_>) -> Vec<Replacement>,
+    gaps: &mut Vec<Gap>,
 ) -> Vec<Entry> {
     let catalog = &target.after.catalog;
     let with_defaults = catalog.with_defaults(object.api, object.root);
@@ -51,7 +52,7 @@ pub(super) fn about_object(
         .into_iter()
         .flat_map(|question| judge.ask(question))
     {
-        if is_worth_telling(&judgement.finding, target) {
+        if is_worth_telling(&judgement, target, gaps) {
             let node = node_at_fault(&judgement.finding).unwrap_or(holder.root);
             let edit = judgement.finding.safe_edit();
             entries.push(Entry {
@@ -109,6 +110,7 @@ pub(super) fn about_release(
     bundle: &Bundle<'_>,
     target: &Target<'_>,
     config: &Config,
+    gaps: &mut Vec<Gap>,
 ) -> Vec<Entry> {
     let Some((rendering, view)) = &target.helm else {
         return Vec::new();
@@ -117,7 +119,7 @@ pub(super) fn about_release(
     let judge = target.judge(config, view, &target.namespace);
     let mut entries = Vec::new();
     for judgement in judge.ask(Question::Release(&rendering.release, &transition)) {
-        if is_worth_telling(&judgement.finding, target) {
+        if is_worth_telling(&judgement, target, gaps) {
             let location = locate_in_release(&judgement.finding, rendering, bundle);
             entries.push(entry(&judgement, location, target));
         }
@@ -125,13 +127,19 @@ pub(super) fn about_release(
     entries
 }
 
-/// The summary counts what is not known, in place of a finding for each.
-fn is_worth_telling(finding: &Finding<'_>, target: &Target<'_>) -> bool {
-    match &finding.fault {
-        Fault::Unresolved(_, Unresolved::Unknown) => false,
-        Fault::Unresolved(held, _) => !target.awaits(held.reference.api),
-        _ => true,
+/// What is not known gets one gap for its group, or is only counted, in place of a finding for each.
+fn is_worth_telling(judgement: &Judgement<'_>, target: &Target<'_>, gaps: &mut Vec<Gap>) -> bool {
+    let Fault::Unresolved(held, why) = &judgement.finding.fault else {
+        return true;
+    };
+    let is_unknown = matches!(why, Unresolved::Unknown);
+    if !is_unknown && !target.awaits(held.reference.api) {
+        return true;
     }
+    if is_unknown || judgement.verdict == Verdict::Deny {
+        gaps.extend(target.gap_for(held.reference.api));
+    }
+    false
 }
 
 fn entry(judgement: &Judgement<'_>, location: Option<Location>, target: &Target<'_>) -> Entry {

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Awaited, HelmCommand, Target, clusters::Ground, examine, target::is_applied};
+use super::{Awaited, Check, HelmCommand, Target, clusters::Ground, examine, target::is_applied};
 use crate::{
     api::version,
     catalog::{Catalog, Kind},
@@ -55,14 +55,14 @@ struct Delivery<'a> {
 }
 
 impl<'a> Delivery<'a> {
-    /// `by_flags` is how a chart that nothing names is installed.
-    fn new(unit: &'a Unit, cluster: &Catalog, by_flags: Option<HelmCommand<'a>>) -> Self {
+    /// The flags say how a chart that nothing names is installed.
+    fn new(unit: &'a Unit, cluster: &Catalog, check: &'a Check) -> Self {
         let bundle = Bundle::survey(&unit.sources);
         let helm = match &unit.applier {
             Applier::Server | Applier::ArgoCdOnTheClient => None,
-            Applier::Helm(release) => Some(by_flags.unwrap_or(HelmCommand {
+            Applier::Helm(release) => Some(check.helm_command().unwrap_or(HelmCommand {
                 operation: operation(&bundle, release, cluster),
-                major_version: 3,
+                major_version: check.helm_version(),
                 release: None,
                 by_flux: None,
             })),
@@ -186,9 +186,11 @@ fn awaited(rendered: &Rendered, config: &Config) -> Awaited {
             awaited.groups.extend(groups.iter().cloned());
         }
     }
-    let mut missing = rendered.missing.iter();
-    awaited.any_new_group =
-        missing.any(|missing| !provides.keys().any(|name| missing.answers_to(name)));
+    for missing in &rendered.missing {
+        if !provides.keys().any(|name| missing.answers_to(name)) {
+            awaited.unrendered.push(missing.label.clone());
+        }
+    }
     awaited
 }
 
@@ -196,14 +198,14 @@ fn awaited(rendered: &Rendered, config: &Config) -> Awaited {
 pub(super) async fn check(
     rendered: Rendered,
     ground: &Ground,
-    helm: Option<HelmCommand<'_>>,
+    check: &Check,
     config: &Config,
 ) -> Report {
     let cluster = &ground.view.catalog;
     let all: Vec<Delivery<'_>> = rendered
         .units
         .iter()
-        .map(|unit| Delivery::new(unit, cluster, helm))
+        .map(|unit| Delivery::new(unit, cluster, check))
         .collect();
     let (awaited, rivals) = (awaited(&rendered, config), rendered.rival_trees());
     let mut labels = ground.view.namespace_modes.clone().into_labels();
@@ -245,6 +247,9 @@ pub(super) async fn check(
         ground
             .complete(&mut target, config, &mut report.notes)
             .await;
+        if let (Applier::Helm(folder), Some(_)) = (&unit.applier, check.helm) {
+            report.gaps.extend(target.unseen_deletions(Some(folder)));
+        }
         report.absorb(examine(bundle, &[target], config));
     }
 

@@ -106,8 +106,7 @@ impl Run<'_> {
             for (index, ground) in self.grounds_of(snapshots).await?.iter().enumerate() {
                 progress = before.clone();
                 let rendered = renderer.render(&is_meant, &ground.view.catalog, &mut progress)?;
-                let mut report =
-                    rendered::check(rendered, ground, self.check.helm_command(), self.config).await;
+                let mut report = rendered::check(rendered, ground, self.check, self.config).await;
                 // Each cluster gets the same objects, which are counted once.
                 if let (1.., Some(coverage)) = (index, &mut report.coverage) {
                     (report.objects, coverage.files, coverage.renderings) = (0, 0, None);

@@ -8,7 +8,7 @@ use crate::{
     clock::today,
     helm::{CrdPolicy, Deployer, Operation},
     judge::{Circumstances, Config, Judge, NamespaceModes, View},
-    report::Entry,
+    report::{Entry, Gap, text},
     sources::bundle::{Bundle, InputCrd, Rendering},
 };
 
@@ -37,8 +37,8 @@ impl HelmCommand<'_> {
 #[derive(Clone, Default)]
 pub struct Awaited {
     pub groups: Vec<Glob>,
-    /// Any custom group of which nothing is served.
-    pub any_new_group: bool,
+    /// The names of what was not rendered and may bring any custom group of which nothing is served.
+    pub unrendered: Vec<String>,
     /// Group versions that a chart would not have written for the real cluster.
     pub api_versions: BTreeSet<String>,
 }
@@ -61,6 +61,8 @@ pub struct Target<'a> {
     /// With the cluster as it is when Helm writes its record.
     pub helm: Option<(Rendering<'a>, View)>,
     pub awaited: Awaited,
+    /// No cluster is configured and none was named, so the newest Kubernetes stands in.
+    pub is_guess: bool,
     /// As Argo CD does by default.
     pub is_applied_on_the_client: bool,
     /// The other clusters that may get the same files. None if nothing may be edited.
@@ -152,10 +154,34 @@ impl<'a> Target<'a> {
             without_service,
             helm,
             awaited: Awaited::default(),
+            is_guess: false,
             is_applied_on_the_client: false,
             editable: Some(&[]),
             today: today(),
         }
+    }
+
+    /// A gap if an upgrade may delete CRDs, and their release cannot be told without `--release`.
+    /// `name` is the release's, if it can be guessed.
+    pub fn unseen_deletions(&self, name: Option<&str>) -> Option<Gap> {
+        let release = &self.helm.as_ref()?.0.release;
+        let kinds = self.before.catalog.inventory().kinds.iter();
+        let owners: BTreeSet<String> = kinds
+            .filter(|kind| !release.has_in_manifest(&kind.resource()))
+            .filter_map(|kind| kind.crd.as_ref()?.helm_owner.as_ref())
+            .filter(|owner| !owner.is_kept && name.is_none_or(|name| owner.release == name))
+            .map(|owner| format!("{}/{}", owner.namespace, owner.release))
+            .collect();
+        let cause = format!(
+            "the release is not named, and the input lacks CRDs of {}",
+            text::few(&Vec::from_iter(owners.iter().cloned()))
+        );
+        (release.operation == Operation::Upgrade && !owners.is_empty()).then(|| Gap {
+            fix:
+                "Check the output of helm template with --helm upgrade, --release and --namespace."
+                    .into(),
+            ..Gap::failed("Whether the upgrade deletes a CRD".into(), &cause)
+        })
     }
 
     /// Whether the API is not served, but may be once all is applied that was not rendered.
@@ -164,11 +190,47 @@ impl<'a> Target<'a> {
         let is_new_group = history::is_custom_group(api.group)
             && !api.group.contains('/')
             && !catalog.serves_group(api.group);
-        let is_meant = awaited.any_new_group && is_new_group
+        let is_meant = !awaited.unrendered.is_empty() && is_new_group
             || awaited.groups.iter().any(|group| group.matches(api.group))
             || !awaited.api_versions.is_empty()
                 && awaited.api_versions.contains(&api.api_version());
         is_meant && !catalog.serves(api)
+    }
+
+    /// The gap that an API leaves if it cannot be told whether it is served, and the user has not
+    /// chosen that with `--kube-version` or `provides`.
+    pub fn gap_for(&self, api: Api<&str>) -> Option<Gap> {
+        let Awaited {
+            groups, unrendered, ..
+        } = &self.awaited;
+        let catalog = &self.after.catalog;
+        if !history::is_custom_group(api.group)
+            || catalog.is_unanswered(api)
+            || groups.iter().any(|group| group.matches(api.group))
+        {
+            return None;
+        }
+        let (cause, fix) = match catalog.may_hide(api) {
+            true if self.is_guess => (
+                "no kubeconfig was found, and no target is named".into(),
+                "Pass --kubeconfig, --snapshot or --crds, or --kube-version to check only built-in APIs.",
+            ),
+            false if self.awaits(api) => (
+                format!(
+                    "nothing serves it, so it is misspelt or comes with what was not rendered: {}",
+                    text::few(unrendered)
+                ),
+                "Pass --network to pull charts, or say under check.provides in .gvkguard.yaml which groups each brings.",
+            ),
+            _ => return None,
+        };
+        Some(Gap {
+            fix: fix.into(),
+            ..Gap::failed(
+                format!("The API group {}", text::bounded(api.group)),
+                &cause,
+            )
+        })
     }
 
     /// Whether it is not known if the API is served.
