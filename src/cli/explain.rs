@@ -12,6 +12,7 @@ use super::output::to_stdout;
 use crate::{
     catalog::{Catalog, Detail},
     cluster::{Connection, mirror::Mirror},
+    document::encoding::decoded,
     logs::{Complaint, Complaints, MAX_COMPLAINTS, Scanner},
     report::{
         explanation::{Explanations, State},
@@ -51,7 +52,10 @@ pub struct Explain {
 }
 
 fn scan(input: impl Read) -> anyhow::Result<Complaints> {
-    let (mut reader, mut scanner) = (BufReader::with_capacity(1 << 16, input), Scanner::new()?);
+    let (mut reader, mut scanner) = (
+        BufReader::with_capacity(1 << 16, decoded(input)),
+        Scanner::new()?,
+    );
     loop {
         let bytes = reader.fill_buf()?;
         if bytes.is_empty() {

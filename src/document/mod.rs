@@ -4,6 +4,7 @@
 //! and no depth of nesting can overflow the stack when it is dropped.
 
 mod builder;
+pub mod encoding;
 pub mod json;
 mod key_finder;
 mod plain;

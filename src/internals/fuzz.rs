@@ -234,7 +234,7 @@ pub fn helm_record(bytes: &[u8]) {
 
 /// A file for `check`.
 pub fn manifests(bytes: &[u8]) {
-    let Ok(text) = files::decode(bytes.into()) else {
+    let Ok(text) = files::decode(bytes) else {
         return;
     };
     let sources = [Source::new("a.yaml".into(), text, false)];
@@ -325,7 +325,7 @@ pub fn fixes(bytes: &[u8]) {
             &CONFIG,
         )
     };
-    let Ok(text) = files::decode(bytes.into()) else {
+    let Ok(text) = files::decode(bytes) else {
         return;
     };
     let report = examined(&text);

@@ -88,12 +88,7 @@ impl Scanner {
     /// Takes the next bytes, which may end anywhere.
     pub fn feed(&mut self, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|byte| *byte == b'\n') {
-            // Every wording is ASCII, so dropping these is enough to read UTF-16.
-            if piece.contains(&0) {
-                self.line.extend(piece.iter().filter(|byte| **byte != 0));
-            } else {
-                self.line.extend_from_slice(piece);
-            }
+            self.line.extend_from_slice(piece);
             if piece.ends_with(b"\n") {
                 self.scan_line();
                 self.line.clear();

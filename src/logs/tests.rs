@@ -1,6 +1,7 @@
 //! Each wording, as its program prints it.
 
 use super::*;
+use crate::document::encoding::decoded;
 
 fn scan(log: &[u8], piece: usize) -> Vec<String> {
     let mut scanner = Scanner::new().unwrap();
@@ -128,7 +129,11 @@ fn each_wording_is_known_in_plain_text_in_json_and_in_utf_16() {
         let line = line.replace("ABSENT", ABSENT);
         let json = serde_json::json!({"level": "error", "msg": line}).to_string();
         let nested = serde_json::json!({"log": json}).to_string();
-        let wide: Vec<u8> = line.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let marked = format!("\u{feff}{line}");
+        let wide: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let wide = std::io::read_to_string(decoded(&wide[..]))
+            .unwrap()
+            .into_bytes();
         for log in [line.as_bytes(), json.as_bytes(), nested.as_bytes(), &wide] {
             assert_eq!(scan(log, 7), *expected, "{}", String::from_utf8_lossy(log));
         }

@@ -15,6 +15,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::{Source, bundle::Bundle};
 use crate::{
     catalog::Kind,
+    document::encoding::decoded,
     formats::snapshot::Snapshot,
     report::{Gap, coverage::Skipped},
 };
@@ -24,25 +25,14 @@ pub const STANDARD_INPUT: &str = "<stdin>";
 /// Of a file, and of what a renderer prints.
 pub const MAX_FILE_BYTES: u64 = 128 << 20;
 
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units)
-}
-
-/// Like kubectl: UTF-16 only with a byte order mark, and bytes that are no UTF-8 are replaced.
-pub fn decode(bytes: Vec<u8>) -> io::Result<String> {
-    let mut text = match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8(bytes)
-            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
-    };
+/// The text of a manifest file, as kubectl reads it.
+pub fn decode(bytes: &[u8]) -> io::Result<String> {
+    let text = io::read_to_string(decoded(bytes))?;
     if text.contains('\0') {
         return Err(io::Error::other(
             "it has NUL bytes: it is binary, UTF-32, or UTF-16 without a byte order mark; save it as UTF-8",
         ));
     }
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
     Ok(if text.contains('\n') {
         text
     } else {
@@ -68,7 +58,7 @@ pub fn is_standard_input(path: &Path) -> bool {
 }
 
 fn read(path: &Path) -> io::Result<String> {
-    decode(read_bytes(path)?)
+    decode(&read_bytes(path)?)
 }
 
 /// One file as it is, or `-` for standard input.

@@ -2,22 +2,8 @@
 
 mod relays;
 
-use std::{
-    fs,
-    os::unix::fs::PermissionsExt,
-    path::Path,
-    process::Command,
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering},
-    },
-};
+use std::{fs, path::Path, process::Command};
 
-use axum::{
-    Router,
-    http::{HeaderMap, StatusCode},
-    routing::{get, post},
-};
 use base64::{
     Engine,
     engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD},
@@ -26,11 +12,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use self::relays::{Greeting, LOGIN, Relay};
-use crate::support::{
-    objects::with,
-    proxy::{Proxy, Server},
-    *,
-};
+use crate::support::{objects::with, proxy::Proxy, *};
 
 const CLUSTER: &str = "clusters|0|cluster";
 const P256: &str = "ecparam -genkey -name prime256v1";
@@ -292,8 +274,7 @@ fn a_server_without_a_scheme(bench: &Bench) {
 fn client_certificates_and_wrapped_data(bench: &Bench) {
     for (make_key, version, line_end) in [
         (P256, 3, "\n"),
-        (P256, 1, "\r\n"),
-        ("genrsa 2048", 1, "\n"),
+        ("genrsa 2048", 3, "\r\n"),
         ("ecparam -genkey -name secp384r1", 3, "\n"),
         ("genpkey -algorithm ed25519", 3, "\n"),
     ] {
@@ -309,34 +290,30 @@ fn client_certificates_and_wrapped_data(bench: &Bench) {
         bench.both_take(&with(kubeconfig, CLUSTER, cluster), &[]);
     }
 
-    let (certificate, key) = bench.certificate("ecparam -genkey -name secp521r1", 3);
-    let kubeconfig = bench.kubeconfig(json!({
-        "client-certificate": bench.plane.write("client.crt", certificate),
-        "client-key": bench.plane.write("client.key", key),
-    }));
-    bench.takes(Program::Kubectl, &kubeconfig, &[]);
-    bench.gvkguard_refuses(&kubeconfig, "on the curve P-521");
-    bench
-        .plane
-        .write("client.key", bench.certificate(P256, 3).1);
-    bench.gvkguard_refuses(&kubeconfig, "does not belong to");
+    for (make_key, version) in [("ecparam -genkey -name secp521r1", 3), (P256, 1)] {
+        let (certificate, key) = bench.certificate(make_key, version);
+        let kubeconfig = bench.kubeconfig(json!({
+            "client-certificate": bench.plane.write("client.crt", certificate),
+            "client-key": bench.plane.write("client.key", key),
+        }));
+        bench.takes(Program::Kubectl, &kubeconfig, &[]);
+        bench.gvkguard_refuses(&kubeconfig, "must be X.509 v3, with a key that is P-256");
+    }
 }
 
 fn explicit_proxies(bench: &Bench) {
-    let [http, socks, socks_with_login] =
-        [Greeting::Connect, Greeting::Socks, Greeting::SocksWithLogin]
-            .map(|greeting| Relay::start(greeting, &bench.plane.url));
+    let [http, socks] = [Greeting::Connect, Greeting::Socks]
+        .map(|greeting| Relay::start(greeting, &bench.plane.url));
     let https = Relay::start(Greeting::tls(&bench.plane), &http.address);
     // Neither a loopback server nor the environment overrules a proxy-url.
     let variables = [
-        ("NO_PROXY", "127.0.0.1,*,"),
+        ("NO_PROXY", "127.0.0.1"),
         ("HTTPS_PROXY", "http://127.0.0.1:1"),
     ];
     for (relay, start) in [
         (&http, format!("http://{LOGIN}@")),
         (&https, format!("https://{LOGIN}@")),
         (&socks, "socks5://".into()),
-        (&socks_with_login, format!("socks5://{LOGIN}@")),
     ] {
         let kubeconfig = with_cluster(bench.admin(), "proxy-url", start + &relay.address);
         for program in BOTH {
@@ -348,17 +325,13 @@ fn explicit_proxies(bench: &Bench) {
 
 fn proxies_from_the_environment(bench: &Bench) {
     let relay = Relay::start(Greeting::Connect, &bench.plane.url);
-    let bare = format!("{LOGIN}@{}", relay.address);
-    let url = format!("http://{bare}");
-    let own_port = format!("localhost:{}", bench.plane.url.rsplit(':').next().unwrap());
+    let url = format!("http://{LOGIN}@{}", relay.address);
     // Only the lower-case name is exempt by itself, so this one can test both ways on loopback.
-    for (host, proxy, no_proxy, is_proxied) in [
-        ("LOCALHOST", &url, "a.example,", true),
-        ("LOCALHOST", &bare, ", ,no/range,localhost:1", true),
-        ("LOCALHOST", &url, "a.example, localhost,", false),
-        ("LOCALHOST", &url, &own_port, false),
-        ("LOCALHOST", &url, "*", false),
-        ("127.0.0.1", &url, "a.example,", false),
+    for (host, no_proxy, is_proxied) in [
+        ("LOCALHOST", "a.example", true),
+        ("LOCALHOST", "localhost:1", true),
+        ("LOCALHOST", "*", false),
+        ("127.0.0.1", "a.example", false),
     ] {
         let server = bench.plane.url.replace("127.0.0.1", host);
         let kubeconfig = with_cluster(bench.admin(), "server", server);
@@ -366,7 +339,7 @@ fn proxies_from_the_environment(bench: &Bench) {
             bench.takes(
                 program,
                 &kubeconfig,
-                &[("https_proxy", proxy), ("NO_PROXY", no_proxy)],
+                &[("https_proxy", &url), ("NO_PROXY", no_proxy)],
             );
             assert_eq!(
                 relay.was_used(),
@@ -375,21 +348,24 @@ fn proxies_from_the_environment(bench: &Bench) {
             );
         }
     }
+    let variables = [("https_proxy", &*url), ("NO_PROXY", "a.example,")];
+    let said = bench
+        .ask_again(Program::Gvkguard, &variables)
+        .exits(2)
+        .stderr;
+    assert_has(&said, &["NO_PROXY", "value is empty"]);
 }
 
 fn a_plugin_runs_once(bench: &Bench) {
-    let (certificate, key) = bench.certificate(P256, 1);
-    let soon = jiff::Timestamp::now() + jiff::SignedDuration::from_secs(55);
+    let soon = jiff::Timestamp::now() + jiff::SignedDuration::from_mins(15);
     for status in [
         json!({"token": bench.plane.token, "expirationTimestamp": soon}),
         json!({"token": bench.plane.token}),
-        json!({"clientCertificateData": certificate, "clientKeyData": key}),
     ] {
         bench.both_take(&bench.kubeconfig(bench.plugin(status)), &[]);
         let [by_kubectl, by_gvkguard] = bench.plugin_runs().try_into().unwrap();
         for at in [
             "/apiVersion",
-            "/spec/interactive",
             "/spec/cluster/server",
             "/spec/cluster/certificate-authority-data",
         ] {
@@ -405,42 +381,17 @@ fn a_plugin_runs_once(bench: &Bench) {
 }
 
 fn a_plugin_runs_again_when_its_credentials_end(bench: &Bench) {
-    let (certificate, key) = bench.certificate(P256, 3);
-    for status in [
-        json!({"token": bench.plane.token}),
-        json!({"clientCertificateData": certificate, "clientKeyData": key}),
-    ] {
-        let user = bench.plugin(with(status, "expirationTimestamp", "2001-01-01T00:00:00Z"));
-        bench.takes(Program::Gvkguard, &bench.kubeconfig(user), &[]);
-        assert!(bench.plugin_runs().len() > 1);
-    }
-}
+    let status = json!({"token": bench.plane.token, "expirationTimestamp": "2001-01-01T00:00:00Z"});
+    bench.takes(
+        Program::Gvkguard,
+        &bench.kubeconfig(bench.plugin(status)),
+        &[],
+    );
+    assert!(bench.plugin_runs().len() > 1);
 
-/// Each of its refresh tokens works once: `refresh-0`, then `refresh-1`. It wants the client's name in the form.
-fn issuer(id_token: String, used: Arc<AtomicUsize>) -> Router {
-    Router::new()
-        .route(
-            "/.well-known/openid-configuration",
-            get(async |headers: HeaderMap| {
-                let host = headers["host"].to_str().unwrap();
-                json!({"token_endpoint": format!("https://{host}/token")}).to_string()
-            }),
-        )
-        .route(
-            "/token",
-            post(async move |form: String| {
-                let number = used.load(Ordering::SeqCst);
-                if !form.contains(&format!("=refresh-{number}")) || !form.contains("client_id=cli")
-                {
-                    return Err((StatusCode::BAD_REQUEST, r#"{"error": "invalid_grant"}"#));
-                }
-                used.store(number + 1, Ordering::SeqCst);
-                let next = format!("refresh-{}", number + 1);
-                let answer =
-                    json!({"access_token": "x", "id_token": id_token, "refresh_token": next});
-                Ok(([("content-type", "application/json")], answer.to_string()))
-            }),
-        )
+    let (certificate, key) = bench.certificate(P256, 3);
+    let status = json!({"clientCertificateData": certificate, "clientKeyData": key});
+    bench.both_take(&bench.kubeconfig(bench.plugin(status)), &[]);
 }
 
 fn oidc(bench: &Bench) {
@@ -452,39 +403,30 @@ fn oidc(bench: &Bench) {
         .ok();
     let valid = plane.kubectl("create token ann").ok().trim().to_owned();
     let expired = format!("e30.{}.e30", URL_SAFE_NO_PAD.encode(r#"{"exp": 1000}"#));
-    let used = Arc::new(AtomicUsize::new(0));
-    let server = Server::start(async || issuer(valid.clone(), used.clone()));
-    let front = Relay::start(Greeting::tls(plane), &server.url);
+    let issuer = Relay::start(Greeting::tls(plane), &plane.url);
     let kubeconfig = bench.kubeconfig(json!({"auth-provider": {"name": "oidc", "config": {
-        "idp-issuer-url": format!("https://{}", front.address), "client-id": "cli", "refresh-token": "refresh-0",
+        "idp-issuer-url": format!("https://{}", issuer.address), "client-id": "cli", "refresh-token": "hunter2",
         "idp-certificate-authority-data": wrapped(&bench.authority(), "\n"),
     }}}));
     let id_token = "users|0|user|auth-provider|config|id-token";
 
     bench.both_take(&with(kubeconfig.clone(), id_token, &*valid), &[]);
-    assert!(!front.was_used());
-    fs::set_permissions(plane.file("case"), PermissionsExt::from_mode(0o600)).unwrap();
     for old in [&expired, ""] {
-        for program in BOTH {
-            used.store(0, Ordering::SeqCst);
-            bench.takes(program, &with(kubeconfig.clone(), id_token, old), &[]);
-            // Both go on with the saved tokens.
-            for program in BOTH {
-                bench.ask_again(program, &[]).ok();
-            }
-            assert_eq!(used.load(Ordering::SeqCst), 1);
-            assert_has(
-                &fs::read_to_string(plane.file("case")).unwrap(),
-                &["refresh-1"],
-            );
-            let mode = fs::metadata(plane.file("case"))
-                .unwrap()
-                .permissions()
-                .mode();
-            assert_eq!(mode & 0o777, 0o600);
-        }
+        let kubeconfig = with(kubeconfig.clone(), id_token, old);
+        bench.gvkguard_refuses(
+            &kubeconfig,
+            "any kubectl command for this context renews it",
+        );
+        let after = fs::read_to_string(plane.file("case")).unwrap();
+        assert_eq!(after, kubeconfig.to_string());
     }
-    bench.gvkguard_refuses(&kubeconfig, "log in again");
+    assert!(!issuer.was_used());
+    // kubectl does go to the issuer for this.
+    bench
+        .plane
+        .write("case", with(kubeconfig, id_token, expired));
+    bench.ask_again(Program::Kubectl, &[]);
+    assert!(issuer.was_used());
 }
 
 /// kube panics on several of these. No message may quote a secret.
@@ -492,18 +434,22 @@ fn mistakes_are_named(bench: &Bench) {
     let long_path = format!("{}/{}", bench.plane.url, "a".repeat(65_500));
     let long_login = format!("socks5://a:{}@127.0.0.1:1", "hunter2".repeat(99));
     for (field, value, cause) in [
-        ("server", "", "no server"),
-        ("server", "/path", "not a URL"),
-        ("server", "https://", "not a URL"),
-        ("server", "https://127.0.0.1:99999", "port"),
-        ("server", "ftp://127.0.0.1", "neither https nor http"),
-        ("server", &long_path, "too long"),
-        ("proxy-url", "ftp://a:hunter2@127.0.0.1", "scheme"),
-        ("proxy-url", &long_login, "255 bytes"),
-        ("tls-server-name", "a b", "tls-server-name"),
-        ("certificate-authority", "missing", "cannot read"),
-        ("certificate-authority-data", "!", "not base64"),
-        ("certificate-authority-data", "aGk=", "no certificate"),
+        ("server", "", "url is missing"),
+        ("server", "/path", "failed to parse cluster url"),
+        ("server", "https://", "failed to parse cluster url"),
+        ("server", "https://127.0.0.1:99999", "not a valid http"),
+        ("server", "ftp://127.0.0.1", "not a valid http"),
+        ("server", &long_path, "not a valid http"),
+        (
+            "proxy-url",
+            "ftp://a:hunter2@127.0.0.1",
+            "a proxy must start",
+        ),
+        ("proxy-url", &long_login, "without a login"),
+        ("tls-server-name", "a b", "invalid server name"),
+        ("certificate-authority", "missing", "failed to read"),
+        ("certificate-authority-data", "!", "decode base64"),
+        ("certificate-authority-data", "aGk=", "UnknownIssuer"),
     ] {
         bench.gvkguard_refuses(&with_cluster(bench.admin(), field, value), cause);
     }
@@ -513,14 +459,14 @@ fn mistakes_are_named(bench: &Bench) {
         (json!({"token": "hunter2\nhunter2"}), "line break"),
         (json!({"tokenFile": "missing"}), "token file"),
         (json!({"token": "hunter2", "as": "a\nb"}), "header"),
-        (json!({"client-certificate": "ca.crt"}), "no client-key"),
+        (json!({"client-certificate": "ca.crt"}), "client key"),
         (
             json!({"client-certificate": "ca.crt", "client-key": "ca.crt"}),
             "private key",
         ),
         (json!({"auth-provider": {"name": "gcp"}}), "exec plugin"),
-        (json!({"auth-provider": oidc}), "not a JWT"),
-        (json!({"exec": {}}), "no command"),
+        (json!({"auth-provider": oidc}), "Unauthorized"),
+        (json!({"exec": {}}), "command must be specified"),
         (
             json!({"exec": {"command": "./missing", "installHint": hint}}),
             hint,
@@ -535,19 +481,18 @@ fn mistakes_are_named(bench: &Bench) {
         ),
         (
             json!({"exec": {"command": "true", "env": [{"name": "a\0="}]}}),
-            "exec plugin",
-        ),
-        (
-            json!({"exec": {"command": "true", "interactiveMode": "Always"}}),
-            "terminal",
-        ),
-        (
-            bench.plugin(json!({"token": "hunter2\nhunter2"})),
-            "line break",
+            "did not contain a status",
         ),
     ] {
         bench.gvkguard_refuses(&bench.kubeconfig(user), cause);
     }
+    let user = bench.plugin(json!({"token": "hunter2\nhunter2"}));
+    bench.plane.write("case", bench.kubeconfig(user));
+    let said = bench.ask_again(Program::Gvkguard, &[]).exits(2).stderr;
+    assert!(
+        said.contains("line break") && !said.contains("hunter2"),
+        "{said}"
+    );
     bench.gvkguard_refuses(&with(bench.admin(), "current-context", ""), "--context");
     bench.gvkguard_refuses(
         &with(bench.admin(), "current-context", "b"),

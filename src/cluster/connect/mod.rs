@@ -1,29 +1,21 @@
-//! Finds the cluster the way kubectl does.
-//!
-//! kube refuses or panics on much that kubectl takes, and runs an exec plugin three times.
-//! So the client is put together here, from the same parts.
+//! Finds the cluster the way kubectl does, with kube's loader and client.
 
-mod credentials;
-mod exec;
+mod client;
 mod file;
-mod identity;
-mod kubeconfig;
-mod oidc;
-mod proxy;
-mod session;
-mod transport;
 
 use std::{
+    collections::BTreeSet,
     env,
+    net::IpAddr,
     path::{Path, PathBuf},
 };
 
-use anyhow::Context;
-
-use self::{
-    credentials::Login,
-    kubeconfig::{Kubeconfigs, Target},
+use anyhow::{Context, anyhow, ensure};
+use kube::{
+    Config,
+    config::{KubeConfigOptions, Kubeconfig, KubeconfigError},
 };
+
 use super::Cluster;
 
 const TOKEN_FILE: &str = "/var/run/secrets/kubernetes.io/serviceaccount/token";
@@ -48,42 +40,50 @@ impl Connection {
         files
     }
 
+    /// The files, merged. The first to have a name decides what it means.
+    fn read(&self) -> anyhow::Result<Kubeconfig> {
+        let mut merged = Kubeconfig::default();
+        for file in self.files() {
+            merged = file::read(&file)
+                .and_then(|next| Ok(merged.merge(next)?))
+                .with_context(|| format!("cannot read the kubeconfig {}", file.display()))?;
+        }
+        Ok(merged)
+    }
+
     /// The names of all contexts in its kubeconfig files, sorted.
     pub fn all_contexts(&self) -> anyhow::Result<Vec<String>> {
-        let kubeconfigs = Kubeconfigs::read(&self.files())?;
-        Ok(kubeconfigs
-            .contexts()
-            .into_iter()
-            .map(String::from)
-            .collect())
+        let contexts = self.read()?.contexts.into_iter();
+        let names: BTreeSet<String> = contexts.map(|context| context.name).collect();
+        Ok(Vec::from_iter(names))
     }
 
     /// None if no cluster is configured at all.
     pub async fn find(&self) -> anyhow::Result<Option<Cluster>> {
-        let kubeconfigs = Kubeconfigs::read(&self.files())?;
+        let kubeconfig = self.read()?;
         let is_asked_for = self.kubeconfig.is_some() || self.context.is_some();
-        let (target, name) = if is_asked_for || kubeconfigs.has_clusters() {
-            let name = match self.context.as_deref() {
-                None | Some("") => kubeconfigs.current_context(),
-                Some(name) => name,
-            };
-            let target = kubeconfigs
-                .target(name)
+        let (config, name) = if is_asked_for || !kubeconfig.clusters.is_empty() {
+            let named = self.context.clone().filter(|name| !name.is_empty());
+            let name = named.or(kubeconfig.current_context.clone());
+            let name = name.context("the kubeconfig has no current context: pass --context")?;
+            let config = config_of(kubeconfig, &name)
+                .await
                 .with_context(|| format!("cannot use the kubeconfig's context {name:?}"))?;
-            (target, name)
+            (config, name)
         } else if env::var_os("KUBERNETES_SERVICE_HOST").is_some() && Path::new(TOKEN_FILE).exists()
         {
-            (in_cluster()?, "in-cluster")
+            let config = Config::incluster().context("cannot use the pod's service account")?;
+            (config, "in-cluster".into())
         } else {
             return Ok(None);
         };
-        let address = target.config.cluster_url.to_string();
-        let client = session::client(target)
+        let address = config.cluster_url.to_string();
+        let client = client::connect(config)
             .await
-            .with_context(|| format!("cannot make a client for {address}"))?;
+            .with_context(|| format!("cannot make a client for the context {name:?}"))?;
         Ok(Some(Cluster {
             client,
-            name: name.into(),
+            name,
             address,
         }))
     }
@@ -96,16 +96,41 @@ impl Connection {
     }
 }
 
-fn in_cluster() -> anyhow::Result<Target> {
-    let mut config = kube::Config::incluster().context("cannot use the pod's service account")?;
-    config.auth_info.token_file = None;
-    Ok(Target {
-        config,
-        proxy: None,
-        identity: None,
-        login: Login::TokenFile {
-            file: TOKEN_FILE.into(),
-            last: None,
-        },
-    })
+async fn config_of(kubeconfig: Kubeconfig, name: &str) -> anyhow::Result<Config> {
+    let context = kubeconfig.contexts.iter().find(|it| it.name == name);
+    let context = context.and_then(|it| it.context.as_ref());
+    let context = context.context("there is no such context")?;
+    let mut clusters = kubeconfig.clusters.iter();
+    let cluster = clusters.find(|it| it.name == context.cluster);
+    let own_proxy = cluster.and_then(|it| it.cluster.as_ref()?.proxy_url.clone());
+
+    let options = KubeConfigOptions {
+        context: Some(name.into()),
+        ..KubeConfigOptions::default()
+    };
+    // kube's errors quote their causes, but for the one about NO_PROXY.
+    let mut config = Config::from_custom_kubeconfig(kubeconfig, &options)
+        .await
+        .map_err(|error| match error {
+            KubeconfigError::ParseNoProxy(cause) => anyhow!("cannot use NO_PROXY: {cause}"),
+            error => anyhow!("{error}"),
+        })?;
+    let server = &config.cluster_url;
+    let host = server.host().unwrap_or_default();
+    // kube panics on a very long path, and takes a bad port for the default one.
+    ensure!(
+        matches!(server.scheme_str(), Some("http" | "https"))
+            && server.path().len() < 2048
+            && (server.port().is_some() || server.authority().is_some_and(|it| it == host)),
+        "its server is not a valid http or https URL"
+    );
+
+    // For kubectl, NO_PROXY does not overrule a proxy-url, and HTTPS_PROXY is not for loopback.
+    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+    if let Some(proxy) = own_proxy {
+        config.proxy_url = Some(proxy.parse().context("its proxy-url is not a URL")?);
+    } else if host == "localhost" || address.is_ok_and(|address| address.is_loopback()) {
+        config.proxy_url = None;
+    }
+    Ok(config)
 }

@@ -27,7 +27,6 @@ pub const LOGIN: &str = "ann:p%40ss";
 pub enum Greeting {
     Connect,
     Socks,
-    SocksWithLogin,
     Tls(TlsAcceptor),
 }
 
@@ -84,8 +83,7 @@ async fn relay(greeting: Greeting, mut client: TcpStream, to: String) -> io::Res
     let mut server = TcpStream::connect(to).await?;
     match greeting {
         Greeting::Connect => connect(&mut client).await?,
-        Greeting::Socks => socks(&mut client, false).await?,
-        Greeting::SocksWithLogin => socks(&mut client, true).await?,
+        Greeting::Socks => socks(&mut client).await?,
         Greeting::Tls(acceptor) => {
             return io::copy_bidirectional(&mut acceptor.accept(client).await?, &mut server).await;
         }
@@ -113,19 +111,11 @@ async fn counted_bytes(client: &mut TcpStream) -> io::Result<Vec<u8>> {
     bytes(client, count).await
 }
 
-/// RFC 1928, and RFC 1929 for the login.
-async fn socks(client: &mut TcpStream, wants_login: bool) -> io::Result<()> {
+/// RFC 1928.
+async fn socks(client: &mut TcpStream) -> io::Result<()> {
     assert_eq!(client.read_u8().await?, 5);
     counted_bytes(client).await?;
-    client
-        .write_all(&[5, if wants_login { 2 } else { 0 }])
-        .await?;
-    if wants_login {
-        client.read_u8().await?;
-        assert_eq!(counted_bytes(client).await?, b"ann");
-        assert_eq!(counted_bytes(client).await?, b"p@ss");
-        client.write_all(&[1, 0]).await?;
-    }
+    client.write_all(&[5, 0]).await?;
     match bytes(client, 4).await?[3] {
         1 => bytes(client, 4).await?,
         _ => counted_bytes(client).await?,
