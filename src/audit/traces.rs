@@ -58,8 +58,9 @@ impl<'a> TraceSearch<'a> {
             self.read_clients(listing.cluster, report).await;
         }
         // An upgrade that changes only the version leaves managedFields as they were, so the record knows better.
+        let catalog = &self.judge.view.catalog;
         report.entries.extend(self.writers.into_iter().filter(|entry| {
-            !matches!(&entry.trace, Some(TraceName::Writer { release: Some(release), .. }) if read.contains(release))
+            catalog.has_dropped(entry.api.borrowed()) || !matches!(&entry.trace, Some(TraceName::Writer { release: Some(release), .. }) if read.contains(release))
         }));
     }
 

@@ -302,6 +302,13 @@ impl Catalog {
             .with_defaults(api.version, object)
     }
 
+    /// Whether the kind has a CRD that lacks this version altogether. Server-side apply fails on an
+    /// object whose `managedFields` name such a version.
+    pub fn has_dropped(&self, api: Api<&str>) -> bool {
+        let kind = self.kinds(api.group, api.kind).first();
+        kind.is_some_and(|kind| kind.crd.is_some() && !kind.defines(api.version))
+    }
+
     /// Whether objects of this kind are known to stand outside any namespace.
     pub fn is_cluster_scoped(&self, api: Api<&str>) -> bool {
         self.kinds(api.group, api.kind)

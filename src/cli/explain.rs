@@ -15,6 +15,7 @@ use crate::{
     document::encoding::decoded,
     logs::{Complaint, Complaints, MAX_COMPLAINTS, Scanner},
     report::{
+        ClusterFlags,
         explanation::{Explanations, State},
         output::write_json,
     },
@@ -75,11 +76,13 @@ impl Explain {
             !complaints.list.is_empty(),
             "the input names no missing API, unknown field or stored version; if the error went to standard error, add 2>&1"
         );
-        let catalog = self.catalog(&complaints.list, connection).await?;
+        let (catalog, flags) = self.catalog(&complaints.list, connection).await?;
         let cut = complaints
             .is_cut
             .then(|| format!("Only the first {MAX_COMPLAINTS} faults are explained."));
-        let explanations = Explanations::new(&complaints.list, &catalog, cut.into_iter().collect());
+        let mut explanations =
+            Explanations::new(&complaints.list, &catalog, cut.into_iter().collect());
+        explanations.name_cluster(&flags);
         to_stdout(|out| match self.output {
             FormatValue::Text => explanations.write(out),
             FormatValue::Json => write_json(&explanations, out),
@@ -111,9 +114,10 @@ impl Explain {
         &self,
         complaints: &[Complaint],
         connection: &Connection,
-    ) -> anyhow::Result<Catalog> {
+    ) -> anyhow::Result<(Catalog, ClusterFlags)> {
         if let Some(file) = &self.snapshot {
-            return Ok(files::read_snapshot(file)?.into_view().catalog);
+            let view = files::read_snapshot(file)?.into_view();
+            return Ok((view.catalog, ClusterFlags::unknown()));
         }
         let has_fields = complaints
             .iter()
@@ -126,6 +130,7 @@ impl Explain {
         let cluster = connection.find().await?.context(
             "no cluster is configured: pass --kubeconfig or --snapshot, or set KUBECONFIG",
         )?;
-        Ok(Mirror::read_once(&cluster, detail).await?.0.catalog)
+        let (view, _) = Mirror::read_once(&cluster, detail).await?;
+        Ok((view.catalog, connection.flags_for(&cluster)))
     }
 }

@@ -28,6 +28,13 @@ impl FleetOptions {
         options: &GlobalOptions,
         job: impl AsyncFn(&Cluster, &ProgressBar) -> anyhow::Result<Report>,
     ) -> anyhow::Result<Report> {
+        let run_on = async |connection: Connection, bar: ProgressBar| {
+            let cluster = connection.require().await?;
+            let mut report = job(&cluster, &bar).await?;
+            let flags = connection.flags_for(&cluster);
+            flags.add_to_all(&mut report.entries, &mut report.gaps);
+            anyhow::Ok(report)
+        };
         let mut contexts = options.contexts();
         if self.all_contexts {
             ensure!(
@@ -40,17 +47,15 @@ impl FleetOptions {
                 "the kubeconfig has no context: pass --kubeconfig, or set KUBECONFIG"
             );
         } else if contexts.len() < 2 {
-            return job(&options.connection()?.require().await?, &progress("kinds")).await;
+            return run_on(options.connection()?, progress("kinds")).await;
         }
 
         let bar = progress("clusters");
         bar.set_length(contexts.len() as u64);
-        let run_on = async |connection: Connection| {
-            job(&connection.require().await?, &ProgressBar::hidden()).await
-        };
         let mut results: Vec<_> = stream::iter(contexts.iter().enumerate())
             .map(async |(place, context)| {
-                (place, run_on(options.connection_to(Some(context))).await)
+                let connection = options.connection_to(Some(context));
+                (place, run_on(connection, ProgressBar::hidden()).await)
             })
             .buffer_unordered(CONCURRENT_CLUSTERS)
             .inspect(|_| bar.inc(1))

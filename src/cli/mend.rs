@@ -10,7 +10,7 @@ use crate::{
     catalog::{Catalog, Detail, history},
     cluster::{ApiError, Cluster, Connection, mirror::Mirror},
     helm::{History, Revision, Store},
-    report::text,
+    report::{ClusterFlags, text},
     upgrade::mend::Target,
 };
 
@@ -64,12 +64,13 @@ impl Mend {
         };
 
         let (histories, refusal) = self.find(&cluster).await?;
+        let flags = connection.flags_for(&cluster);
         let mut status = 0;
         for history in &histories {
             let Some(current) = history.current() else {
                 continue;
             };
-            if let Err(error) = self.mend(&target, history, current).await {
+            if let Err(error) = self.mend(&target, history, current, &flags).await {
                 let message = format!(
                     "cannot mend the Helm release {}/{}: {error:#}",
                     current.namespace, current.release
@@ -129,6 +130,7 @@ impl Mend {
         target: &Target<'_>,
         history: &History,
         current: &Revision,
+        flags: &ClusterFlags,
     ) -> anyhow::Result<()> {
         let last = history.last();
         ensure!(
@@ -143,6 +145,6 @@ impl Mend {
         if self.write && plan.mending.is_needed() {
             target.write(&plan).await?;
         }
-        to_stdout(|out| plan.mending.write(self.write, out))
+        to_stdout(|out| plan.mending.write(self.write, flags, out))
     }
 }

@@ -6,7 +6,7 @@ use crate::{
     catalog::{Catalog, history},
     finding::{Fate, Fault, Finding, Held, Impact, Lingering, Trace, Unresolved},
     helm::Revision,
-    references::{Holder, Reference, writers},
+    references::{Holder, Reference, field_managers, writers},
 };
 
 /// Something that may show traces of a version.
@@ -28,14 +28,21 @@ impl<'a> Witness<'a> {
         }
     }
 
-    fn traces(self) -> Vec<(Reference<'a>, Trace<'a>)> {
+    fn traces(self, now: &Catalog) -> Vec<(Reference<'a>, Trace<'a>)> {
         let itself = Reference::to_itself(self.holder());
         match self {
             Self::Recorded(_, revision) => vec![(itself, Trace::Record(revision))],
             Self::Requested(_) => vec![(itself, Trace::Client)],
             Self::Stored(holder) => {
                 let mut traces = Vec::new();
-                for writer in writers(holder) {
+                let mut writers = writers(holder);
+                // Such an entry stops server-side apply, even if its writer has moved on.
+                for entry in field_managers(holder).filter(|it| now.has_dropped(it.api)) {
+                    if writers.iter().all(|writer| writer.api != entry.api) {
+                        writers.push(entry);
+                    }
+                }
+                for writer in writers {
                     let mut reference = itself.clone();
                     (reference.node, reference.api) = (writer.node, writer.api);
                     traces.push((reference, Trace::Writer(writer)));
@@ -53,7 +60,7 @@ impl<'a> Witness<'a> {
         fate_of: impl Fn(&Reference<'a>, Trace<'a>) -> Option<Fate>,
     ) -> Vec<Finding<'a>> {
         let mut findings = Vec::new();
-        for (reference, trace) in self.traces() {
+        for (reference, trace) in self.traces(now) {
             let Some(fate) = fate_of(&reference, trace) else {
                 continue;
             };

@@ -19,7 +19,7 @@ use crate::{
     knowledge::{Role, Rule, RuleSet},
 };
 pub use requirements::{Doubt, ImageNeed, containers, is_scaled_to_zero};
-pub use writers::{Writer, writers};
+pub use writers::{Writer, entries as field_managers, writers};
 
 /// The annotation with which an object's author drops findings.
 pub const IGNORE: &str = "gvkguard.io/ignore";

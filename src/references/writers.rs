@@ -94,7 +94,8 @@ fn own_api<'a>(holder: Holder<'a>, api_version: &'a str) -> Option<Api<&'a str>>
     (is_own && !api.version.is_empty()).then_some(api)
 }
 
-fn entries(holder: Holder<'_>) -> impl Iterator<Item = Writer<'_>> {
+/// One for each entry of `managedFields`.
+pub fn entries(holder: Holder<'_>) -> impl Iterator<Item = Writer<'_>> {
     let entries = holder.root.children_at(&["metadata", "managedFields"]);
     entries.filter_map(move |node| {
         Some(Writer {

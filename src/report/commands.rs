@@ -1,12 +1,14 @@
 //! The shell commands that carry a remedy out. `tests/e2e/advice.rs` runs every one of them.
 
-use super::text;
+use super::{cluster_flags::ASK_FOR_CONTEXT, text};
 use crate::{
     catalog::{CONFIRM, Kind, Population},
     finding::remedy::{ChartFile, Migration, Remedy, Way},
 };
 
-const APPLY: &str = "kubectl apply --server-side --force-conflicts";
+/// With [`ASK_FOR_CONTEXT`], which a command that knows its cluster replaces.
+const KUBECTL: &str = r#"kubectl --context "${CONTEXT:?}""#;
+const APPLY: &str = "apply --server-side --force-conflicts";
 
 /// Where several findings have commands, all those of a phase come before any of the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +37,7 @@ pub(super) fn of(remedy: &Remedy<'_>) -> Vec<Command> {
             vec![Command {
                 phase: Phase::Keep,
                 text: format!(
-                    "kubectl annotate crd {crd} --overwrite helm.sh/resource-policy=keep"
+                    "{KUBECTL} annotate crd {crd} --overwrite helm.sh/resource-policy=keep"
                 ),
             }]
         }),
@@ -53,7 +55,7 @@ pub(super) fn confirm(crd: &str, value: &str) -> Option<String> {
 }
 
 fn quote(word: &str) -> Option<String> {
-    if word.len() >= 300 || word.contains(text::is_unsafe) {
+    if word.len() >= 300 || word.contains(text::is_unsafe) || word.contains(ASK_FOR_CONTEXT) {
         return None;
     }
     Some(shlex::try_quote(word).ok()?.into_owned())
@@ -96,11 +98,11 @@ fn for_chart_file(plan: &ChartFile<'_>) -> Option<Vec<Command>> {
     }
     commands.push(Command {
         phase: Phase::Rehearse,
-        text: format!("{APPLY} --dry-run=server -f {path}"),
+        text: format!("{KUBECTL} {APPLY} --dry-run=server -f {path}"),
     });
     commands.push(Command {
         phase: Phase::Apply,
-        text: format!("{APPLY} -f {path}"),
+        text: format!("{KUBECTL} {APPLY} -f {path}"),
     });
     Some(commands)
 }
@@ -130,7 +132,7 @@ fn for_migration(migration: &Migration<'_>) -> Option<Command> {
     let steps = match migration.way {
         Way::ShrinkList(version) => vec![if_empty(crd), shrink_list(crd, plain(version)?)],
         Way::DeleteEmptyCrd | Way::NoCommonVersion(Population::Unknown) => {
-            vec![if_empty(crd), format!("kubectl delete crd {crd}")]
+            vec![if_empty(crd), format!("{KUBECTL} delete crd {crd}")]
         }
         Way::NoCommonVersion(_) => return None,
         Way::RewriteObjects(version) => vec![
@@ -140,7 +142,7 @@ fn for_migration(migration: &Migration<'_>) -> Option<Command> {
         ],
         Way::MoveStorage(version) => vec![
             format!(
-                "kubectl get {} --all-namespaces -o yaml > \"{crd}-$(date +%s).yaml\"",
+                "{KUBECTL} get {} --all-namespaces -o yaml > \"{crd}-$(date +%s).yaml\"",
                 as_stored(migration.kind)?
             ),
             move_storage(crd, plain(version)?),
@@ -165,21 +167,21 @@ fn as_stored(kind: &Kind) -> Option<String> {
 
 /// A list that fails must not pass for an empty one.
 fn if_empty(crd: &str) -> String {
-    format!("objects=$(kubectl get {crd} --all-namespaces -o name) && test -z \"$objects\"")
+    format!("objects=$({KUBECTL} get {crd} --all-namespaces -o name) && test -z \"$objects\"")
 }
 
 /// kubectl makes the patch, since only the cluster knows the order of the versions.
 fn move_storage(crd: &str, version: &str) -> String {
     let template = r#"[{{range $i, $v := .spec.versions}}{{if $i}},{{end}}{"op":"replace","path":"/spec/versions/{{$i}}/storage","value":{{eq $v.name "VERSION"}}}{{end}}]"#.replace("VERSION", version);
     format!(
-        "kubectl patch crd {crd} --type=json -p \"$(kubectl get crd {crd} -o go-template='{template}')\""
+        "{KUBECTL} patch crd {crd} --type=json -p \"$({KUBECTL} get crd {crd} -o go-template='{template}')\""
     )
 }
 
 /// Unlike `kubectl replace`, a patch never conflicts with a controller's write.
 fn rewrite_objects(kind: &Kind, version: &str) -> Option<String> {
     Some(format!(
-        "kubectl annotate {} --all --all-namespaces --overwrite gvkguard.io/stored-as={version}",
+        "{KUBECTL} annotate {} --all --all-namespaces --overwrite gvkguard.io/stored-as={version}",
         as_stored(kind)?
     ))
 }
@@ -188,11 +190,11 @@ fn rewrite_objects(kind: &Kind, version: &str) -> Option<String> {
 /// kubectl writes a patch for each object, which keeps who owns what.
 fn move_field_owners(migration: &Migration<'_>, version: &str) -> Option<String> {
     const TEMPLATE: &str = concat!(
-        "{{range .items}}kubectl patch RESOURCE {{.metadata.name}}",
-        r#"{{with .metadata.namespace}} -n {{.}}{{end}} --type=json -p "["#,
+        "{{range .items}}{{.metadata.name}}",
+        r#"{{with .metadata.namespace}} -n {{.}}{{end}} -p "["#,
         "{{range $i, $e := .metadata.managedFields}}{{if eq $e.apiVersion GOING}}",
         "{op: replace, path: /metadata/managedFields/{{$i}}/apiVersion, value: KEPT}, ",
-        r#"{{end}}{{end}}]"; {{end}}"#,
+        r#"{{end}}{{end}}]"{{println}}{{end}}"#,
     );
     let (resource, group) = (as_stored(migration.kind)?, &migration.kind.group);
     let mut going = Vec::new();
@@ -200,17 +202,16 @@ fn move_field_owners(migration: &Migration<'_>, version: &str) -> Option<String>
         going.push(format!("\"{group}/{}\"", plain(name)?));
     }
     let template = TEMPLATE
-        .replace("RESOURCE", &resource)
         .replace("GOING", &going.join(" "))
         .replace("KEPT", &format!("{group}/{version}"));
     Some(format!(
-        "patches=$(kubectl get {resource} --all-namespaces -o go-template='{template}') &&\necho \"$patches\" | sh -e"
+        "patches=$({KUBECTL} get {resource} --all-namespaces -o go-template='{template}') &&\necho \"$patches\" | xargs -r -L 1 {KUBECTL} patch {resource} --type=json"
     ))
 }
 
 /// The API server refuses this unless `version` is the storage version.
 fn shrink_list(crd: &str, version: &str) -> String {
     format!(
-        r#"kubectl patch crd {crd} --subresource=status --type=merge -p '{{"status":{{"storedVersions":["{version}"]}}}}'"#
+        r#"{KUBECTL} patch crd {crd} --subresource=status --type=merge -p '{{"status":{{"storedVersions":["{version}"]}}}}'"#
     )
 }

@@ -8,7 +8,7 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    commands,
+    ClusterFlags, commands,
     text::{self, clean, list, sentences},
     wording,
 };
@@ -248,6 +248,13 @@ impl Explanations {
             version: 1,
             explanations,
             notes,
+        }
+    }
+
+    /// Adds the flags to each command.
+    pub fn name_cluster(&mut self, flags: &ClusterFlags) {
+        for explanation in &mut self.explanations {
+            explanation.fix = flags.add_to(&explanation.fix);
         }
     }
 

@@ -2,7 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::text::{clean, shell_word};
+use super::{
+    ClusterFlags,
+    text::{clean, shell_word},
+};
 use crate::helm::{
     Revision,
     mending::{Address, Mend, Treatment},
@@ -46,7 +49,12 @@ impl Mending<'_> {
     }
 
     /// Each change, and then what was done and what to do.
-    pub fn write(&self, is_written: bool, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write(
+        &self,
+        is_written: bool,
+        flags: &ClusterFlags,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let Revision {
             namespace,
             release,
@@ -94,9 +102,10 @@ impl Mending<'_> {
         }
         writeln!(
             out,
-            "Now finish the uninstall with `helm uninstall {} -n {}`.",
+            "Now finish the uninstall with `helm uninstall {} -n {} {}`.",
             shell_word(release),
-            shell_word(namespace)
+            shell_word(namespace),
+            flags.for_helm()
         )
     }
 }

@@ -1,6 +1,7 @@
 //! Words for judgements, and the forms in which each door puts them out. Nothing is detected here.
 
 pub mod admission;
+mod cluster_flags;
 mod commands;
 pub mod coverage;
 mod entry;
@@ -17,6 +18,7 @@ mod tests;
 pub mod text;
 mod wording;
 
+pub use cluster_flags::ClusterFlags;
 pub use entry::Entry;
 pub use gap::{Gap, GapCause};
 pub use places::{HolderName, Location, ReleaseKey, Replacement, TraceName};

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{objects::*, *};
+use crate::support::{objects::*, proxy::Proxy, *};
 
 fn till(name: &str, version: &str) -> Value {
     json!({"apiVersion": format!("{SHOP}/{version}"), "kind": "Till", "metadata": {"name": name}, "spec": {"total": name}})
@@ -123,6 +123,50 @@ fn a_stored_version_is_dropped_without_losing_an_object() {
     plane.gvkguard("audit --strict", "").ok();
     plane.install(&[tills(&["v1"])]);
     assert_all_readable(&plane, "v1", &["v1", "v1alpha1"]);
+}
+
+#[test]
+fn a_command_acts_on_the_cluster_that_was_read_or_on_none() {
+    let (plane, _guard) = Plane::guarded(&[]);
+    let named = plane.kubeconfig("the prod", &plane.url, &plane.token, "default");
+    let elsewhere = Proxy::start(&plane);
+    let in_another_shell = |lines: &str| {
+        let start = format!("unset CONTEXT; export KUBECONFIG={}", elsewhere.kubeconfig);
+        plane.paste("3", &format!("{start}\n{lines}"))
+    };
+    let new = plane.write("new.json", tills(&["v1"]));
+    let log = r#"CustomResourceDefinition "tills.shop.example.org" is invalid: status.storedVersions[0]: Invalid value: "v1alpha1": must appear in spec.versions"#;
+    for command in [format!("check {new}"), "audit".into(), "explain".into()] {
+        install_history(&plane, &["v1alpha1", "v1"], true);
+        let commands = |flags: &str| {
+            let said = plane
+                .gvkguard(&format!("{command} -o json {flags}"), log)
+                .json();
+            let first = said
+                .pointer("/findings/0")
+                .or(said.pointer("/explanations/0"));
+            let fix = first.unwrap()["fix"].as_str().unwrap();
+            fix.split_once('\n').unwrap().1.to_owned()
+        };
+        if command != "audit" {
+            let snapshot = plane.write("prod.json", plane.gvkguard("snapshot", "").ok());
+            let refused = in_another_shell(&commands(&format!("--snapshot {snapshot}")));
+            assert!(refused.status != 0 && refused.stderr.contains("CONTEXT"));
+        }
+        in_another_shell(&commands(&format!("--kubeconfig '{named}'"))).ok();
+        let stored = &plane.stored(&tills(&["v1"]))["status"]["storedVersions"];
+        assert_eq!(*stored, json!(["v1"]));
+    }
+
+    let needy = deployment("op", "shop.example.org/v2/Till");
+    let chart = plane.chart("1.0.0", &[tills(&["v1*", "v2"])], &[needy]);
+    let _repository = plane.publish("3", &chart);
+    let denial = plane.helm("3", &format!("install web {chart}")).denied();
+    assert_has(&in_another_shell(commands_in(&denial)).stderr, &["CONTEXT"]);
+
+    assert_eq!(elsewhere.count(&[]), 0);
+    in_another_shell("kubectl get --raw /version").ok();
+    assert!(elsewhere.count(&[]) > 0);
 }
 
 #[test]

@@ -121,7 +121,7 @@ fn a_refused_crd_is_explained_with_the_way_out() {
             .unwrap()
             .to_owned()
     };
-    assert_has(&fix(1), &["`gvkguard check FILE` prints the commands"]);
+    assert_has(&fix(1), &["`gvkguard check FILE --context local"]);
 
     plane.install(&[crd(SHOP, "Cart", &["v1beta1", "v1*"])]);
     plane.install(&[cart("a", json!({}))]);

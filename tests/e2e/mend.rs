@@ -141,10 +141,19 @@ fn helm_4_can_apply_again(plane: &Plane) {
     });
 
     for name in ["stranded", "moved"] {
+        let advice = || {
+            let audit = plane.gvkguard("audit -o json", "");
+            let mut findings = audit
+                .findings(&["/reason", "/holder/name", "/fix"])
+                .into_iter();
+            findings.find(|it| it.starts_with(&format!("old-writer {name} ")))
+        };
+        let command = format!("{} --write", advice().unwrap().split('`').nth(1).unwrap());
         assert_has(
-            &mend(plane, &format!("{name} --write")).ok(),
+            &plane.paste("4", &command).ok(),
             &["its managedFields name a version"],
         );
+        assert_eq!(advice(), None);
         assert_has(&mend(plane, name).ok(), &["needs no mending"]);
         upgrade(name).ok();
         assert_eq!(plane.stored(&cart_at(name, "v1", 2))["spec"]["size"], 2);

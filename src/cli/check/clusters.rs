@@ -11,7 +11,7 @@ use crate::{
     catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, history},
     cluster::{Cluster, Connection, mirror::Mirror, releases::Destination},
     judge::{Config, View},
-    report::text,
+    report::{ClusterFlags, text},
     sources::files,
 };
 
@@ -24,6 +24,8 @@ pub(super) struct Ground {
     pub namespace: String,
     /// No cluster is configured and none was named, so the newest Kubernetes stands in.
     pub is_guess: bool,
+    /// None for a plain Kubernetes release.
+    flags: Option<ClusterFlags>,
     cluster: Option<Cluster>,
 }
 
@@ -57,6 +59,7 @@ impl<'a> Grounds<'a> {
             .or(of_context)
             .unwrap_or("default");
         Ground {
+            flags: name.as_ref().map(|_| ClusterFlags::unknown()),
             is_guess: name.is_none() && self.check.kube_version.is_none(),
             name,
             view,
@@ -75,7 +78,10 @@ impl<'a> Grounds<'a> {
             None => connection.find().await?,
         };
         Ok(vec![match cluster {
-            Some(cluster) => self.live(cluster).await?,
+            Some(cluster) => Ground {
+                flags: Some(connection.flags_for(&cluster)),
+                ..self.live(cluster).await?
+            },
             None => self.offline(),
         }])
     }
@@ -177,6 +183,7 @@ impl Ground {
     ) {
         target.name.clone_from(&self.name);
         target.is_guess = self.is_guess;
+        target.flags.clone_from(&self.flags);
         let Some(cluster) = &self.cluster else {
             return notes.extend(leave_services_unchecked(target));
         };

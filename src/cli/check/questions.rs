@@ -75,11 +75,7 @@ pub(super) fn about_crds(bundle: &Bundle<'_>, target: &Target<'_>, config: &Conf
     }
     for (name, entry) in &target.stored {
         let crd = bundle.crds.iter().rfind(|crd| crd.kind.resource() == *name);
-        entries.push(Entry {
-            location: crd.map(|crd| crd.location()),
-            cluster: target.name.clone(),
-            ..entry.clone()
-        });
+        entries.push(placed(entry.clone(), crd.map(|crd| crd.location()), target));
     }
     for crd in &target.without_service {
         for judgement in judge.ask(Question::MissingService(&crd.kind)) {
@@ -143,11 +139,17 @@ fn is_worth_telling(judgement: &Judgement<'_>, target: &Target<'_>, gaps: &mut V
 }
 
 fn entry(judgement: &Judgement<'_>, location: Option<Location>, target: &Target<'_>) -> Entry {
-    Entry {
-        location,
-        cluster: target.name.clone(),
-        ..Entry::of(judgement)
+    placed(Entry::of(judgement), location, target)
+}
+
+/// The entry with its place in the input, and with its cluster.
+fn placed(mut entry: Entry, location: Option<Location>, target: &Target<'_>) -> Entry {
+    entry.location = location;
+    entry.cluster.clone_from(&target.name);
+    if let Some(flags) = &target.flags {
+        flags.add_to_all(std::slice::from_mut(&mut entry), &mut []);
     }
+    entry
 }
 
 fn locate_in_release(

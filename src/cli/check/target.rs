@@ -8,7 +8,7 @@ use crate::{
     clock::today,
     helm::{CrdPolicy, Deployer, Operation},
     judge::{Circumstances, Config, Judge, NamespaceModes, View},
-    report::{Entry, Gap, text},
+    report::{ClusterFlags, Entry, Gap, text},
     sources::bundle::{Bundle, InputCrd, Rendering},
 };
 
@@ -63,6 +63,8 @@ pub struct Target<'a> {
     pub awaited: Awaited,
     /// No cluster is configured and none was named, so the newest Kubernetes stands in.
     pub is_guess: bool,
+    /// What a printed command needs to reach this cluster. None for a plain Kubernetes release.
+    pub flags: Option<ClusterFlags>,
     /// As Argo CD does by default.
     pub is_applied_on_the_client: bool,
     /// The other clusters that may get the same files. None if nothing may be edited.
@@ -155,6 +157,7 @@ impl<'a> Target<'a> {
             helm,
             awaited: Awaited::default(),
             is_guess: false,
+            flags: None,
             is_applied_on_the_client: false,
             editable: Some(&[]),
             today: today(),

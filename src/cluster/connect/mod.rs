@@ -17,8 +17,11 @@ use kube::{
 };
 
 use super::Cluster;
+use crate::report::ClusterFlags;
 
 const TOKEN_FILE: &str = "/var/run/secrets/kubernetes.io/serviceaccount/token";
+/// The name of the cluster that a pod runs in, which has no context.
+const IN_CLUSTER: &str = "in-cluster";
 
 /// Which cluster to talk to. With neither part, it is the one that kubectl would use.
 #[derive(Debug, Default)]
@@ -73,7 +76,7 @@ impl Connection {
         } else if env::var_os("KUBERNETES_SERVICE_HOST").is_some() && Path::new(TOKEN_FILE).exists()
         {
             let config = Config::incluster().context("cannot use the pod's service account")?;
-            (config, "in-cluster".into())
+            (config, IN_CLUSTER.into())
         } else {
             return Ok(None);
         };
@@ -86,6 +89,18 @@ impl Connection {
             name,
             address,
         }))
+    }
+
+    /// The flags that lead another program to the cluster that was found.
+    pub fn flags_for(&self, cluster: &Cluster) -> ClusterFlags {
+        // Many files have a context of one name, and KUBECONFIG may be set for one command only.
+        let is_named = self.kubeconfig.is_some() || env::var_os("KUBECONFIG").is_some();
+        let file = match self.files().as_slice() {
+            _ if cluster.name == IN_CLUSTER => return ClusterFlags::unknown(),
+            [file] if is_named => std::path::absolute(file).ok(),
+            _ => None,
+        };
+        ClusterFlags::new(&cluster.name, file.as_deref().and_then(Path::to_str))
     }
 
     /// Fails if no cluster is configured.

@@ -17,7 +17,6 @@ use crate::{
         fields::{Misfit, UnknownField},
         suggest::nearest,
     },
-    helm::Revision,
     knowledge::Role,
     references::Holder,
 };
@@ -100,7 +99,8 @@ pub enum Remedy<'a> {
     // For a version that lives on, each with the API to move to, if there is one.
     UpgradeReleaseFirst(Option<Api<&'a str>>),
     MoveWriter(Option<Api<&'a str>>),
-    MendRelease(&'a Revision),
+    /// With the release's namespace and name.
+    MendRelease(&'a str, &'a str),
 
     // Things to find out.
     FindUsers(Api<&'a str>),

@@ -25,13 +25,23 @@ fn successor<'a>(lingering: &'a Lingering<'a>, catalog: &'a Catalog) -> Option<A
 /// What ends this use of the version.
 pub(super) fn remedy<'a>(lingering: &'a Lingering<'a>, catalog: &'a Catalog) -> Remedy<'a> {
     let successor = successor(lingering, catalog);
+    let holder = lingering.held.holder;
     match (lingering.trace, &lingering.fate) {
         (_, Fate::Asked) => Remedy::ChangeBeforeItGoes,
         (_, Fate::Unresolved(Unresolved::Unanswered)) => Remedy::InspectApiServices,
         (Trace::Record(_), Fate::Unresolved(Unresolved::NotEstablished(kind))) => {
             Remedy::MendCrd(kind)
         }
-        (Trace::Record(revision), _) if !lingering.is_served_now => Remedy::MendRelease(revision),
+        (Trace::Record(revision), _) if !lingering.is_served_now => {
+            Remedy::MendRelease(&revision.namespace, &revision.release)
+        }
+        (Trace::Writer(writer), _)
+            if !lingering.is_served_now
+                && catalog.has_dropped(writer.api)
+                && !holder.helm_release().is_empty() =>
+        {
+            Remedy::MendRelease(holder.helm_release_namespace(), holder.helm_release())
+        }
         (Trace::Record(_), _) => Remedy::UpgradeReleaseFirst(successor),
         (Trace::Writer(writer), _) if writer.is_helm() && lingering.is_served_now => {
             Remedy::UpgradeReleaseFirst(successor)

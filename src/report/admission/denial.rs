@@ -102,8 +102,8 @@ fn commands(entries: &[Entry]) -> String {
     let commands = in_order(entries);
     let mut text = match commands.first() {
         None => return String::new(),
-        Some(first) if first.phase == Phase::Fetch => "\nSet REPO to where the chart comes from (a name from `helm repo list`, or an oci:// address), and run:\n".to_owned(),
-        Some(_) => "\nRun:\n".to_owned(),
+        Some(first) if first.phase == Phase::Fetch => "\nSet REPO to where the chart comes from (a name from `helm repo list`, or an oci:// address), set CONTEXT to this cluster's kubectl context, and run:\n".to_owned(),
+        Some(_) => "\nSet CONTEXT to this cluster's kubectl context, and run:\n".to_owned(),
     };
     for line in with_files_together(&commands)
         .iter()

@@ -79,7 +79,7 @@ pub(super) fn words(remedy: &Remedy<'_>) -> String {
 
         Remedy::UpgradeReleaseFirst(successor) => traces::upgrade_release_first(*successor),
         Remedy::MoveWriter(successor) => traces::move_writer(*successor),
-        Remedy::MendRelease(revision) => traces::mend_release(revision),
+        Remedy::MendRelease(namespace, name) => traces::mend_release(namespace, name),
 
         Remedy::FindClient => "Find it in the API server's audit log, by the annotation k8s.io/deprecated, and upgrade it.".into(),
         Remedy::FindUsers(api) => format!("`gvkguard who-uses {}` shows what still depends on it.", shell_word(&api.item())),

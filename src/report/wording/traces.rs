@@ -5,7 +5,6 @@ use crate::{
     api::Api,
     catalog::Catalog,
     finding::{Fate, Lingering, Trace},
-    helm::Revision,
     report::text::{self, clean, shell_word},
 };
 
@@ -70,11 +69,11 @@ pub(super) fn move_writer(successor: Option<Api<&str>>) -> String {
 }
 
 /// For a release that is stranded.
-pub(super) fn mend_release(revision: &Revision) -> String {
+pub(super) fn mend_release(namespace: &str, name: &str) -> String {
     format!(
         "`gvkguard mend {} -n {}` shows how to free it.",
-        shell_word(&revision.release),
-        shell_word(&revision.namespace)
+        shell_word(name),
+        shell_word(namespace)
     )
 }
 

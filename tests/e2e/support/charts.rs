@@ -78,6 +78,10 @@ impl Plane {
         shell
             .current_dir(self.file("pasted"))
             .env("REPO", "charts")
+            .env(
+                "CONTEXT",
+                self.kubectl("config current-context").ok().trim(),
+            )
             .env("PATH", path.unwrap());
         run(shell.args(["-c", lines]), "")
     }
