@@ -78,12 +78,6 @@ impl From<serde_json::Error> for ApiError {
     }
 }
 
-impl From<json::Error> for ApiError {
-    fn from(error: json::Error) -> Self {
-        Self::Unreadable(error.to_string())
-    }
-}
-
 impl From<kube::core::request::Error> for ApiError {
     fn from(error: kube::core::request::Error) -> Self {
         Self::transport(error)

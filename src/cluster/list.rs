@@ -39,7 +39,7 @@ pub(super) struct ListOptions<'a> {
     pub field_selector: &'a str,
 }
 
-type Parser = fn(&str) -> Result<Document, json::Error>;
+type Parser = fn(&str) -> serde_json::Result<Document>;
 
 impl ListOptions<'_> {
     fn parser(self) -> Parser {

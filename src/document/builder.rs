@@ -72,31 +72,15 @@ impl Builder {
         self.document.slots.len()
     }
 
-    /// The list or map that takes the next node.
-    #[inline]
-    pub(super) fn innermost(&self) -> Option<Type> {
-        self.open.last().map(|open| open.kind)
-    }
-
     /// Whether the innermost map is an item of a list with that key.
     pub(super) fn is_in_item_of(&self, key: &str) -> bool {
         matches!(self.open.as_slice(), [.., list, _] if list.kind == Type::List
             && self.document.text(self.document.slots[list.index].key) == key)
     }
 
-    /// Whether [`Self::close`] reads the keys of a map.
-    pub(super) fn compares_keys(&self) -> bool {
-        self.last_key_wins
-    }
-
-    /// How much text is stored.
-    pub(super) fn text_length(&self) -> usize {
-        self.document.text.len()
-    }
-
     /// Positions fit in 32 bits because every source is limited to far less than 4 GiB.
     #[inline]
-    pub(super) fn store(&mut self, text: &str) -> Span {
+    fn store(&mut self, text: &str) -> Span {
         let span = Span {
             start: self.document.text.len() as u32,
             len: text.len() as u32,
@@ -109,11 +93,6 @@ impl Builder {
     #[inline]
     pub fn key(&mut self, key: &str) {
         self.key = self.store(key);
-    }
-
-    /// Names the next node by a span of the document's text.
-    pub(super) fn key_at(&mut self, key: Span) {
-        self.key = key;
     }
 
     /// The key and parent of a node that is about to be added with `size` slots.
@@ -149,7 +128,7 @@ impl Builder {
 
     /// A value as a slot holds it.
     #[inline(always)]
-    pub(super) fn encode(&mut self, value: Value<'_>) -> (Type, Span) {
+    fn encode(&mut self, value: Value<'_>) -> (Type, Span) {
         match value {
             Value::Null => (Type::Null, Span::default()),
             Value::Bool(true) => (Type::True, Span::default()),
@@ -164,7 +143,7 @@ impl Builder {
 
     /// Adds a list or map.
     #[inline(always)]
-    pub(super) fn open(&mut self, kind: Type, span: Range<usize>) -> Result<(), LimitError> {
+    fn open(&mut self, kind: Type, span: Range<usize>) -> Result<(), LimitError> {
         if self.open.len() >= MAX_DEPTH {
             return Err(LimitError::TooDeep);
         }
@@ -180,12 +159,7 @@ impl Builder {
 
     /// Adds one slot.
     #[inline(always)]
-    pub(super) fn push(
-        &mut self,
-        kind: Type,
-        value: Span,
-        span: Range<usize>,
-    ) -> Result<(), LimitError> {
+    fn push(&mut self, kind: Type, value: Span, span: Range<usize>) -> Result<(), LimitError> {
         let (key, parent) = self.place(1)?;
         self.document.slots.push(Slot {
             key,

@@ -2,7 +2,7 @@
 
 use serde::de::IgnoredAny;
 
-use super::{Builder, Document, Node, Type, json, yaml};
+use super::{Document, Node, Type, json, yaml};
 
 /// Why a document cannot be read, and where.
 #[derive(Debug, thiserror::Error)]
@@ -74,11 +74,7 @@ impl Chunk<'_> {
         if !self.is_json {
             return yaml::parse(self.text, max_nodes);
         }
-        let builder = Builder::for_file(self.text.len(), max_nodes);
-        json::parse_into(self.text, builder).map_err(|error| {
-            let (offset, cause) = error.into_parts();
-            SyntaxError { offset, cause }
-        })
+        json::parse_file(self.text, max_nodes)
     }
 }
 

@@ -141,18 +141,17 @@ pub fn review(bytes: &[u8]) {
     serde_json::from_slice::<serde_json::Value>(&request.answer(&answer)).unwrap();
 }
 
-/// Any JSON, as an object. It must be read as serde_json reads it.
+/// Any JSON, as an object. In a file, each of its values must know its place.
 pub fn walker(bytes: &[u8]) {
     let source = String::from_utf8_lossy(bytes);
-    let read = json::parse(&source);
-    match serde_json::from_str::<serde_json::Value>(&source) {
-        Ok(_) => assert!(read.is_ok()),
-        Err(error) if error.to_string().starts_with("recursion limit") => {}
-        Err(_) => assert!(read.is_err() || source.contains(json::UNREAD_KEY)),
-    }
-    if let Ok(object) = read {
-        assert_scalars_as_written(object.root(), &source);
+    if let Ok(object) = json::parse(&source) {
         judge_object(&object, &CONFIG, &VIEW);
+    }
+    if source.starts_with('{') && serde_json::from_str::<serde_json::Value>(&source).is_ok() {
+        let document = stream::split(&source)[0]
+            .parse(MAX_NODES_IN_OBJECT)
+            .unwrap();
+        assert_scalars_as_written(document.root(), &source);
     }
 }
 

@@ -2,94 +2,101 @@
 
 use std::borrow::Cow;
 
-use super::{API_VERSION, KIND, Operation, Request};
+use serde::{Deserialize, de::Error};
+use serde_json::value::RawValue;
+
+use super::{API_VERSION, Identity, KIND, Operation, Request};
 use crate::{
     api::Api,
-    document::json::{self, Error, Reader},
+    document::{Document, json},
 };
 
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Review<'a> {
+    #[serde(borrow)]
+    api_version: Cow<'a, str>,
+    #[serde(borrow)]
+    kind: Cow<'a, str>,
+    #[serde(borrow)]
+    request: Fields<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Fields<'a> {
+    #[serde(borrow)]
+    uid: Cow<'a, str>,
+    #[serde(borrow)]
+    kind: GroupVersionKind<'a>,
+    #[serde(borrow)]
+    operation: Cow<'a, str>,
+    sub_resource: Option<Cow<'a, str>>,
+    name: Option<Cow<'a, str>>,
+    namespace: Option<Cow<'a, str>>,
+    #[serde(borrow)]
+    user_info: Option<UserInfo<'a>>,
+    #[serde(borrow)]
+    options: Option<Options<'a>>,
+    dry_run: Option<bool>,
+    object: Option<Document>,
+    #[serde(borrow)]
+    old_object: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct GroupVersionKind<'a> {
+    #[serde(borrow, default)]
+    group: Cow<'a, str>,
+    #[serde(borrow, default)]
+    version: Cow<'a, str>,
+    #[serde(borrow, default)]
+    kind: Cow<'a, str>,
+}
+
+#[derive(Default, Deserialize)]
+struct UserInfo<'a> {
+    #[serde(borrow, default)]
+    username: Cow<'a, str>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Options<'a> {
+    #[serde(borrow, default)]
+    field_manager: Cow<'a, str>,
+}
+
 /// The request of a review, which must be all there is in `body`.
-pub(super) fn read(body: &str) -> Result<Request<'_>, Error> {
-    let mut reader = Reader::new(body);
-    let (mut api_version, mut kind, mut request) = (None, None, None);
-    reader.entries(|key, value| {
-        match key {
-            "apiVersion" => api_version = Some(value.text()?),
-            "kind" => kind = Some(value.text()?),
-            "request" => request = Some(read_request(value)?),
-            _ => {}
-        }
-        Ok(())
-    })?;
-    reader.end()?;
-
-    let api_version = required(api_version, "apiVersion", 0)?;
-    let kind = required(kind, "kind", 0)?;
+pub(super) fn read(body: &str) -> serde_json::Result<Request<'_>> {
+    let Review {
+        api_version,
+        kind,
+        request,
+    } = json::from_str(body)?;
     if api_version != API_VERSION || kind != KIND {
-        return Err(Error::at(0, format_args!("it is {api_version} {kind}")));
+        return Err(Error::custom(format_args!("it is {api_version} {kind}")));
     }
-    required(request, "request", 0)
-}
-
-fn required<T>(value: Option<T>, key: &str, map_start: usize) -> Result<T, Error> {
-    value.ok_or_else(|| Error::at(map_start, format_args!("missing field `{key}`")))
-}
-
-fn read_request<'a>(reader: &mut Reader<'a>) -> Result<Request<'a>, Error> {
-    let start = reader.position();
-    let mut request = Request::default();
-    let (mut uid, mut api, mut operation) = (None, None, None);
-    reader.entries(|key, value| {
-        match key {
-            "uid" => uid = Some(value.text()?),
-            "kind" => api = Some(read_api(value)?),
-            "operation" => operation = Some(read_operation(value)?),
-            "subResource" => request.sub_resource = value.text()?,
-            "name" => request.name = value.text()?,
-            "namespace" => request.namespace = value.text()?,
-            "userInfo" => request.user = read_text_of("username", value)?,
-            "options" => request.field_manager = read_text_of("fieldManager", value)?,
-            "dryRun" => request.is_dry_run = value.boolean()?,
-            "object" => request.object = Some(json::read_object(value)?),
-            "oldObject" => request.old_object = Some(value.skip()?),
-            _ => {}
-        }
-        Ok(())
-    })?;
-    request.uid = required(uid, "uid", start)?;
-    request.api = required(api, "kind", start)?;
-    request.operation = required(operation, "operation", start)?;
-    Ok(request)
-}
-
-fn read_api<'a>(reader: &mut Reader<'a>) -> Result<Api<Cow<'a, str>>, Error> {
-    let mut api = Api::default();
-    reader.entries(|key, value| {
-        match key {
-            "group" => api.group = value.text()?,
-            "version" => api.version = value.text()?,
-            "kind" => api.kind = value.text()?,
-            _ => {}
-        }
-        Ok(())
-    })?;
-    Ok(api)
-}
-
-fn read_operation(reader: &mut Reader<'_>) -> Result<Operation, Error> {
-    let (start, name) = (reader.position(), reader.text()?);
-    let known = Operation::ALL.into_iter().find(|it| it.name() == name);
-    known.ok_or_else(|| Error::at(start, format_args!("unknown operation `{name}`")))
-}
-
-/// One text of a map. Empty if it is not there.
-fn read_text_of<'a>(wanted: &str, reader: &mut Reader<'a>) -> Result<Cow<'a, str>, Error> {
-    let mut text = Cow::default();
-    reader.entries(|key, value| {
-        if key == wanted {
-            text = value.text()?;
-        }
-        Ok(())
-    })?;
-    Ok(text)
+    let name = request.operation;
+    let Some(operation) = Operation::ALL.into_iter().find(|it| it.name() == name) else {
+        return Err(Error::custom(format_args!("unknown operation `{name}`")));
+    };
+    Ok(Request {
+        uid: request.uid,
+        api: Api {
+            group: request.kind.group,
+            version: request.kind.version,
+            kind: request.kind.kind,
+        },
+        sub_resource: request.sub_resource.unwrap_or_default(),
+        name: request.name.unwrap_or_default(),
+        namespace: request.namespace.unwrap_or_default(),
+        operation,
+        user: request.user_info.unwrap_or_default().username,
+        is_dry_run: request.dry_run.unwrap_or_default(),
+        field_manager: request.options.unwrap_or_default().field_manager,
+        object: request.object,
+        old_object: request.old_object.map(RawValue::get),
+        identity: Identity::default(),
+    })
 }
