@@ -16,6 +16,8 @@ fn tills(versions: &[&str]) -> Value {
 
 /// A CRD that has been stored at each of its versions in turn, with an object of each if `with_objects`.
 fn install_history(plane: &Plane, versions: &[&str], with_objects: bool) {
+    // This fails only while there is no such CRD.
+    plane.kubectl("delete tills.shop.example.org --all");
     plane
         .kubectl("delete crd tills.shop.example.org --ignore-not-found")
         .ok();
@@ -248,6 +250,7 @@ fn a_helm_denial_migrates_what_the_charts_crd_would_strand() {
         plane.helm(major, &upgrade).ok();
         if with_objects {
             assert_all_readable(&plane, "v2", &["v1", "v1alpha1"]);
+            plane.kubectl("delete tills.shop.example.org --all").ok();
         }
         plane.helm(major, "uninstall web").ok();
     }
@@ -346,6 +349,7 @@ fn each_command_inside_a_sentence_runs() {
         &[with(cart("a", json!({})), "kind", "Basket")],
     );
     plane.helm("3", &format!("install stranded {basket}")).ok();
+    plane.kubectl("delete baskets.shop.example.org --all").ok();
     plane.kubectl("delete crd baskets.shop.example.org").ok();
     let log = r#"from current release manifest: no matches for kind "Basket" in version "shop.example.org/v1"
         CustomResourceDefinition "carts.shop.example.org" is invalid: status.storedVersions[0]: Invalid value: "v1": must appear in spec.versions"#;

@@ -176,6 +176,7 @@ fn a_release_that_a_crd_strands_is_foreseen_warned_of_and_mended() {
                 "\"helm\" last wrote it at this version, in Helm release {name}."
             )],
         );
+        plane.kubectl("delete shelfs.shop.example.org --all").ok();
         plane.kubectl("delete crd shelfs.shop.example.org").ok();
         wait_until_gone(&plane, "/apis/shop.example.org/v1beta1/carts");
         wait_until_gone(&plane, "/apis/shop.example.org/v1/shelfs");
