@@ -48,7 +48,7 @@ impl Hearing<'_> {
             way_back = announcement.uninstalls.map(|(namespace, revision)| {
                 let release = shell_word(&change.helm_release);
                 format!(
-                    "helm rollback {release} {revision} -n {}",
+                    "helm rollback {release} {revision} -n {} --kube-context ${{CONTEXT:?}}",
                     shell_word(&namespace)
                 )
             });
