@@ -29,6 +29,10 @@ pub(super) enum Look {
 }
 
 /// What a look at a review, without any I/O, comes to.
+#[allow(
+    clippy::large_enum_variant,
+    reason = "most reviews end in the large one"
+)]
 pub(super) enum Next {
     Answer(Outcome),
     /// It would be denied. With None, this look needs no fresh read.
