@@ -321,7 +321,7 @@ fn each_command_inside_a_sentence_runs() {
     let clash = with(crd(SHOP, "Drawer", &["v1"]), "spec|names|singular", "cart");
     plane.install(&[
         cart_crd_with(&["owner"]),
-        tills(&["v1*", "v2"]),
+        tills(&["v1beta1", "v1*", "v2"]),
         dead_api_service("metrics.example.org"),
     ]);
     plane.install(&[cart("a", json!({}))]);
@@ -354,12 +354,20 @@ fn each_command_inside_a_sentence_runs() {
     let log = r#"from current release manifest: no matches for kind "Basket" in version "shop.example.org/v1"
         CustomResourceDefinition "carts.shop.example.org" is invalid: status.storedVersions[0]: Invalid value: "v1": must appear in spec.versions"#;
 
+    let snapshot = plane.write("snapshot.json", plane.gvkguard("snapshot", "").ok());
     let said = [
         plane.dry_run(&needy).said(),
         plane.gvkguard("audit", "").stdout,
         plane.gvkguard("explain", log).stdout,
-        plane.gvkguard("check", tills(&["v1"])).ok(),
-        plane.gvkguard(&format!("check {narrower}"), "").ok(),
+        plane
+            .gvkguard(
+                &format!("check --snapshot {snapshot}"),
+                tills(&["v1*", "v2"]),
+            )
+            .ok(),
+        plane
+            .gvkguard(&format!("check {narrower} --snapshot {snapshot}"), "")
+            .ok(),
         plane
             .helm("3", &format!("install web {chart} --skip-crds"))
             .denied(),
@@ -378,8 +386,14 @@ fn each_command_inside_a_sentence_runs() {
         wait_for(&command, || plane.paste("3", &command).status == 0);
     }
 
-    // A message with a new command needs a case above. These two are named, not meant to be run.
-    let mentions = ["helm upgrade", "gvkguard rules"];
+    // A message with a new command needs a case above. The first three are named, not meant to be
+    // run, and the tests of `mend` run the last.
+    let mentions = [
+        "helm upgrade",
+        "helm template",
+        "gvkguard rules",
+        "helm uninstall {} -n {} {}",
+    ];
     for file in walkdir::WalkDir::new(project("src/report"))
         .into_iter()
         .map(Result::unwrap)
