@@ -6,9 +6,9 @@ use crate::{
     api::Api,
     catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, history},
     document::{Document, MAX_NODES_IN_OBJECT, stream},
-    judge::{Circumstances, Config, Judge, NamespaceModes, OldObject, Question, Verdict, View},
+    judge::{Config, Judge, NamespaceModes, OldObject, Question, RequestContext, Verdict, View},
     references::Holder,
-    report::admission::{Occasion, Outcome},
+    report::admission::{Outcome, Reviewed},
 };
 
 pub fn document(yaml: &str) -> Document {
@@ -106,7 +106,7 @@ pub fn cart(metadata: &str, spec: &str) -> String {
 pub struct Write<'a> {
     pub config: &'a str,
     pub old: Option<&'a str>,
-    pub circumstances: Circumstances<'a>,
+    pub context: RequestContext<'a>,
     /// The label `gvkguard.io/mode` of the write's namespace.
     pub namespace_label: &'a str,
 }
@@ -129,10 +129,7 @@ impl Write<'_> {
 
 pub fn outcome(config: &Config, catalog: &Catalog, object: &str, write: &Write<'_>) -> Outcome {
     let (object, old) = (document(object), write.old.map(document));
-    let labels = [(
-        write.circumstances.namespace.into(),
-        write.namespace_label.into(),
-    )];
+    let labels = [(write.context.namespace.into(), write.namespace_label.into())];
     let view = View {
         catalog: catalog.clone(),
         namespace_modes: NamespaceModes::Known(labels.into()),
@@ -140,7 +137,7 @@ pub fn outcome(config: &Config, catalog: &Catalog, object: &str, write: &Write<'
     let judge = Judge {
         config,
         view: &view,
-        circumstances: write.circumstances,
+        context: write.context,
     };
 
     let holder = holder(&object);
@@ -149,7 +146,7 @@ pub fn outcome(config: &Config, catalog: &Catalog, object: &str, write: &Write<'
         old.as_ref().map_or(OldObject::Absent, OldObject::Parsed),
     );
     let mut outcome: Outcome = judge.ask(question).collect();
-    outcome.frame(Occasion::Write(holder), &config.policy);
+    outcome.frame(Reviewed::Write(holder), &config.policy);
     outcome
 }
 

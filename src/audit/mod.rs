@@ -1,7 +1,7 @@
 //! The audit: every standing fault in a live cluster. `gvkguard audit` and `serve` both run it.
 
 mod stored;
-mod traces;
+mod version_usage;
 
 use crate::{
     catalog::{Catalog, Kind},
@@ -12,7 +12,7 @@ use crate::{
     report::{Entry, Gap, output::Report},
 };
 pub use stored::StoredObjects;
-pub use traces::TraceSearch;
+pub use version_usage::UsageSearch;
 
 /// With `planned`, each holder is judged against that, and what is new in it is marked. Each
 /// object is also shown to `onlooker`.
@@ -20,13 +20,13 @@ pub async fn audit(
     listing: Listing<'_>,
     judge: Judge<'_>,
     planned: Option<&Catalog>,
-    mut onlooker: impl FnMut(Holder<'_>) + Send,
+    mut visit: impl FnMut(Holder<'_>) + Send,
 ) -> Report {
     let mut report = Report::default();
     let unread = listing
         .visit(|holder| {
             report.objects += 1;
-            onlooker(holder);
+            visit(holder);
             for judgement in judge.ask(Question::Standing(holder, planned)) {
                 report.entries.push(Entry::of(&judgement));
             }

@@ -11,7 +11,7 @@ use hyper::StatusCode;
 use tokio::time::{Instant, sleep};
 
 use crate::{
-    catalog::{Census, CrdChange, Reading, Transition},
+    catalog::{CrdChange, ObjectCount, Reading, Transition},
     cluster::{
         ApiError, Cluster,
         holders::{CONCURRENT_READS, Depth, until},
@@ -61,12 +61,12 @@ impl<'a> StoredObjects<'a> {
             .iter()
             .map(|change| self.read(judge, change, transition, release, &take))
             .collect();
-        let censuses: Vec<Census> = stream::iter(reads)
+        let counts: Vec<ObjectCount> = stream::iter(reads)
             .buffered(CONCURRENT_READS)
             .collect()
             .await;
-        for (change, census) in transition.changes.iter_mut().zip(censuses) {
-            change.census = census;
+        for (change, count) in transition.changes.iter_mut().zip(counts) {
+            change.count = count;
         }
     }
 
@@ -77,14 +77,14 @@ impl<'a> StoredObjects<'a> {
         transition: &Transition<'_>,
         release: Option<&Release>,
         take: &Mutex<impl FnMut(&Judgement<'_>) + Send>,
-    ) -> Census {
-        let (mut census, kind) = (Census::default(), &change.before);
+    ) -> ObjectCount {
+        let (mut count, kind) = (ObjectCount::default(), &change.before);
         if !change.needs_objects() {
-            return census;
+            return count;
         }
         if kind.version_to_list().is_none() && kind.refusal().is_none() {
-            census.reading = Reading::Failed("the CRD serves no version".into());
-            return census;
+            count.reading = Reading::Failed("the CRD serves no version".into());
+            return count;
         }
         let depth = match (&change.after, release) {
             (None, _) => Depth::Metadata,
@@ -93,9 +93,9 @@ impl<'a> StoredObjects<'a> {
         };
         let mut visit = |object: Holder<'_>| {
             if is_lost_with_crd(object, change, release) {
-                census.objects += 1;
-                if census.names.len() < NAMES_SHOWN {
-                    census.names.push(name_of(object));
+                count.objects += 1;
+                if count.names.len() < NAMES_SHOWN {
+                    count.names.push(name_of(object));
                 }
             } else if change.after.is_some() {
                 let mut take = take.lock().unwrap_or_else(PoisonError::into_inner);
@@ -111,13 +111,13 @@ impl<'a> StoredObjects<'a> {
                 result => break result,
             }
         };
-        census.reading = match result {
+        count.reading = match result {
             Ok(()) if namespace.is_empty() => Reading::Whole,
             Ok(()) => Reading::NotTried,
             Err(error) if error.is(StatusCode::FORBIDDEN) => Reading::Forbidden,
             Err(error) => Reading::Failed(error.to_string()),
         };
-        census
+        count
     }
 
     fn may_be_granted(self, error: &ApiError) -> bool {

@@ -34,7 +34,7 @@ pub enum Reading {
 
 /// The stored objects of a CRD that changes.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Census {
+pub struct ObjectCount {
     pub reading: Reading,
     /// How many would be lost with a deleted CRD.
     pub objects: usize,
@@ -84,7 +84,7 @@ pub struct CrdChange {
     pub ignored: String,
     /// Only looked up if a stored version goes.
     pub population: Population,
-    pub census: Census,
+    pub count: ObjectCount,
 }
 
 /// A controller writes its status anew.
@@ -108,7 +108,7 @@ impl CrdChange {
             has_new_writer: false,
             ignored: String::new(),
             population: Population::Unknown,
-            census: Census::default(),
+            count: ObjectCount::default(),
         };
         let (mut dropped, mut retyped, mut has_new_limits) = (Vec::new(), Vec::new(), false);
         for (old, new) in change.schemas() {

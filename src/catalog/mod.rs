@@ -18,7 +18,7 @@ use crate::{
     api::{ANY_GROUP, Api, split_api_version, version},
     document::{Document, Node},
 };
-pub use change::{Census, CrdChange, Owner, Population, Reading};
+pub use change::{CrdChange, ObjectCount, Owner, Population, Reading};
 pub use crd::{CONFIRM, CRD, Crd, Detail, HelmOwner, Manager, ReleaseLead, ServiceName};
 pub use defaults::Defaults;
 use fields::Fields;

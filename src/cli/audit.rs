@@ -11,12 +11,12 @@ use super::{
 };
 use crate::{
     api::Reason,
-    audit::{StoredObjects, TraceSearch, audit},
+    audit::{StoredObjects, UsageSearch, audit},
     catalog::{CRD, Catalog, CrdChange, Detail, Kind, ServiceName, Transition, history},
     clock::today,
     cluster::{Cluster, holders::Listing, mirror::Mirror},
-    judge::{Circumstances, Config, Judge, Judgement, Novelty, Outlook, Question, Stage},
-    report::{Entry, ReleaseKey, TraceName, output::Report, text},
+    judge::{Config, Judge, Judgement, Novelty, Question, RequestContext, Stage, UsageFilter},
+    report::{Entry, ReleaseKey, UsageName, output::Report, text},
     sources::{bundle::Bundle, files},
 };
 
@@ -82,22 +82,22 @@ impl Audit {
         };
         let (view, _) = Mirror::read_once(cluster, detail).await?;
         let planned = self.planned(&view.catalog, &new_crds);
-        let circumstances = Circumstances {
+        let context = RequestContext {
             today: today(),
             stage: Stage::Audit,
-            ..Circumstances::default()
+            ..RequestContext::default()
         };
         let judge = Judge {
             config,
             view: &view,
-            circumstances,
+            context,
         };
 
         let listing = Listing::new(cluster, &view.catalog, &config.rules);
         let listing = listing
             .of_everything_in(self.namespace.as_deref(), bar)
             .await?;
-        let mut search = TraceSearch::new(judge, Outlook::Going(planned.as_ref()));
+        let mut search = UsageSearch::new(judge, UsageFilter::Going(planned.as_ref()));
         let mut report = audit(listing, judge, planned.as_ref(), |object| {
             search.see(object)
         })
@@ -174,9 +174,9 @@ fn sum_of_change(report: &Report) -> String {
     let (mut references, mut values) = (0, 0);
     let mut releases: BTreeSet<&ReleaseKey> = BTreeSet::new();
     for entry in &report.entries {
-        match &entry.trace {
+        match &entry.source {
             _ if !entry.denies() || entry.novelty != Some(Novelty::New) => {}
-            Some(TraceName::Record { release, .. }) => {
+            Some(UsageName::Record { release, .. }) => {
                 releases.insert(release);
             }
             _ if entry.holder.kind == CRD.kind => {}

@@ -13,7 +13,7 @@ use crate::{
     catalog::{Catalog, Detail},
     cluster::{Connection, mirror::Mirror},
     document::encoding::decoded,
-    logs::{Complaint, Complaints, MAX_COMPLAINTS, Scanner},
+    logs::{LoggedError, LoggedErrors, MAX_LOGGED_ERRORS, Scanner},
     report::{
         ClusterFlags,
         explanation::{Explanations, State},
@@ -52,7 +52,7 @@ pub struct Explain {
     output: FormatValue,
 }
 
-fn scan(input: impl Read) -> anyhow::Result<Complaints> {
+fn scan(input: impl Read) -> anyhow::Result<LoggedErrors> {
     let (mut reader, mut scanner) = (
         BufReader::with_capacity(1 << 16, decoded(input)),
         Scanner::new()?,
@@ -71,17 +71,17 @@ fn scan(input: impl Read) -> anyhow::Result<Complaints> {
 impl Explain {
     /// Returns the exit status.
     pub async fn run(self, connection: &Connection) -> anyhow::Result<u8> {
-        let complaints = self.read()?;
+        let logged_errors = self.read()?;
         ensure!(
-            !complaints.list.is_empty(),
+            !logged_errors.list.is_empty(),
             "the input names no missing API, unknown field or stored version; if the error went to standard error, add 2>&1"
         );
-        let (catalog, flags) = self.catalog(&complaints.list, connection).await?;
-        let cut = complaints
+        let (catalog, flags) = self.catalog(&logged_errors.list, connection).await?;
+        let cut = logged_errors
             .is_cut
-            .then(|| format!("Only the first {MAX_COMPLAINTS} faults are explained."));
+            .then(|| format!("Only the first {MAX_LOGGED_ERRORS} faults are explained."));
         let mut explanations =
-            Explanations::new(&complaints.list, &catalog, cut.into_iter().collect());
+            Explanations::new(&logged_errors.list, &catalog, cut.into_iter().collect());
         explanations.name_cluster(&flags);
         to_stdout(|out| match self.output {
             FormatValue::Text => explanations.write(out),
@@ -89,14 +89,14 @@ impl Explain {
         })?;
         Ok(if explanations.count(State::Stands) > 0 {
             1
-        } else if explanations.count(State::Unknown) > 0 || complaints.is_cut {
+        } else if explanations.count(State::Unknown) > 0 || logged_errors.is_cut {
             2
         } else {
             0
         })
     }
 
-    fn read(&self) -> anyhow::Result<Complaints> {
+    fn read(&self) -> anyhow::Result<LoggedErrors> {
         if files::is_standard_input(&self.input) {
             ensure!(
                 !io::stdin().is_terminal(),
@@ -112,16 +112,16 @@ impl Explain {
 
     async fn catalog(
         &self,
-        complaints: &[Complaint],
+        logged_errors: &[LoggedError],
         connection: &Connection,
     ) -> anyhow::Result<(Catalog, ClusterFlags)> {
         if let Some(file) = &self.snapshot {
             let view = files::read_snapshot(file)?.into_view();
             return Ok((view.catalog, ClusterFlags::unknown()));
         }
-        let has_fields = complaints
+        let has_fields = logged_errors
             .iter()
-            .any(|it| matches!(it, Complaint::UnknownField(..)));
+            .any(|it| matches!(it, LoggedError::UnknownField(..)));
         let detail = if has_fields {
             Detail::Schemas
         } else {

@@ -5,10 +5,10 @@ use indicatif::ProgressBar;
 use super::{fleet::FleetOptions, options::GlobalOptions, output::OutputOptions};
 use crate::{
     api::{self, Api, GRAMMAR},
-    audit::TraceSearch,
+    audit::UsageSearch,
     catalog::{Catalog, Detail, Kind},
     cluster::{Cluster, holders::Listing, mirror::Mirror},
-    judge::{Circumstances, Config, Judge, Outlook, Question},
+    judge::{Config, Judge, Question, RequestContext, UsageFilter},
     references::Holder,
     report::{
         Entry, HolderName,
@@ -126,11 +126,11 @@ impl WhoUses {
         let judge = Judge {
             config,
             view: &view,
-            circumstances: Circumstances::default(),
+            context: RequestContext::default(),
         };
 
         let mut tally = self.tally(wanted, &view.catalog);
-        let mut traces = TraceSearch::new(judge, Outlook::Using(wanted));
+        let mut version_usage = UsageSearch::new(judge, UsageFilter::Using(wanted));
         let mut report = Report::default();
         let listing = Listing::new(cluster, &view.catalog, &config.rules);
         let listing = listing
@@ -140,14 +140,14 @@ impl WhoUses {
             .visit(|holder| {
                 report.objects += 1;
                 tally.see(holder);
-                traces.see(holder);
+                version_usage.see(holder);
                 for judgement in judge.ask(Question::Usage(holder, wanted)) {
                     report.entries.push(Entry::of(&judgement));
                 }
             })
             .await;
         report.gaps = listing.gaps(&unread);
-        traces.finish(listing, &mut report).await;
+        version_usage.finish(listing, &mut report).await;
         report
             .entries
             .sort_by(|a, b| (&a.holder, &a.path).cmp(&(&b.holder, &b.path)));

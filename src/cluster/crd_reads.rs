@@ -16,7 +16,7 @@ use super::{
 use crate::{
     api::{ANY_GROUP, Api},
     catalog::Kind,
-    finding::Premises,
+    finding::ApisToRefresh,
 };
 
 /// So many CRDs, or a quarter of all, are read one by one. For more, one list is cheaper.
@@ -32,7 +32,7 @@ impl Crds {
     pub async fn confirm(
         &self,
         cluster: &Cluster,
-        premises: &Premises,
+        to_refresh: &ApisToRefresh,
         find_new: bool,
     ) -> Result<(), ApiError> {
         if self.has_lost_track() {
@@ -42,10 +42,10 @@ impl Crds {
             self.catch_up_with(&self.list_cached_versions().await?)
                 .await?;
         }
-        if premises.has_overflowed() {
+        if to_refresh.has_overflowed() {
             return self.read_changed().await;
         }
-        let apis: Vec<_> = premises.apis().filter(|api| could_be_crd(*api)).collect();
+        let apis: Vec<_> = to_refresh.apis().filter(|api| could_be_crd(*api)).collect();
         let mut names = self.names_for(&apis);
         let unknown = apis.iter().filter(|api| !self.has_crd_of(**api));
         names.extend(unknown.filter_map(|api| likely_name(*api)).take(4));

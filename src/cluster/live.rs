@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     catalog::{Detail, Kind},
-    finding::Premises,
+    finding::ApisToRefresh,
     judge::View,
 };
 
@@ -42,7 +42,7 @@ pub struct Reads {
 
 /// What the next read is for.
 #[derive(Default)]
-struct Wishes {
+struct QueuedRead {
     scope: Scope,
     /// Each hears whether the read was whole.
     waiting: Vec<oneshot::Sender<bool>>,
@@ -57,7 +57,7 @@ pub struct Live {
     /// For one listener.
     pub view_changed: Notify,
     schemas: Schemas,
-    wishes: Mutex<Wishes>,
+    queued: Mutex<QueuedRead>,
     read_wanted: Notify,
     poll_wanted: Notify,
     reads: watch::Sender<Reads>,
@@ -127,8 +127,8 @@ impl Live {
             .unwrap_or_default()
     }
 
-    fn wishes(&self) -> MutexGuard<'_, Wishes> {
-        self.wishes.lock().unwrap_or_else(PoisonError::into_inner)
+    fn queued(&self) -> MutexGuard<'_, QueuedRead> {
+        self.queued.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Waits for a read that begins after this call. True if the view is then known to be current
@@ -139,13 +139,13 @@ impl Live {
         }
         let (sender, is_whole) = oneshot::channel();
         {
-            let mut wishes = self.wishes();
-            wishes.scope.merge(scope);
+            let mut queued = self.queued();
+            queued.scope.merge(scope);
             // While a read hangs, reviews come and give up.
-            if wishes.waiting.len() == wishes.waiting.capacity() {
-                wishes.waiting.retain(|waiting| !waiting.is_closed());
+            if queued.waiting.len() == queued.waiting.capacity() {
+                queued.waiting.retain(|waiting| !waiting.is_closed());
             }
-            wishes.waiting.push(sender);
+            queued.waiting.push(sender);
         }
         self.read_wanted.notify_one();
         is_whole.await.unwrap_or(false)
@@ -194,14 +194,14 @@ impl Live {
                 () = self.read_wanted.notified() => false,
             };
             let begun = Instant::now();
-            let mut wishes = std::mem::take(&mut *self.wishes());
+            let mut queued = std::mem::take(&mut *self.queued());
             if is_poll {
-                wishes.scope.merge(Scope::wide(Premises::default()));
+                queued.scope.merge(Scope::wide(ApisToRefresh::default()));
                 next_poll = begun + jittered(POLL);
             }
 
-            let problem = self.read(mirror, &wishes.scope).await;
-            for waiting in wishes.waiting {
+            let problem = self.read(mirror, &queued.scope).await;
+            for waiting in queued.waiting {
                 let _ = waiting.send(problem.is_none());
             }
             if problem.is_some() || self.has_unanswered_apis() {

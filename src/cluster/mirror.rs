@@ -23,7 +23,7 @@ use crate::{
     api::ANY_GROUP,
     catalog::{Catalog, CustomKinds, Detail, Inventory, Kind},
     document::Node,
-    finding::Premises,
+    finding::ApisToRefresh,
     judge::{MODE_LABEL, NamespaceModes, View},
 };
 
@@ -43,7 +43,7 @@ pub(super) fn namespaces() -> Collection {
 /// What a read must bring up to date. Discovery always is, since asking it costs next to nothing.
 #[derive(Default)]
 pub struct Scope {
-    premises: Premises,
+    to_refresh: ApisToRefresh,
     namespaces: BTreeSet<String>,
     /// Also which CRDs there are, all APIServices and all namespaces.
     is_wide: bool,
@@ -51,18 +51,18 @@ pub struct Scope {
 
 impl Scope {
     /// What the denial of a write to that namespace rests on.
-    pub fn of_write(premises: Premises, namespace: &str) -> Self {
+    pub fn of_write(to_refresh: ApisToRefresh, namespace: &str) -> Self {
         Self {
-            premises,
+            to_refresh,
             namespaces: BTreeSet::from([namespace.to_owned()]),
             is_wide: false,
         }
     }
 
     /// Everything but changes to CRDs that we know and that do not bear on `premises`.
-    pub fn wide(premises: Premises) -> Self {
+    pub fn wide(to_refresh: ApisToRefresh) -> Self {
         Self {
-            premises,
+            to_refresh,
             namespaces: BTreeSet::new(),
             is_wide: true,
         }
@@ -70,7 +70,7 @@ impl Scope {
 
     /// So that one read does for both.
     pub(super) fn merge(&mut self, other: Self) {
-        self.premises.merge(&other.premises);
+        self.to_refresh.merge(&other.to_refresh);
         self.namespaces.extend(other.namespaces);
         if other.is_wide || self.namespaces.len() > MAX_SINGLE_READS {
             self.is_wide = true;
@@ -81,13 +81,13 @@ impl Scope {
     /// The APIServices that could serve its APIs. None if they cannot be named.
     fn service_names(&self) -> Option<Vec<String>> {
         let mut names = BTreeSet::new();
-        for api in self.premises.apis().filter(|api| could_be_crd(*api)) {
+        for api in self.to_refresh.apis().filter(|api| could_be_crd(*api)) {
             if api.version.is_empty() || api.group == ANY_GROUP {
                 return None;
             }
             names.insert(format!("{}.{}", api.version, api.group));
         }
-        let are_all = !self.is_wide && !self.premises.has_overflowed();
+        let are_all = !self.is_wide && !self.to_refresh.has_overflowed();
         (are_all && names.len() <= MAX_SINGLE_READS).then(|| Vec::from_iter(names))
     }
 }
@@ -215,7 +215,7 @@ impl Mirror {
         let namespaces = (!scope.is_wide).then(|| Vec::from_iter(scope.namespaces.clone()));
         let (crds, services, namespaces) = futures::join!(
             self.crds
-                .confirm(&self.cluster, &scope.premises, scope.is_wide),
+                .confirm(&self.cluster, &scope.to_refresh, scope.is_wide),
             read_named_or_all(&self.services, scope.service_names()),
             read_named_or_all(&self.namespaces, namespaces),
         );

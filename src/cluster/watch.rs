@@ -89,9 +89,9 @@ impl Cluster {
             parameters = parameters.fields(selection.field_selector);
         }
 
-        let patience = Duration::from_secs(u64::from(seconds) + 30);
+        let deadline = Duration::from_secs(u64::from(seconds) + 30);
         let following = self.follow(collection, &parameters, version, visit);
-        let result = timeout(patience, following).await;
+        let result = timeout(deadline, following).await;
         let result = result.map_err(ApiError::from).flatten();
         result.inspect_err(|error| report_failure(collection, error))
     }

@@ -13,7 +13,7 @@ use crate::{
     helm::{Deployer, Release},
     knowledge::{
         RuleSet,
-        images::{Program, Testimony},
+        images::{Program, TableSays},
     },
     references::{containers, is_scaled_to_zero},
 };
@@ -44,7 +44,7 @@ pub fn missing_versions<'a>(
             };
             findings.push(weigh(
                 missing,
-                testimony(&programs, in_chart.at(version)),
+                table_says(&programs, in_chart.at(version)),
                 catalog,
             ));
         }
@@ -61,14 +61,14 @@ fn missing_version<'a>(in_chart: &'a Kind, catalog: &Catalog) -> Option<&'a str>
 }
 
 /// The known programs of the release, each with the most that it can testify to.
-fn programs_of<'a>(release: &'a Release, rules: &'a RuleSet) -> Vec<(Program<'a>, Testimony)> {
+fn programs_of<'a>(release: &'a Release, rules: &'a RuleSet) -> Vec<(Program<'a>, TableSays)> {
     let mut programs = Vec::new();
     for workload in release.workloads() {
         let root = workload.holder().root;
         let most = if is_scaled_to_zero(root) {
-            Testimony::NotNeeded
+            TableSays::NotNeeded
         } else {
-            Testimony::Needed
+            TableSays::Needed
         };
         for container in containers(root) {
             programs.extend(
@@ -83,18 +83,18 @@ fn programs_of<'a>(release: &'a Release, rules: &'a RuleSet) -> Vec<(Program<'a>
     programs
 }
 
-fn testimony(programs: &[(Program<'_>, Testimony)], api: Api<&str>) -> Testimony {
+fn table_says(programs: &[(Program<'_>, TableSays)], api: Api<&str>) -> TableSays {
     programs
         .iter()
-        .map(|(program, most)| program.testimony(api).min(*most))
+        .map(|(program, most)| program.table_says(api).min(*most))
         .max()
-        .unwrap_or(Testimony::Silent)
+        .unwrap_or(TableSays::Silent)
 }
 
 /// The table of operators overrules what the release's roles suggest, either way.
 fn weigh<'a>(
     missing: MissingVersion<'a>,
-    testimony: Testimony,
+    table_says: TableSays,
     catalog: &'a Catalog,
 ) -> Finding<'a> {
     let MissingVersion {
@@ -115,14 +115,14 @@ fn weigh<'a>(
 
     let is_watched = is_stored && rights.allow("watch", group, plural);
 
-    let (evidence, impact) = match testimony {
-        Testimony::Needed => (Evidence::Confirmed, Impact::Breaks),
-        Testimony::Silent if !runs_a_program(release) => (Evidence::Inferred, Impact::Advisory),
-        Testimony::Silent if is_left_behind || is_reconciled || is_forgotten => {
+    let (evidence, impact) = match table_says {
+        TableSays::Needed => (Evidence::Confirmed, Impact::Breaks),
+        TableSays::Silent if !runs_a_program(release) => (Evidence::Inferred, Impact::Advisory),
+        TableSays::Silent if is_left_behind || is_reconciled || is_forgotten => {
             (Evidence::Inferred, Impact::Breaks)
         }
-        Testimony::Silent if is_watched => (Evidence::Doubtful, Impact::Breaks),
-        Testimony::Silent | Testimony::NotNeeded => (Evidence::Inferred, Impact::Advisory),
+        TableSays::Silent if is_watched => (Evidence::Doubtful, Impact::Breaks),
+        TableSays::Silent | TableSays::NotNeeded => (Evidence::Inferred, Impact::Advisory),
     };
     Finding::new(Fault::MissingVersion(missing), impact, catalog).with_evidence(evidence)
 }
@@ -186,8 +186,8 @@ pub fn needed_deletions<'a>(
         let kind = &change.before;
         let is_needed = kind
             .served_names()
-            .any(|version| testimony(&programs, kind.at(version)) == Testimony::Needed);
-        if is_needed && data_loss::of_census(change, catalog).is_none() {
+            .any(|version| table_says(&programs, kind.at(version)) == TableSays::Needed);
+        if is_needed && data_loss::of_count(change, catalog).is_none() {
             let fault = Fault::Crd(kind, "", CrdFault::LeavesRelease);
             findings.push(Finding::new(fault, Impact::Breaks, catalog));
         }

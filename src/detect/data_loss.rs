@@ -56,9 +56,9 @@ pub fn is_lost_with_crd(object: Holder<'_>, change: &CrdChange, release: Option<
 }
 
 /// What the census of a change shows, or could not rule out.
-pub fn of_census<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Option<Finding<'a>> {
-    let (fault, impact) = match change.census.reading {
-        _ if change.census.objects > 0 => (CrdFault::DeletesObjects(change), Impact::LosesData),
+pub fn of_count<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Option<Finding<'a>> {
+    let (fault, impact) = match change.count.reading {
+        _ if change.count.objects > 0 => (CrdFault::DeletesObjects(change), Impact::LosesData),
         _ if !change.may_lose_data() => return None,
         Reading::Whole => return None,
         // Most upgrades retire some field, so a check without a cluster would fail on them all.

@@ -1,11 +1,11 @@
 //! The detectors. Each finds one sort of fault, and knows nothing of modes, users or exemptions.
 
 pub mod chart_crds;
-pub mod complaints;
 pub mod crds;
 pub mod data_loss;
 pub mod dependents;
 pub mod fields;
+pub mod logged_errors;
 pub mod references;
-pub mod traces;
 pub mod usage;
+pub mod version_usage;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Lingering, Subject};
+use super::{Subject, VersionUsage};
 use crate::{
     api::{Api, Reason},
     catalog::{
@@ -38,7 +38,7 @@ pub enum Fault<'a> {
     /// CRDs in a chart's `crds/` have fields that the cluster's lack.
     NewFields(NewFields<'a>),
     /// A version lives on in a Helm record, a writer or a client.
-    Lingers(Lingering<'a>),
+    UsesVersion(VersionUsage<'a>),
 }
 
 /// All of one release's, since most upgrades bring some.
@@ -141,7 +141,7 @@ impl<'a> Fault<'a> {
             Self::UnknownField(..) => Reason::UnknownField,
             Self::FieldInUse(..) => Reason::FieldInUse,
             Self::NewFields(_) => Reason::SchemaOutdated,
-            Self::Lingers(lingering) => lingering.reason(),
+            Self::UsesVersion(usage) => usage.reason(),
         }
     }
 
@@ -151,7 +151,7 @@ impl<'a> Fault<'a> {
             Self::Unresolved(held, _)
             | Self::StillReferenced(held, _)
             | Self::InUse(held, _)
-            | Self::Lingers(Lingering { held, .. }) => {
+            | Self::UsesVersion(VersionUsage { held, .. }) => {
                 Subject::Reference(held.holder, &held.reference)
             }
             Self::Crd(kind, _, fault) => Subject::Crd(kind, fault.field()),
@@ -168,7 +168,7 @@ impl<'a> Fault<'a> {
             Self::Unresolved(held, _)
             | Self::StillReferenced(held, _)
             | Self::InUse(held, _)
-            | Self::Lingers(Lingering { held, .. }) => held.reference.api,
+            | Self::UsesVersion(VersionUsage { held, .. }) => held.reference.api,
             Self::Crd(kind, version, _) => kind.at(version),
             Self::MissingVersion(missing) => missing.in_chart.at(missing.version),
             Self::UnknownField(holder, _) | Self::FieldInUse(holder, ..) => holder.api,
@@ -236,7 +236,7 @@ impl Unresolved {
     }
 
     /// Whether a new or changed CRD could make it go away.
-    pub fn a_crd_could_mend(&self) -> bool {
+    pub fn a_crd_could_fix(&self) -> bool {
         !matches!(self.reason(), Reason::Removed | Reason::Malformed)
     }
 

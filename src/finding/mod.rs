@@ -1,9 +1,9 @@
 //! The one type for all that can be wrong: what it is about, how it is known, and what mends it.
 
 mod fault;
-mod premises;
 pub mod remedy;
-mod trace;
+mod to_refresh;
+mod version_usage;
 
 use std::{
     collections::HashSet,
@@ -18,8 +18,8 @@ use crate::{
     references::{Holder, Reference},
 };
 pub use fault::{CrdFault, Fault, Held, MissingVersion, NewFields, Unresolved, VersionUse};
-pub use premises::Premises;
-pub use trace::{DEPRECATED_APIS_METRIC, Fate, Lingering, Trace};
+pub use to_refresh::ApisToRefresh;
+pub use version_usage::{DEPRECATED_APIS_METRIC, UsageSource, VersionStatus, VersionUsage};
 
 /// How a fault is known, from the surest down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -130,7 +130,7 @@ impl<'a> Finding<'a> {
     }
 
     /// Whether a new or changed CRD could make it go away.
-    pub fn a_crd_could_mend(&self) -> bool {
+    pub fn a_crd_could_fix(&self) -> bool {
         !matches!(
             self.reason(),
             Reason::Removed | Reason::Malformed | Reason::CrdDeleted

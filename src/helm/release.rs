@@ -8,7 +8,7 @@ use std::{
 use super::{HOOK, rights::Rights};
 use crate::{
     api::Api,
-    catalog::{CRD, Catalog, Census, Crd, CrdChange, Detail, Kind, Population, Transition},
+    catalog::{CRD, Catalog, Crd, CrdChange, Detail, Kind, ObjectCount, Population, Transition},
     document::{Document, Node},
     knowledge::{RuleSet, is_workload},
     references::{Holder, containers},
@@ -192,7 +192,7 @@ pub struct Release {
     pub already_runs: bool,
     /// By CRD name, for those that the cluster was asked about.
     pub populations: HashMap<String, Population>,
-    pub censuses: HashMap<String, Census>,
+    pub counts: HashMap<String, ObjectCount>,
     manifest_crds: BTreeMap<String, ManifestCrd>,
     /// The group versions of its APIServices.
     extensions: BTreeSet<String>,
@@ -405,7 +405,7 @@ impl Release {
         let mut change = CrdChange::new(before.clone(), after.cloned());
         change.helm_release.clone_from(&self.name);
         change.population = self.populations.get(&name).copied().unwrap_or_default();
-        change.census = self.censuses.get(&name).cloned().unwrap_or_default();
+        change.count = self.counts.get(&name).cloned().unwrap_or_default();
         change
     }
 

@@ -15,12 +15,12 @@ use crate::{
     document::{Document, MAX_NODES_IN_OBJECT, Node, Value, json, stream},
     formats::snapshot::Snapshot,
     helm::{self, Operation, Record, Store, mending},
-    judge::{Circumstances, Config, Judge, OldObject, Question, View},
+    judge::{Config, Judge, OldObject, Question, RequestContext, View},
     logs::Scanner,
     references::{Holder, survey},
     render::substitution::Variables,
     report::{
-        admission::{Occasion, Outcome},
+        admission::{Outcome, Reviewed},
         explanation::Explanations,
         output::Format,
     },
@@ -79,17 +79,17 @@ fn assert_printable(outcome: &Outcome) {
 
 fn outcome(
     question: Question<'_>,
-    occasion: Occasion<'_>,
+    reviewed: Reviewed<'_>,
     config: &Config,
     view: &View,
 ) -> Outcome {
     let judge = Judge {
         config,
         view,
-        circumstances: Circumstances::default(),
+        context: RequestContext::default(),
     };
     let mut outcome: Outcome = judge.ask(question).collect();
-    outcome.frame(occasion, &config.policy);
+    outcome.frame(reviewed, &config.policy);
     assert_printable(&outcome);
     outcome
 }
@@ -102,7 +102,7 @@ fn judge_object(object: &Document, config: &Config, view: &View) {
     };
     outcome(
         Question::Write(holder, OldObject::Absent),
-        Occasion::Write(holder),
+        Reviewed::Write(holder),
         config,
         view,
     );
@@ -124,7 +124,7 @@ pub fn review(bytes: &[u8]) {
     if let Some(holder) = request.holder() {
         answer = outcome(
             Question::Write(holder, request.old_object()),
-            Occasion::Write(holder),
+            Reviewed::Write(holder),
             &CONFIG,
             &VIEW,
         );
@@ -132,7 +132,7 @@ pub fn review(bytes: &[u8]) {
     if let Some(change) = request.crd_change() {
         outcome(
             Question::CrdChange(&change),
-            Occasion::CrdChange(&change),
+            Reviewed::CrdChange(&change),
             &CONFIG,
             &VIEW,
         );
@@ -225,7 +225,7 @@ pub fn helm_record(bytes: &[u8]) {
     let transition = release.transition(&VIEW.catalog);
     outcome(
         Question::Release(&release, &transition),
-        Occasion::Release(&release),
+        Reviewed::Release(&release),
         &CONFIG,
         &VIEW,
     );

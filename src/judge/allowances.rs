@@ -21,7 +21,7 @@ const NETWORK_OPERATORS: [&str; 2] = ["cilium-operator", "tigera-operator"];
 impl<'a> Case<'a> {
     /// Whether the CRD goes with its owner, or the platform that manages it changes it.
     pub fn is_managed(&self, change: &CrdChange) -> bool {
-        let writer = &self.judge.circumstances;
+        let writer = &self.judge.context;
         let manager = change
             .before
             .crd
@@ -85,7 +85,7 @@ impl<'a> Case<'a> {
         };
         Question::Write(Holder { root, ..holder }, OldObject::Absent)
             .findings(self.judge, self.catalog, None)
-            .filter(|finding| self.judge.config.policy.is_grave(finding))
+            .filter(|finding| self.judge.config.policy.is_enough_to_deny(finding))
             .collect()
     }
 
@@ -96,7 +96,7 @@ impl<'a> Case<'a> {
         match self.question {
             Question::Write(holder, _) => {
                 let is_owner = finding.reference().is_some_and(|it| it.role == Role::Owner);
-                self.judge.circumstances.is_by_controller() && (is_owner || has_controller(holder))
+                self.judge.context.is_by_controller() && (is_owner || has_controller(holder))
             }
             Question::Dependent(holder, ..) if has_controller(holder) => true,
             _ => self
@@ -107,7 +107,7 @@ impl<'a> Case<'a> {
 
     /// With the Helm guard off, no record is read, and each object stands for itself.
     fn is_record_judged(&self) -> bool {
-        self.mode_in(Guard::Helm, self.judge.circumstances.namespace) != Mode::Off
+        self.mode_in(Guard::Helm, self.judge.context.namespace) != Mode::Off
     }
 
     /// A denial halfway would leave a release `failed`, or an uninstall unfinished.
@@ -135,7 +135,7 @@ impl<'a> Case<'a> {
         /// They apply what people or `helm template` give them, Helm's annotations included.
         const APPLIERS: [&str; 3] = ["kubectl", "argocd", "kustomize-controller"];
 
-        let manager = self.judge.circumstances.field_manager;
+        let manager = self.judge.context.field_manager;
         let is_of_release =
             !holder.helm_release().is_empty() && !holder.helm_release_namespace().is_empty();
         if !is_of_release && holder.annotation(HOOK).is_none()
@@ -161,7 +161,7 @@ impl<'a> Case<'a> {
 
     /// Whether this create follows the object's delete, so that a denial would leave it deleted.
     fn is_forced_replace(&self, holder: Holder<'_>, old: OldObject<'_>) -> bool {
-        let writer = &self.judge.circumstances;
+        let writer = &self.judge.context;
         let annotation = |key| {
             holder
                 .annotation(key)
@@ -186,7 +186,7 @@ impl<'a> Case<'a> {
         }
         self.in_release.is_some_and(|within| {
             let is_hook = within.object.is_some_and(|object| object.is_hook());
-            finding.a_crd_could_mend()
+            finding.a_crd_could_fix()
                 && (is_hook || within.release.may_write_crds_first())
                 && self.is_record_judged()
         })
@@ -201,11 +201,11 @@ impl<'a> Case<'a> {
         let Judge {
             config,
             view,
-            circumstances,
+            context,
         } = self.judge;
         may_be_old
-            || circumstances.freshness == Freshness::Failed && finding.a_crd_could_mend()
-            || matches!(circumstances.stage, Stage::Write | Stage::DryRun)
+            || context.freshness == Freshness::Failed && finding.a_crd_could_fix()
+            || matches!(context.stage, Stage::Write | Stage::DryRun)
                 && config
                     .policy
                     .may_be_relabelled(self.namespace(), &view.namespace_modes)

@@ -3,13 +3,13 @@
 use std::{cell::OnceCell, collections::HashSet};
 
 use super::{
-    Allowance, Exemption, Freshness, Guard, Judge, Judgement, Mode, Novelty, OldObject, Outlook,
-    Question, Stage, Verdict, exemptions::Parties, overrides::Ignored,
+    Allowance, Exemption, Freshness, Guard, Judge, Judgement, Mode, Novelty, OldObject, Question,
+    Stage, UsageFilter, Verdict, exemptions::Affected, overrides::Ignored,
 };
 use crate::{
     api::Api,
     catalog::{CRD, Catalog, CrdChange, Transition},
-    detect::traces::Witness,
+    detect::version_usage::Inspected,
     finding::{Fault, FaultyApis, Finding, Impact, InRelease, Unresolved},
     helm::{LiveObject, Release, ReleaseObject},
     knowledge::Role,
@@ -30,7 +30,7 @@ pub(super) struct Case<'a> {
     pub in_release: Option<InRelease<'a>>,
     pub catalog: &'a Catalog,
     ignored: OnceCell<Ignored<'a>>,
-    parties: OnceCell<Parties<'a>>,
+    affected: OnceCell<Affected<'a>>,
     pub has_controller: OnceCell<bool>,
     pub is_write_under_way: OnceCell<bool>,
     /// Those of the object that a write replaces.
@@ -47,7 +47,7 @@ impl<'a> Case<'a> {
             Question::Dependent(_, transition, release)
             | Question::Stored(_, _, transition, release) => (transition.after(), release),
             Question::Standing(_, Some(planned))
-            | Question::Traces(_, Outlook::Going(Some(planned))) => (planned, None),
+            | Question::VersionUsages(_, UsageFilter::Going(Some(planned))) => (planned, None),
             _ => (&judge.view.catalog, None),
         };
         Self {
@@ -59,7 +59,7 @@ impl<'a> Case<'a> {
             }),
             catalog,
             ignored: OnceCell::new(),
-            parties: OnceCell::new(),
+            affected: OnceCell::new(),
             has_controller: OnceCell::new(),
             is_write_under_way: OnceCell::new(),
             old_faults: OnceCell::new(),
@@ -104,8 +104,8 @@ impl<'a> Case<'a> {
         let verdict = self.verdict(&finding)?;
         if let Fault::Unresolved(_, why) = &mut finding.fault
             && verdict == Verdict::Allowed(Allowance::Unconfirmed)
-            && self.judge.circumstances.freshness == Freshness::Failed
-            && why.a_crd_could_mend()
+            && self.judge.context.freshness == Freshness::Failed
+            && why.a_crd_could_fix()
         {
             *why = Unresolved::Unconfirmed;
         }
@@ -113,7 +113,7 @@ impl<'a> Case<'a> {
             novelty: self.novelty(&finding, verdict),
             change: self.change_behind(&finding),
             can_be_confirmed: verdict == Verdict::Deny && self.confirmable(&finding).is_some(),
-            today: self.judge.circumstances.today,
+            today: self.judge.context.today,
             finding,
             verdict,
         })
@@ -130,7 +130,7 @@ impl<'a> Case<'a> {
             change
                 .is_some_and(|change| self.is_managed(change))
                 .then_some(Allowance::Managed)
-        } else if self.judge.config.policy.is_grave(finding) {
+        } else if self.judge.config.policy.is_enough_to_deny(finding) {
             self.allowance(finding)
         } else {
             return Some(Verdict::Warn);
@@ -140,7 +140,7 @@ impl<'a> Case<'a> {
     }
 
     fn allowed_by_setting(&self, finding: &Finding<'a>, mode: Mode) -> Option<Allowance> {
-        let (policy, today) = (&self.judge.config.policy, self.judge.circumstances.today);
+        let (policy, today) = (&self.judge.config.policy, self.judge.context.today);
         let loses_data = finding.impact == Impact::LosesData;
         let has_label = policy.allow_overrides
             && self
@@ -183,10 +183,10 @@ impl<'a> Case<'a> {
     }
 
     fn mode(&self, finding: &Finding<'a>) -> Mode {
-        let circumstances = &self.judge.circumstances;
-        let of_helm = self.mode_in(Guard::Helm, circumstances.namespace);
+        let context = &self.judge.context;
+        let of_helm = self.mode_in(Guard::Helm, context.namespace);
         match self.question {
-            _ if circumstances.stage == Stage::Audit => Mode::Enforce,
+            _ if context.stage == Stage::Audit => Mode::Enforce,
             Question::Write(..) if matches!(finding.fault, Fault::UnknownField(..)) => of_helm,
             Question::Write(..) => {
                 let own = self.mode_in(Guard::References, self.namespace());
@@ -215,7 +215,7 @@ impl<'a> Case<'a> {
                     own
                 }
             }
-            Question::CrdChange(_) if circumstances.stage == Stage::Preview => Mode::Enforce,
+            Question::CrdChange(_) if context.stage == Stage::Preview => Mode::Enforce,
             Question::CrdChange(_) if self.in_release.is_some() => of_helm,
             Question::CrdChange(_) => self.mode_in(Guard::Crds, ""),
             // No mode changes what the API server refuses, or what stands broken.
@@ -225,13 +225,13 @@ impl<'a> Case<'a> {
             | Question::Standing(..)
             | Question::StandingCrd(..)
             | Question::Usage(..)
-            | Question::Traces(..) => Mode::Enforce,
+            | Question::VersionUsages(..) => Mode::Enforce,
         }
     }
 
     /// Of the object that the question is about.
     pub fn namespace(&self) -> &'a str {
-        let of_write = self.judge.circumstances.namespace;
+        let of_write = self.judge.context.namespace;
         match self.question {
             Question::Write(holder, _) if self.in_release.is_some() => {
                 holder.namespace_in(of_write, self.catalog)
@@ -239,8 +239,8 @@ impl<'a> Case<'a> {
             Question::Dependent(holder, ..)
             | Question::Stored(holder, ..)
             | Question::Standing(holder, _)
-            | Question::Traces(Witness::Stored(holder), _) => holder.metadata("namespace"),
-            Question::Traces(Witness::Recorded(_, revision), _) => &revision.namespace,
+            | Question::VersionUsages(Inspected::Stored(holder), _) => holder.metadata("namespace"),
+            Question::VersionUsages(Inspected::Recorded(_, revision), _) => &revision.namespace,
             _ => of_write,
         }
     }
@@ -248,12 +248,14 @@ impl<'a> Case<'a> {
     fn is_dropped(&self, finding: &Finding<'a>) -> bool {
         let policy = &self.judge.config.policy;
         let holder = match self.question {
-            Question::Usage(..) | Question::Traces(_, Outlook::Using(_)) => return false,
+            Question::Usage(..) | Question::VersionUsages(_, UsageFilter::Using(_)) => {
+                return false;
+            }
             Question::Write(holder, _)
             | Question::Dependent(holder, ..)
             | Question::Stored(holder, ..)
             | Question::Standing(holder, _)
-            | Question::Traces(Witness::Stored(holder), _)
+            | Question::VersionUsages(Inspected::Stored(holder), _)
                 if holder.is_being_deleted() =>
             {
                 return true;
@@ -298,7 +300,7 @@ impl<'a> Case<'a> {
 
     /// Whether Helm changes a CRD, and goes on to write this object as the same chart has it.
     fn is_written_anew(&self, finding: &Finding<'a>) -> bool {
-        let (Question::Stored(holder, change, ..), Fault::Lingers(_)) =
+        let (Question::Stored(holder, change, ..), Fault::UsesVersion(_)) =
             (self.question, &finding.fault)
         else {
             return false;
@@ -309,50 +311,52 @@ impl<'a> Case<'a> {
     }
 
     fn is_exempt(&self, finding: &Finding<'a>, exemptions: &[Exemption]) -> bool {
-        let parties = self.parties.get_or_init(|| self.parties());
+        let affected = self.affected.get_or_init(|| self.affected());
         exemptions
             .iter()
-            .any(|exemption| exemption.covers(finding, parties, &self.judge.circumstances))
+            .any(|exemption| exemption.covers(finding, affected, &self.judge.context))
     }
 
-    fn parties(&self) -> Parties<'a> {
-        let mut parties = Parties {
+    fn affected(&self) -> Affected<'a> {
+        let mut affected = Affected {
             namespaces: vec![self.namespace()],
-            ..Parties::default()
+            ..Affected::default()
         };
         if let Some(holder) = self.question.holder() {
-            parties.holders.push(holder.api);
-            parties.helm_releases.push(holder.helm_release());
+            affected.holders.push(holder.api);
+            affected.helm_releases.push(holder.helm_release());
         }
         match self.question {
-            Question::Dependent(..) => parties.holders.push(CRD),
-            Question::Traces(Witness::Recorded(_, revision), _) => {
-                parties.holders.push(RECORD);
-                parties.helm_releases.push(&revision.release);
+            Question::Dependent(..) => affected.holders.push(CRD),
+            Question::VersionUsages(Inspected::Recorded(_, revision), _) => {
+                affected.holders.push(RECORD);
+                affected.helm_releases.push(&revision.release);
             }
             Question::CrdChange(change) | Question::Stored(_, change, ..) => {
-                parties.holders.push(CRD);
-                parties.helm_releases.push(&change.helm_release);
+                affected.holders.push(CRD);
+                affected.helm_releases.push(&change.helm_release);
             }
             Question::StandingCrd(kind, _) | Question::MissingService(kind) => {
-                parties.holders.push(CRD);
-                parties.helm_releases.push(kind.helm_release());
+                affected.holders.push(CRD);
+                affected.helm_releases.push(kind.helm_release());
             }
             _ => {}
         }
         if let Some(InRelease { release, .. }) = self.in_release {
-            parties.holders.push(RECORD);
-            parties.namespaces.push(self.judge.circumstances.namespace);
-            parties.helm_releases.push(&release.name);
+            affected.holders.push(RECORD);
+            affected.namespaces.push(self.judge.context.namespace);
+            affected.helm_releases.push(&release.name);
         }
-        parties
+        affected
     }
 
     fn novelty(&self, finding: &Finding<'a>, verdict: Verdict) -> Option<Novelty> {
-        if let (Question::Traces(_, Outlook::Going(Some(_))), Fault::Lingers(lingering)) =
-            (self.question, &finding.fault)
+        if let (
+            Question::VersionUsages(_, UsageFilter::Going(Some(_))),
+            Fault::UsesVersion(usage),
+        ) = (self.question, &finding.fault)
         {
-            let is_new = lingering.is_served_now && lingering.is_lost();
+            let is_new = usage.is_served_now && usage.is_lost();
             return Some(if is_new {
                 Novelty::New
             } else {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use jiff::civil::Date;
 use serde::Deserialize;
 
-use super::{Circumstances, Stage};
+use super::{RequestContext, Stage};
 use crate::{
     api::{Api, Glob, Reason},
     finding::Finding,
@@ -40,7 +40,7 @@ pub struct Exemption {
 /// Whom a finding falls on. A fault in a release or under a change to a CRD falls on two objects,
 /// and an exemption may name either.
 #[derive(Default)]
-pub(super) struct Parties<'a> {
+pub(super) struct Affected<'a> {
     pub holders: Vec<Api<&'a str>>,
     pub namespaces: Vec<&'a str>,
     pub helm_releases: Vec<&'a str>,
@@ -85,23 +85,21 @@ impl Exemption {
     pub(super) fn covers(
         &self,
         finding: &Finding<'_>,
-        parties: &Parties<'_>,
-        circumstances: &Circumstances<'_>,
+        affected: &Affected<'_>,
+        context: &RequestContext<'_>,
     ) -> bool {
-        let is_dry_run = circumstances.stage == Stage::DryRun && finding.a_crd_could_mend();
-        let mut releases = parties.helm_releases.iter();
+        let is_dry_run = context.stage == Stage::DryRun && finding.a_crd_could_fix();
+        let mut releases = affected.helm_releases.iter();
         (!self.dry_run || is_dry_run)
-            && (!self.helm_job || releases.any(|name| circumstances.is_by_helm_job(name)))
+            && (!self.helm_job || releases.any(|name| context.is_by_helm_job(name)))
             && allows(&self.reasons, |reason| *reason == finding.reason())
-            && allows_one_of(&self.users, &[circumstances.user])
-            && allows_one_of(&self.namespaces, &parties.namespaces)
-            && allows_one_of(&self.helm_releases, &parties.helm_releases)
+            && allows_one_of(&self.users, &[context.user])
+            && allows_one_of(&self.namespaces, &affected.namespaces)
+            && allows_one_of(&self.helm_releases, &affected.helm_releases)
             && allows(&self.holders, |pattern| {
-                parties.holders.iter().any(|api| pattern.matches(*api))
+                affected.holders.iter().any(|api| pattern.matches(*api))
             })
             && allows(&self.apis, |api| api.borrowed().covers(finding.api()))
-            && self
-                .until
-                .is_none_or(|last_day| circumstances.today <= last_day)
+            && self.until.is_none_or(|last_day| context.today <= last_day)
     }
 }

@@ -5,7 +5,7 @@
 
 mod allowances;
 mod case;
-mod circumstances;
+mod context;
 mod exemptions;
 mod overrides;
 mod policy;
@@ -27,11 +27,11 @@ use crate::{
     knowledge::{Role, RuleSet},
 };
 use case::Case;
-pub use circumstances::{Circumstances, Freshness, NamespaceModes, Stage};
+pub use context::{Freshness, NamespaceModes, RequestContext, Stage};
 pub use exemptions::{DEFAULT_EXEMPTIONS, Exemption};
 use overrides::Ignored;
 pub use policy::{Guard, GuardModes, MODE_LABEL, Mode, Policy, Strictness};
-pub use question::{Applier, OldObject, Outlook, Question};
+pub use question::{Applier, OldObject, Question, UsageFilter};
 pub use verdict::{Allowance, Verdict};
 
 /// What the administrator has set.
@@ -93,7 +93,7 @@ impl Judgement<'_> {
 pub struct Judge<'a> {
     pub config: &'a Config,
     pub view: &'a View,
-    pub circumstances: Circumstances<'a>,
+    pub context: RequestContext<'a>,
 }
 
 impl<'a> Judge<'a> {
@@ -110,7 +110,7 @@ impl<'a> Judge<'a> {
                         .reference()
                         .is_some_and(|it| it.role == Role::Requirement);
                     if is_need
-                        && self.config.policy.is_grave(finding)
+                        && self.config.policy.is_enough_to_deny(finding)
                         && release.supplier(finding.api()).is_some()
                     {
                         needs.insert(finding.api());
@@ -145,7 +145,7 @@ impl<'a> Judge<'a> {
 
     /// The same judge, for a write to another namespace.
     pub fn in_namespace(mut self, namespace: &'a str) -> Self {
-        self.circumstances.namespace = namespace;
+        self.context.namespace = namespace;
         self
     }
 
@@ -159,7 +159,7 @@ impl<'a> Judge<'a> {
     /// Whether the guard says anything at all in the namespace of this write.
     pub fn is_on(self, guard: Guard) -> bool {
         let (policy, labels) = (&self.config.policy, &self.view.namespace_modes);
-        policy.mode(guard, self.circumstances.namespace, labels) != Mode::Off
+        policy.mode(guard, self.context.namespace, labels) != Mode::Off
     }
 
     /// Whether the CRD's annotation drops all findings about it but a loss of data.

@@ -140,7 +140,7 @@ impl Policy {
     }
 
     /// Whether the finding does harm, and its evidence is strong enough for a denial.
-    pub(super) fn is_grave(&self, finding: &Finding<'_>) -> bool {
+    pub(super) fn is_enough_to_deny(&self, finding: &Finding<'_>) -> bool {
         let weakest = match self.strictness {
             Strictness::Cautious => Evidence::Confirmed,
             Strictness::Standard => Evidence::Inferred,

@@ -7,9 +7,8 @@ use crate::{
     detect::{
         chart_crds,
         crds::{self, FailedConversion},
-        data_loss, dependents, fields, references,
-        traces::{self, Witness},
-        usage,
+        data_loss, dependents, fields, references, usage,
+        version_usage::{self, Inspected},
     },
     document::Document,
     finding::Finding,
@@ -49,12 +48,12 @@ pub enum Question<'a> {
     /// Does this object depend on that API?
     Usage(Holder<'a>, Api<&'a str>),
     /// Which versions live on in this, and does that matter?
-    Traces(Witness<'a>, Outlook<'a>),
+    VersionUsages(Inspected<'a>, UsageFilter<'a>),
 }
 
 /// Which traces of versions matter.
 #[derive(Clone, Copy)]
-pub enum Outlook<'a> {
+pub enum UsageFilter<'a> {
     /// Those of versions that are gone or going. With a catalog: as if the cluster served that.
     Going(Option<&'a Catalog>),
     /// Those of this API.
@@ -93,7 +92,7 @@ impl<'a> Question<'a> {
             | Self::Standing(holder, _)
             | Self::ClientSideApply(_, holder)
             | Self::Usage(holder, _) => Some(holder),
-            Self::Traces(witness, _) => Some(witness.holder()),
+            Self::VersionUsages(inspected, _) => Some(inspected.holder()),
             Self::Release(..)
             | Self::CrdChange(_)
             | Self::StandingCrd(..)
@@ -135,17 +134,17 @@ impl<'a> Question<'a> {
             }
             Self::CrdChange(change) => {
                 let mut findings = crds::refusals(change, catalog);
-                findings.extend(data_loss::of_census(change, catalog));
+                findings.extend(data_loss::of_count(change, catalog));
                 findings.extend(crds::downgrade(change, catalog));
                 // For a real write, the dependents themselves are asked about.
-                if matches!(judge.circumstances.stage, Stage::Preview | Stage::Audit) {
+                if matches!(judge.context.stage, Stage::Preview | Stage::Audit) {
                     findings.extend(crds::lost_versions(change, catalog));
                 }
                 Box::new(findings.into_iter())
             }
             Self::Stored(holder, change, transition, _) => {
                 let mut findings = data_loss::values(holder, change, release, catalog);
-                findings.extend(traces::cut_off(holder, transition.before, catalog));
+                findings.extend(version_usage::cut_off(holder, transition.before, catalog));
                 Box::new(findings.into_iter())
             }
             Self::Dependent(holder, transition, _) => {
@@ -161,11 +160,11 @@ impl<'a> Question<'a> {
                 Box::new(crds::too_large_to_apply(kind, crd, catalog).into_iter())
             }
             Self::Usage(holder, api) => Box::new(usage::uses_of(api, holder, rules, catalog)),
-            Self::Traces(witness, Outlook::Going(_)) => {
-                Box::new(traces::going(witness, &judge.view.catalog, catalog).into_iter())
+            Self::VersionUsages(inspected, UsageFilter::Going(_)) => {
+                Box::new(version_usage::going(inspected, &judge.view.catalog, catalog).into_iter())
             }
-            Self::Traces(witness, Outlook::Using(api)) => {
-                Box::new(traces::uses_of(api, witness, catalog).into_iter())
+            Self::VersionUsages(inspected, UsageFilter::Using(api)) => {
+                Box::new(version_usage::uses_of(api, inspected, catalog).into_iter())
             }
         }
     }

@@ -14,11 +14,11 @@ const MAX_LINE_BYTES: usize = 1 << 20;
 /// What each piece repeats of the one before, which is more than any complaint takes.
 const OVERLAP_BYTES: usize = 16 << 10;
 /// Of different complaints.
-pub const MAX_COMPLAINTS: usize = 500;
+pub const MAX_LOGGED_ERRORS: usize = 500;
 
 /// What asked for an API.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Asker {
+pub enum Requester {
     /// It asks for what it was built for.
     Program,
     /// It can be edited.
@@ -37,9 +37,9 @@ pub enum Naming {
 
 /// One thing that went wrong. In an API, an empty version or kind is not known, nor is the group `*`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Complaint {
+pub enum LoggedError {
     /// The API was not served.
-    Absent(Api, Asker, Naming),
+    Absent(Api, Requester, Naming),
     /// The API did not have the field at this path, in which `[]` is any item of a list.
     UnknownField(Api, String),
     /// A change to this CRD was refused, because it left out this stored version.
@@ -61,15 +61,15 @@ pub struct Scanner {
     line: Vec<u8>,
     context: Context,
     /// Each with its place among the others.
-    complaints: HashMap<Complaint, usize>,
+    logged_errors: HashMap<LoggedError, usize>,
     has_too_many: bool,
 }
 
 /// All that a log names.
-pub struct Complaints {
+pub struct LoggedErrors {
     /// Each once, in the order of the log.
-    pub list: Vec<Complaint>,
-    /// Whether there were more than [`MAX_COMPLAINTS`].
+    pub list: Vec<LoggedError>,
+    /// Whether there were more than [`MAX_LOGGED_ERRORS`].
     pub is_cut: bool,
 }
 
@@ -80,7 +80,7 @@ impl Scanner {
             wordings: Arc::new(Wordings::new()?),
             line: Vec::new(),
             context: Context::default(),
-            complaints: HashMap::new(),
+            logged_errors: HashMap::new(),
             has_too_many: false,
         })
     }
@@ -99,13 +99,13 @@ impl Scanner {
     }
 
     /// Ends the log.
-    pub fn finish(mut self) -> Complaints {
+    pub fn finish(mut self) -> LoggedErrors {
         self.line.push(b'\n');
         self.scan_line();
-        let mut list = Vec::from_iter(self.complaints);
+        let mut list = Vec::from_iter(self.logged_errors);
         list.sort_by_key(|(_, place)| *place);
-        Complaints {
-            list: list.into_iter().map(|(complaint, _)| complaint).collect(),
+        LoggedErrors {
+            list: list.into_iter().map(|(logged, _)| logged).collect(),
             is_cut: self.has_too_many,
         }
     }
@@ -123,12 +123,12 @@ impl Scanner {
     }
 
     fn scan_line(&mut self) {
-        for complaint in self.wordings.complaints_in(&self.line, &mut self.context) {
-            let place = self.complaints.len();
-            if place < MAX_COMPLAINTS {
-                self.complaints.entry(complaint).or_insert(place);
+        for logged in self.wordings.complaints_in(&self.line, &mut self.context) {
+            let place = self.logged_errors.len();
+            if place < MAX_LOGGED_ERRORS {
+                self.logged_errors.entry(logged).or_insert(place);
             } else {
-                self.has_too_many |= !self.complaints.contains_key(&complaint);
+                self.has_too_many |= !self.logged_errors.contains_key(&logged);
             }
         }
     }

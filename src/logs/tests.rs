@@ -7,10 +7,10 @@ fn scan(log: &[u8], piece: usize) -> Vec<String> {
     let mut scanner = Scanner::new().unwrap();
     log.chunks(piece).for_each(|bytes| scanner.feed(bytes));
     let name = |api: &Api| format!("{}|{}|{}", api.group, api.version, api.kind);
-    let show = |complaint: &Complaint| match complaint {
-        Complaint::Absent(api, asker, _) => format!("{} {asker:?}", name(api)),
-        Complaint::UnknownField(api, path) => format!("{} {path}", name(api)),
-        Complaint::StoredVersion { crd, version } => format!("{crd} stored {version}"),
+    let show = |logged: &LoggedError| match logged {
+        LoggedError::Absent(api, requester, _) => format!("{} {requester:?}", name(api)),
+        LoggedError::UnknownField(api, path) => format!("{} {path}", name(api)),
+        LoggedError::StoredVersion { crd, version } => format!("{crd} stored {version}"),
     };
     scanner.finish().list.iter().map(show).collect()
 }
@@ -142,14 +142,9 @@ fn each_wording_is_known_in_plain_text_in_json_and_in_utf_16() {
 
 #[test]
 fn a_complaint_is_found_anywhere_in_an_endless_line() {
-    let complaint = b"no matches for a.io/v1, Resource=carts ";
+    let logged = b"no matches for a.io/v1, Resource=carts ";
     for before in [MAX_LINE_BYTES - 25, MAX_LINE_BYTES - 32] {
-        let log = [
-            &vec![0xff; before][..],
-            complaint,
-            &vec![b' '; MAX_LINE_BYTES],
-        ]
-        .concat();
+        let log = [&vec![0xff; before][..], logged, &vec![b' '; MAX_LINE_BYTES]].concat();
         assert_eq!(scan(&log, 4), ["a.io|v1|carts Program"]);
     }
 }
@@ -157,12 +152,12 @@ fn a_complaint_is_found_anywhere_in_an_endless_line() {
 #[test]
 fn memory_is_bounded_however_many_apis_are_named() {
     let mut scanner = Scanner::new().unwrap();
-    for number in 0..=MAX_COMPLAINTS {
+    for number in 0..=MAX_LOGGED_ERRORS {
         scanner.feed(format!("no matches for a.io/v{number}, Resource=\n").as_bytes());
     }
-    let complaints = scanner.finish();
+    let logged_errors = scanner.finish();
     assert_eq!(
-        (complaints.list.len(), complaints.is_cut),
-        (MAX_COMPLAINTS, true)
+        (logged_errors.list.len(), logged_errors.is_cut),
+        (MAX_LOGGED_ERRORS, true)
     );
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use regex::bytes::{Captures, Regex, RegexBuilder};
 
-use super::{Asker, Complaint, Context, Naming};
+use super::{Context, LoggedError, Naming, Requester};
 use crate::api::{ANY_GROUP, Api, split_api_version, version};
 
 /// What stands in the patterns for the parts of a name. Nothing else of a log is ever taken.
@@ -168,7 +168,7 @@ impl Wordings {
     }
 
     /// What one line names. It may name one thing twice.
-    pub fn complaints_in(&self, line: &[u8], context: &mut Context) -> Vec<Complaint> {
+    pub fn complaints_in(&self, line: &[u8], context: &mut Context) -> Vec<LoggedError> {
         if !self.any_complaint.is_match(line) {
             return Vec::new();
         }
@@ -180,26 +180,26 @@ impl Wordings {
                 _ => Vec::new(),
             }
         });
-        let mut complaints = self.absences_in(&line, context);
-        complaints.extend(self.fields_in(&line, context));
-        complaints.extend(self.stored_versions_in(&line));
-        complaints
+        let mut logged_errors = self.absences_in(&line, context);
+        logged_errors.extend(self.fields_in(&line, context));
+        logged_errors.extend(self.stored_versions_in(&line));
+        logged_errors
     }
 
-    fn absences_in(&self, line: &[u8], context: &mut Context) -> Vec<Complaint> {
+    fn absences_in(&self, line: &[u8], context: &mut Context) -> Vec<LoggedError> {
         context.is_helm_record = self.of_helm_record.is_match(line)
             || context.is_helm_record && self.of_same_error.is_match(line);
-        let asker = if context.is_helm_record {
-            Asker::HelmRecord
+        let requester = if context.is_helm_record {
+            Requester::HelmRecord
         } else if self.of_manifest.is_match(line) {
-            Asker::Manifest
+            Requester::Manifest
         } else {
-            Asker::Program
+            Requester::Program
         };
 
         // Where two wordings fit the same words, the first is the more exact.
         let mut taken: BTreeMap<usize, usize> = BTreeMap::new();
-        let mut complaints = Vec::new();
+        let mut logged_errors = Vec::new();
         for found in self
             .absences
             .iter()
@@ -215,14 +215,14 @@ impl Wordings {
                         true if !says_kind => Naming::Resource,
                         _ => Naming::Kind,
                     };
-                    complaints.push(Complaint::Absent(api, asker, naming));
+                    logged_errors.push(LoggedError::Absent(api, requester, naming));
                 }
             }
         }
-        complaints
+        logged_errors
     }
 
-    fn fields_in(&self, line: &[u8], context: &mut Context) -> Vec<Complaint> {
+    fn fields_in(&self, line: &[u8], context: &mut Context) -> Vec<LoggedError> {
         // An object's fields come after its name, on that line or on the next few.
         let mut objects: Vec<(usize, Api)> = Vec::new();
         for wording in &self.objects {
@@ -238,7 +238,7 @@ impl Wordings {
         let is_continued = line.trim_ascii_start().starts_with(b".") || line.starts_with(b"for: ");
         let earlier = context.object.take().filter(|_| is_continued);
 
-        let mut complaints = Vec::new();
+        let mut logged_errors = Vec::new();
         for found in self
             .fields
             .iter()
@@ -256,13 +256,13 @@ impl Wordings {
                 group: ANY_GROUP.into(),
                 ..Api::default()
             };
-            complaints.push(Complaint::UnknownField(
+            logged_errors.push(LoggedError::UnknownField(
                 object.unwrap_or(any),
                 self.path(&found),
             ));
         }
         context.object = objects.pop().map(|(_, api)| api).or(earlier);
-        complaints
+        logged_errors
     }
 
     /// The keys of list items are values of the object, so they are left out.
@@ -275,19 +275,19 @@ impl Wordings {
             .into()
     }
 
-    fn stored_versions_in(&self, line: &[u8]) -> Vec<Complaint> {
+    fn stored_versions_in(&self, line: &[u8]) -> Vec<LoggedError> {
         let crds: Vec<Captures<'_>> = self.invalid_crd.captures_iter(line).collect();
-        let mut complaints = Vec::new();
+        let mut logged_errors = Vec::new();
         for found in self.stored_version.captures_iter(line) {
             let before =
                 crds.partition_point(|crd| crd.get_match().start() < found.get_match().start());
             if let Some(crd) = crds[..before].last() {
-                complaints.push(Complaint::StoredVersion {
+                logged_errors.push(LoggedError::StoredVersion {
                     crd: part(crd, "crd").unwrap_or_default().into(),
                     version: part(&found, "version").unwrap_or_default().into(),
                 });
             }
         }
-        complaints
+        logged_errors
     }
 }

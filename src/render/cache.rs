@@ -10,7 +10,7 @@ use serde_json::json;
 use super::{
     job::{Failure, RemoteChart, passed_over},
     programs::Network,
-    workshop::Workshop,
+    runner::JobRunner,
 };
 use crate::{api::release::release_numbers, report::text::short_hash};
 
@@ -41,7 +41,7 @@ fn has_pin(url: &str) -> bool {
     path.split(['/', '=', '&', ':']).any(is_pinned)
 }
 
-impl Workshop<'_> {
+impl JobRunner<'_> {
     /// The folder of a pulled chart.
     pub fn pull_chart(&self, chart: &RemoteChart) -> Result<PathBuf, Failure> {
         let RemoteChart {

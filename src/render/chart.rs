@@ -10,7 +10,7 @@ use super::{
     job::{Build, Chart, ChartPlace, Failure, Values, passed_over},
     programs::Network,
     repository::is_yaml,
-    workshop::Workshop,
+    runner::JobRunner,
 };
 use crate::sources::{Source, bundle::parts_of};
 
@@ -27,7 +27,7 @@ const ABOUT_NIL: [&str; 7] = [
     "got interface {}",
 ];
 
-impl Workshop<'_> {
+impl JobRunner<'_> {
     /// Its objects, and what it has asked about the cluster.
     pub fn render_chart(
         &self,

@@ -11,8 +11,8 @@ use serde_json::Value;
 use super::{
     job::{Failure, RemoteChart},
     layers::documents_in,
+    runner::JobRunner,
     values::{items, scalar, text},
-    workshop::Workshop,
 };
 
 /// The first document of a file, or else null.
@@ -21,7 +21,7 @@ pub(super) fn read_yaml(file: &Path) -> Value {
     documents_in(&text).into_iter().next().unwrap_or_default()
 }
 
-impl Workshop<'_> {
+impl JobRunner<'_> {
     /// The chart itself if it is complete. Else a folder of links at `place`, with its dependencies.
     pub fn completed(
         &self,

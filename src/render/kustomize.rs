@@ -12,8 +12,8 @@ use super::{
     capabilities::Capabilities,
     job::{Build, Chart, ChartPlace, Failure, RemoteChart, TAKES_A_PLUGIN, Values, passed_over},
     layers::{Layer, Layers, is_remote},
+    runner::JobRunner,
     values::{is_true, items, scalar, some_text, text, texts},
-    workshop::Workshop,
 };
 
 /// The place of an absolute path in a copy of the file system.
@@ -35,7 +35,7 @@ fn relative(from: &Path, to: &Path) -> String {
     in_copy(Path::new(&up), to).display().to_string()
 }
 
-impl Workshop<'_> {
+impl JobRunner<'_> {
     /// The objects of a build, whose files `layers` has read.
     pub fn kustomize(
         &self,

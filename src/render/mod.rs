@@ -16,11 +16,11 @@ mod layers;
 mod programs;
 mod repository;
 mod roots;
+mod runner;
 mod scratch;
 mod session;
 pub mod substitution;
 mod values;
-mod workshop;
 
 use std::{
     collections::{BTreeSet, HashMap, HashSet},
@@ -40,8 +40,8 @@ use crate::{
 pub use index::unrendered_releases;
 pub use repository::Repository;
 use roots::Roots;
+use runner::JobRunner;
 use session::Session;
-use workshop::Workshop;
 
 /// What rendering may do.
 pub struct Settings {
@@ -151,7 +151,7 @@ pub struct Progress(HashSet<PathBuf>);
 /// Renders one repository, for any number of clusters.
 pub struct Renderer<'a> {
     roots: Roots,
-    workshop: Workshop<'a>,
+    runner: JobRunner<'a>,
 }
 
 impl<'a> Renderer<'a> {
@@ -159,7 +159,7 @@ impl<'a> Renderer<'a> {
     pub fn new(repository: &'a Repository, settings: Settings) -> anyhow::Result<Self> {
         Ok(Self {
             roots: Roots::of(repository),
-            workshop: Workshop::new(repository, settings)?,
+            runner: JobRunner::new(repository, settings)?,
         })
     }
 
@@ -179,7 +179,7 @@ impl<'a> Renderer<'a> {
         cluster: &Catalog,
         progress: &mut Progress,
     ) -> anyhow::Result<Rendered> {
-        let mut session = Session::new(&self.workshop, self.roots.index.clone(), cluster);
+        let mut session = Session::new(&self.runner, self.roots.index.clone(), cluster);
         loop {
             let jobs = self.roots.next_jobs(is_meant, progress);
             if jobs.is_empty() {

@@ -12,7 +12,7 @@ use super::{
     capabilities::Capabilities,
     index::{Index, Lookup, Pointer},
     job::{Failure, Job, Work},
-    workshop::{Product, Workshop},
+    runner::{JobRunner, Product},
 };
 use crate::{
     catalog::{Catalog, Detail, Kind},
@@ -36,7 +36,7 @@ struct Early {
 
 /// One rendering of a repository.
 pub(super) struct Session<'a> {
-    workshop: &'a Workshop<'a>,
+    runner: &'a JobRunner<'a>,
     index: Index,
     cluster: Capabilities,
     /// With the CRDs that have been rendered so far.
@@ -50,10 +50,10 @@ pub(super) struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// `index` has what stands in the files as they are.
-    pub fn new(workshop: &'a Workshop<'a>, index: Index, cluster: &Catalog) -> Self {
+    pub fn new(runner: &'a JobRunner<'a>, index: Index, cluster: &Catalog) -> Self {
         let cluster = Capabilities::of(cluster);
         Self {
-            workshop,
+            runner,
             index,
             capabilities: cluster.clone(),
             cluster,
@@ -68,11 +68,11 @@ impl<'a> Session<'a> {
     pub fn run(&mut self, mut jobs: Vec<Job>, progress: &mut Progress) -> anyhow::Result<()> {
         while !jobs.is_empty() || !self.waiting.is_empty() {
             let told = self.capabilities.apis.len();
-            let (workshop, capabilities) = (self.workshop, &self.capabilities);
+            let (runner, capabilities) = (self.runner, &self.capabilities);
             let results: Vec<_> = jobs
                 .par_iter()
                 .with_max_len(1)
-                .map(|job| workshop.carry_out(job, capabilities))
+                .map(|job| runner.carry_out(job, capabilities))
                 .collect();
             for (job, (files, result)) in jobs.into_iter().zip(results) {
                 progress.0.extend(files);
@@ -102,7 +102,7 @@ impl<'a> Session<'a> {
                 capabilities.apis.retain(|api| !own.contains(api));
             }
             (capabilities.apis.len() > early.told)
-                .then(|| self.workshop.carry_out(&early.job, &capabilities).1)
+                .then(|| self.runner.carry_out(&early.job, &capabilities).1)
         };
         let results: Vec<_> = early.par_iter().with_max_len(1).map(again).collect();
         for (Early { job, outcome, .. }, result) in early.into_iter().zip(results) {
@@ -132,7 +132,7 @@ impl<'a> Session<'a> {
             Work::Files { excluded, .. } => {
                 let skipped = |file: &PathBuf| {
                     Skipped::file(
-                        &self.workshop.repository.name_of(file),
+                        &self.runner.repository.name_of(file),
                         "its Application leaves it out",
                     )
                 };
@@ -198,8 +198,8 @@ impl<'a> Session<'a> {
 
     /// A pointer waits for as long as others may yet render its settings or its source.
     fn follow(&mut self) -> anyhow::Result<Vec<Job>> {
-        let (repository, index) = (self.workshop.repository, &self.index);
-        let patience = |pointer: &Pointer| {
+        let (repository, index) = (self.runner.repository, &self.index);
+        let deadline = |pointer: &Pointer| {
             if pointer.is_release() {
                 return 2;
             }
@@ -210,11 +210,11 @@ impl<'a> Session<'a> {
         let least = self
             .waiting
             .iter()
-            .map(|(pointer, _)| patience(pointer))
+            .map(|(pointer, _)| deadline(pointer))
             .min();
         let ready: Vec<_> = self
             .waiting
-            .extract_if(.., |(pointer, _)| Some(patience(pointer)) == least)
+            .extract_if(.., |(pointer, _)| Some(deadline(pointer)) == least)
             .collect();
 
         let mut jobs = Vec::new();

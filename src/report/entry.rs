@@ -1,7 +1,7 @@
 //! A judgement in words, which no longer borrows from the object or the catalog.
 
 use super::{
-    HolderName, Location, Replacement, TraceName,
+    HolderName, Location, Replacement, UsageName,
     commands::{self, Command},
     text, wording,
 };
@@ -9,8 +9,8 @@ use crate::{
     api::{Api, Reason},
     catalog::CRD,
     finding::{
-        DEPRECATED_APIS_METRIC, Evidence, Fate, Fault, Finding, Impact, Lingering, Subject, Trace,
-        VersionUse,
+        DEPRECATED_APIS_METRIC, Evidence, Fault, Finding, Impact, Subject, UsageSource,
+        VersionStatus, VersionUsage, VersionUse,
     },
     judge::{Judgement, Novelty, Verdict},
     knowledge::Role,
@@ -19,14 +19,14 @@ use crate::{
 
 /// Sorts the judgement that matters most first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Gravity {
+pub struct Priority {
     verdict: Verdict,
     may_work: bool,
     /// As opposed to what a program needs in order to start.
     is_reference: bool,
 }
 
-impl Gravity {
+impl Priority {
     /// That of a judgement, which need not be put into words for it.
     pub fn of(judgement: &Judgement<'_>) -> Self {
         let finding = &judgement.finding;
@@ -44,7 +44,7 @@ impl Gravity {
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub verdict: Verdict,
-    pub gravity: Gravity,
+    pub priority: Priority,
     pub reason: Reason,
     pub evidence: Evidence,
     pub holder: HolderName,
@@ -75,7 +75,7 @@ pub struct Entry {
     pub novelty: Option<Novelty>,
     /// Only for `who-uses`.
     pub version_use: Option<VersionUse>,
-    pub trace: Option<TraceName>,
+    pub source: Option<UsageName>,
 }
 
 impl Entry {
@@ -86,7 +86,7 @@ impl Entry {
         let (api, remedy) = (finding.api(), finding.remedy());
         Self {
             verdict: judgement.verdict,
-            gravity: Gravity::of(judgement),
+            priority: Priority::of(judgement),
             reason: finding.reason(),
             evidence: finding.evidence,
             place: place(finding, &holder, &path),
@@ -119,13 +119,14 @@ impl Entry {
             novelty: judgement.novelty,
             version_use: match finding.fault {
                 Fault::InUse(_, version_use) => Some(version_use),
-                Fault::Lingers(Lingering {
-                    fate: Fate::Asked, ..
+                Fault::UsesVersion(VersionUsage {
+                    status: VersionStatus::Asked,
+                    ..
                 }) => Some(VersionUse::Exact),
                 _ => None,
             },
-            trace: match &finding.fault {
-                Fault::Lingers(lingering) => Some(TraceName::of(lingering)),
+            source: match &finding.fault {
+                Fault::UsesVersion(usage) => Some(UsageName::of(usage)),
                 _ => None,
             },
         }
@@ -144,7 +145,7 @@ impl Entry {
                 entry.place = format!("{objects}, {}", path.unwrap_or_default());
             }
             Fault::StillReferenced(..) => entry.place = objects,
-            Fault::Lingers(_) => {
+            Fault::UsesVersion(_) => {
                 entry.place = objects;
                 entry.consequence = "Some were last written at this version.".into();
             }
@@ -195,9 +196,9 @@ impl Entry {
 }
 
 fn holder_and_path(finding: &Finding<'_>) -> (HolderName, String) {
-    if let Fault::Lingers(Lingering { held, trace, .. }) = &finding.fault {
-        match trace {
-            Trace::Record(revision) => {
+    if let Fault::UsesVersion(VersionUsage { held, source, .. }) = &finding.fault {
+        match source {
+            UsageSource::Record(revision) => {
                 let namespace = held
                     .holder
                     .namespace_in(&revision.namespace, finding.catalog);
@@ -205,13 +206,13 @@ fn holder_and_path(finding: &Finding<'_>) -> (HolderName, String) {
                     HolderName::new(held.holder.api, namespace, held.holder.metadata("name"));
                 return (name, "apiVersion".into());
             }
-            Trace::Client => {
+            UsageSource::Client => {
                 return (
                     HolderName::new(held.holder.api, "", ""),
                     DEPRECATED_APIS_METRIC.into(),
                 );
             }
-            Trace::Writer(_) => {}
+            UsageSource::Writer(_) => {}
         }
     }
     match finding.subject() {
@@ -242,7 +243,7 @@ fn place(finding: &Finding<'_>, holder: &HolderName, path: &str) -> String {
         Fault::Unresolved(held, _) if is_in_release && held.reference.role == Role::Requirement => {
             holder.to_string()
         }
-        Fault::Crd(..) | Fault::Lingers(_) => holder.to_string(),
+        Fault::Crd(..) | Fault::UsesVersion(_) => holder.to_string(),
         Fault::Unresolved(..) | Fault::UnknownField(..) if is_in_release => {
             format!("{holder}, {path}")
         }

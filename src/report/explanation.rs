@@ -15,10 +15,10 @@ use super::{
 use crate::{
     api::{ANY_GROUP, Api},
     catalog::{Catalog, Kind, Manager},
-    detect::complaints::{Diagnosis, diagnose, kinds_meant, with_group},
+    detect::logged_errors::{Diagnosis, diagnose, kinds_meant, with_group},
     document::Document,
     finding::{Fault, Finding, Unresolved},
-    logs::{Asker, Complaint},
+    logs::{LoggedError, Requester},
 };
 
 /// How things stand.
@@ -57,16 +57,16 @@ fn manager(kind: &Kind) -> Option<String> {
     })
 }
 
-fn asked(complaint: &Complaint, kinds: &[&Kind]) -> Api {
-    match (complaint, kinds) {
-        (Complaint::Absent(api, ..) | Complaint::UnknownField(api, _), [kind])
+fn asked(logged: &LoggedError, kinds: &[&Kind]) -> Api {
+    match (logged, kinds) {
+        (LoggedError::Absent(api, ..) | LoggedError::UnknownField(api, _), [kind])
             if !api.kind.is_empty() && api.group == ANY_GROUP =>
         {
             kind.at(&api.version).owned()
         }
-        (Complaint::Absent(api, ..) | Complaint::UnknownField(api, _), _) => api.clone(),
-        (Complaint::StoredVersion { version, .. }, [kind]) => kind.at(version).owned(),
-        (Complaint::StoredVersion { crd, version }, _) => {
+        (LoggedError::Absent(api, ..) | LoggedError::UnknownField(api, _), _) => api.clone(),
+        (LoggedError::StoredVersion { version, .. }, [kind]) => kind.at(version).owned(),
+        (LoggedError::StoredVersion { crd, version }, _) => {
             let (kind, group) = crd.split_once('.').unwrap_or((crd, ""));
             Api {
                 group,
@@ -80,15 +80,15 @@ fn asked(complaint: &Complaint, kinds: &[&Kind]) -> Api {
 
 impl Explanation {
     /// Answers from what the cluster serves.
-    pub fn of(complaint: &Complaint, catalog: &Catalog) -> Self {
-        let (kinds, blank) = (kinds_meant(complaint, catalog), Document::empty());
-        let reference = asked(complaint, &kinds);
-        let field = match complaint {
-            Complaint::UnknownField(_, path) => Some(text::escape(path)),
+    pub fn of(logged: &LoggedError, catalog: &Catalog) -> Self {
+        let (kinds, blank) = (kinds_meant(logged, catalog), Document::empty());
+        let reference = asked(logged, &kinds);
+        let field = match logged {
+            LoggedError::UnknownField(_, path) => Some(text::escape(path)),
             _ => None,
         };
-        let diagnosis = diagnose(complaint, catalog, &blank);
-        let (state, what, fix) = words(&diagnosis, complaint, field.as_deref().unwrap_or_default());
+        let diagnosis = diagnose(logged, catalog, &blank);
+        let (state, what, fix) = words(&diagnosis, logged, field.as_deref().unwrap_or_default());
         let mut served = BTreeSet::new();
         for kind in &kinds {
             served.extend(
@@ -136,13 +136,13 @@ impl Explanation {
 }
 
 /// The state, what is so, and what to do.
-fn words(diagnosis: &Diagnosis<'_>, complaint: &Complaint, field: &str) -> (State, String, String) {
+fn words(diagnosis: &Diagnosis<'_>, logged: &LoggedError, field: &str) -> (State, String, String) {
     let (state, what, fix) = match diagnosis {
-        Diagnosis::Stands(finding) => return for_finding(finding, complaint),
-        Diagnosis::Served => return for_served(complaint),
+        Diagnosis::Stands(finding) => return for_finding(finding, logged),
+        Diagnosis::Served => return for_served(logged),
         Diagnosis::FieldLacking => {
-            let what = match complaint {
-                Complaint::UnknownField(api, _) if api.kind.is_empty() => {
+            let what = match logged {
+                LoggedError::UnknownField(api, _) if api.kind.is_empty() => {
                     format!("The input names no kind, and no CRD here has the field {field}.")
                 }
                 _ => format!("Its CRD has no field {field}."),
@@ -186,21 +186,21 @@ fn words(diagnosis: &Diagnosis<'_>, complaint: &Complaint, field: &str) -> (Stat
     (state, what, fix.into())
 }
 
-fn for_finding(finding: &Finding<'_>, complaint: &Complaint) -> (State, String, String) {
+fn for_finding(finding: &Finding<'_>, logged: &LoggedError) -> (State, String, String) {
     let remedy = finding.remedy();
     let mut fix = wording::fix(finding, &remedy);
     for command in commands::of(&remedy) {
         fix += &format!("\n{}", command.text);
     }
     let cause = wording::cause(finding);
-    match (&finding.fault, complaint) {
+    match (&finding.fault, logged) {
         (Fault::Unresolved(_, Unresolved::Unanswered), _) => (
             State::Stands,
             "The APIService that would serve it does not answer.".into(),
             fix,
         ),
         (Fault::Unresolved(_, Unresolved::Unknown), _) => (State::Unknown, cause, fix),
-        (_, Complaint::Absent(_, Asker::HelmRecord, _)) => (
+        (_, LoggedError::Absent(_, Requester::HelmRecord, _)) => (
             State::Stands,
             sentences([
                 &cause,
@@ -212,13 +212,13 @@ fn for_finding(finding: &Finding<'_>, complaint: &Complaint) -> (State, String, 
     }
 }
 
-fn for_served(complaint: &Complaint) -> (State, String, String) {
-    let (what, fix) = match complaint {
-        Complaint::Absent(api, ..) if api.version.is_empty() => (
+fn for_served(logged: &LoggedError) -> (State, String, String) {
+    let (what, fix) = match logged {
+        LoggedError::Absent(api, ..) if api.version.is_empty() => (
             "It is served now, though the input does not say which version was asked for.",
             "Restart the program, or try again. If that fails too, it needs another version.",
         ),
-        Complaint::Absent(_, Asker::Program, _) => {
+        LoggedError::Absent(_, Requester::Program, _) => {
             ("It is served now.", "A restart of the program will do.")
         }
         _ => ("It is served now.", "Try again."),
@@ -236,10 +236,10 @@ pub struct Explanations {
 
 impl Explanations {
     /// Two complaints that get the same answer are told once.
-    pub fn new(complaints: &[Complaint], catalog: &Catalog, notes: Vec<String>) -> Self {
+    pub fn new(logged_errors: &[LoggedError], catalog: &Catalog, notes: Vec<String>) -> Self {
         let mut explanations = Vec::new();
-        for complaint in complaints {
-            let explanation = Explanation::of(&with_group(complaint), catalog);
+        for logged in logged_errors {
+            let explanation = Explanation::of(&with_group(logged), catalog);
             if !explanations.contains(&explanation) {
                 explanations.push(explanation);
             }

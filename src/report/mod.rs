@@ -21,4 +21,4 @@ mod wording;
 pub use cluster_flags::ClusterFlags;
 pub use entry::Entry;
 pub use gap::{Gap, GapCause};
-pub use places::{HolderName, Location, ReleaseKey, Replacement, TraceName};
+pub use places::{HolderName, Location, ReleaseKey, Replacement, UsageName};

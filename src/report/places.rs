@@ -5,7 +5,7 @@ use std::{fmt, ops::Range};
 use super::text::{self, clean};
 use crate::{
     api::Api,
-    finding::{Lingering, Trace},
+    finding::{UsageSource, VersionUsage},
     references::Holder,
 };
 
@@ -85,7 +85,7 @@ pub struct Replacement {
 
 /// Where a version lives on, as raw text.
 #[derive(Clone, Debug, PartialEq)]
-pub enum TraceName {
+pub enum UsageName {
     Record {
         release: ReleaseKey,
         revision: u64,
@@ -117,23 +117,23 @@ impl ReleaseKey {
     }
 }
 
-impl TraceName {
+impl UsageName {
     /// From the finding's own facts.
-    pub(super) fn of(lingering: &Lingering<'_>) -> Self {
-        let holder = lingering.held.holder;
-        match lingering.trace {
-            Trace::Record(revision) => Self::Record {
+    pub(super) fn of(usage: &VersionUsage<'_>) -> Self {
+        let holder = usage.held.holder;
+        match usage.source {
+            UsageSource::Record(revision) => Self::Record {
                 release: ReleaseKey::new(&revision.namespace, &revision.release),
                 revision: revision.number,
             },
-            Trace::Writer(writer) => Self::Writer {
+            UsageSource::Writer(writer) => Self::Writer {
                 manager: text::bounded(writer.manager),
                 time: text::bounded(writer.time),
                 release: (writer.is_helm() && !holder.helm_release().is_empty()).then(|| {
                     ReleaseKey::new(holder.helm_release_namespace(), holder.helm_release())
                 }),
             },
-            Trace::Client => Self::Client,
+            UsageSource::Client => Self::Client,
         }
     }
 }

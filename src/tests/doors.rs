@@ -11,12 +11,12 @@ use crate::{
     cli::check::{HelmCommand, Target, examine},
     cluster::live::Live,
     helm::Operation,
-    judge::{Circumstances, Judge, Mode, NamespaceModes, Question, Verdict, View},
+    judge::{Judge, Mode, NamespaceModes, Question, RequestContext, Verdict, View},
     sources::{Source, bundle::Bundle},
     testing::{catalog_with, config, crd, document, holder},
     webhook::{
         metrics::Metrics,
-        reviewer::{Patience, Reviewer},
+        reviewer::{Deadline, Reviewer},
     },
 };
 
@@ -144,12 +144,12 @@ impl World {
             Live::fixed(self.view()),
             Metrics::new().unwrap(),
         );
-        let patience = Patience {
+        let deadline = Deadline {
             arrived: Instant::now(),
             timeout: Duration::from_secs(30),
         };
         let answer = reviewer
-            .review(review.to_string().as_bytes(), patience)
+            .review(review.to_string().as_bytes(), deadline)
             .await
             .unwrap();
         let answer: Value = serde_json::from_slice(&answer).unwrap();
@@ -203,7 +203,7 @@ impl World {
         let judge = Judge {
             config: &config,
             view: &view,
-            circumstances: Circumstances::default(),
+            context: RequestContext::default(),
         };
         Some(answer_to(
             judge

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::{
     catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, history},
-    judge::{Circumstances, Config, Judge, OldObject, Question, Strictness, Verdict, View},
+    judge::{Config, Judge, OldObject, Question, RequestContext, Strictness, Verdict, View},
     knowledge::{Rule, RuleFile},
     testing::{assert_current, config, document, holder, plural},
 };
@@ -116,7 +116,7 @@ impl Ecosystem {
         let judge = Judge {
             config,
             view: &self.view,
-            circumstances: Circumstances::default(),
+            context: RequestContext::default(),
         };
         let judgements: Vec<_> = judge
             .ask(Question::Write(holder(&object), OldObject::Absent))

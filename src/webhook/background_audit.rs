@@ -15,8 +15,8 @@ use crate::{
     audit::audit,
     clock::today,
     cluster::{Cluster, holders::Listing, mirror::Scope},
-    finding::Premises,
-    judge::{Circumstances, Judge},
+    finding::ApisToRefresh,
+    judge::{Judge, RequestContext},
     report::{Entry, HolderName, text},
 };
 
@@ -89,15 +89,15 @@ async fn audit_once(reviewer: &Reviewer, cluster: &Cluster, round_end: Instant) 
     let Some(view) = reviewer.live.view.load_full() else {
         return;
     };
-    let circumstances = Circumstances {
+    let context = RequestContext {
         today: today(),
-        ..Circumstances::default()
+        ..RequestContext::default()
     };
     let config = reviewer.config.load_full();
     let judge = Judge {
         config: &config,
         view: &view,
-        circumstances,
+        context,
     };
     let start = Instant::now();
     let listing = Listing {
@@ -108,11 +108,11 @@ async fn audit_once(reviewer: &Reviewer, cluster: &Cluster, round_end: Instant) 
     let mut report = audit(listing, judge, None, |_| {}).await;
     report.entries.retain(Entry::denies);
     // A CRD and its first holder may both be newer than the catalog that we began with.
-    let mut premises = Premises::default();
+    let mut to_refresh = ApisToRefresh::default();
     for entry in &report.entries {
-        premises.add(entry.api.borrowed());
+        to_refresh.add(entry.api.borrowed());
     }
-    if !reviewer.live.confirm(Scope::wide(premises)).await {
+    if !reviewer.live.confirm(Scope::wide(to_refresh)).await {
         return tracing::warn!(
             "the background audit was dropped: the catalog could not be confirmed"
         );

@@ -93,8 +93,8 @@ async fn read_within_budget(body: &mut Body) -> Result<Received, BodyError> {
     bytes.reserve_exact(most - bytes.len());
     bytes.extend_from_slice(&overflow);
     // Whoever holds budget must use it: two seconds, and one more for every 4 MiB.
-    let patience = Duration::from_secs(2 + (most >> 22) as u64);
-    match read_up_to(most, body, &mut bytes, patience).await? {
+    let deadline = Duration::from_secs(2 + (most >> 22) as u64);
+    match read_up_to(most, body, &mut bytes, deadline).await? {
         Some(_) => Err(BodyError::TooLarge),
         None => Ok(Received {
             bytes,
@@ -108,7 +108,7 @@ async fn read_up_to(
     most: usize,
     body: &mut Body,
     bytes: &mut Vec<u8>,
-    patience: Duration,
+    deadline: Duration,
 ) -> Result<Option<Bytes>, BodyError> {
     let reading = async {
         while let Some(chunk) = next_chunk(body).await? {
@@ -119,7 +119,7 @@ async fn read_up_to(
         }
         Ok(None)
     };
-    timeout(patience, reading)
+    timeout(deadline, reading)
         .await
         .map_err(|_| BodyError::TooSlow)?
 }

@@ -2,17 +2,17 @@
 
 use std::sync::{Arc, atomic::Ordering};
 
-use super::{announcements, hearing::Hearing, holder_scans::Scan, review::Request};
+use super::{admission::Admission, announcements, holder_scans::Scan, review::Request};
 use crate::{
     audit::StoredObjects,
     catalog::{CrdChange, Reading, Transition},
     cluster::{Cluster, holders::until, mirror::Scope},
-    finding::Premises,
+    finding::ApisToRefresh,
     helm::Release,
     judge::{Freshness, Judge, Question},
     report::{
         Gap,
-        admission::{Occasion, Outcome},
+        admission::{Outcome, Reviewed},
         text::{self, shell_word},
     },
 };
@@ -20,7 +20,7 @@ use crate::{
 /// Why `serve --snapshot` cannot rule a loss out.
 pub(super) const NO_OBJECTS: &str = "a snapshot has none";
 
-impl Hearing<'_> {
+impl Admission<'_> {
     /// The objects of the CRD's own kind come first, so that no other review can keep them unread.
     pub(super) async fn guard_crd(&self, request: &Request<'_>, mut change: CrdChange) -> Outcome {
         let live = &self.reviewer.live;
@@ -29,11 +29,11 @@ impl Hearing<'_> {
             // Any pod can post a review, and only the CRD's readers know its uid.
             match (
                 live.cluster(),
-                live.has_crd(&change.before, self.patience.until_percent(50))
+                live.has_crd(&change.before, self.deadline.until_percent(50))
                     .await,
             ) {
-                (None, _) => change.census.reading = Reading::Failed(NO_OBJECTS.into()),
-                (_, Err(error)) => change.census.reading = Reading::Failed(error.to_string()),
+                (None, _) => change.count.reading = Reading::Failed(NO_OBJECTS.into()),
+                (_, Err(error)) => change.count.reading = Reading::Failed(error.to_string()),
                 (_, Ok(false)) => {
                     return Outcome::note("not checked: the cluster has no such CRD.".into());
                 }
@@ -42,7 +42,7 @@ impl Hearing<'_> {
         }
         if let Some(cluster) = cluster.filter(|_| change.takes_something_away())
             && let Some(announcement) =
-                announcements::read(cluster, &change, self.patience.until_percent(30)).await
+                announcements::read(cluster, &change, self.deadline.until_percent(30)).await
         {
             change.is_announced = true;
             way_back = announcement.uninstalls.map(|(namespace, revision)| {
@@ -56,7 +56,7 @@ impl Hearing<'_> {
 
         if let (Some(cluster), Some(view), None) = (cluster, live.view.load_full(), &change.after) {
             let reading = cluster.are_gone(&change.owners, &view.catalog);
-            change.are_owners_gone = until(Some(self.patience.until_percent(40)), reading)
+            change.are_owners_gone = until(Some(self.deadline.until_percent(40)), reading)
                 .await
                 .ok();
         }
@@ -65,7 +65,7 @@ impl Hearing<'_> {
         if outcome.denial_count == 0 && cluster.is_some() {
             self.judge_references(request, &change, &mut outcome).await;
         }
-        outcome.frame(Occasion::CrdChange(&change), &self.config.policy);
+        outcome.frame(Reviewed::CrdChange(&change), &self.config.policy);
         if change.after.is_none() && !change.helm_release.is_empty() {
             outcome.repeat_denial_in_warnings(way_back);
         }
@@ -97,10 +97,10 @@ impl Hearing<'_> {
                     outcome.add(judgement)
                 })
                 .await;
-            change.census = transition
+            change.count = transition
                 .changes
                 .pop()
-                .map(|it| it.census)
+                .map(|it| it.count)
                 .unwrap_or_default();
         }
         outcome.extend(judge.ask(Question::CrdChange(change)));
@@ -121,9 +121,9 @@ impl Hearing<'_> {
             return;
         }
         // A kind of holder may be as new as its objects. What this change takes away is certain either way.
-        let scope = scope_of_changes(Premises::default(), std::slice::from_ref(change));
+        let scope = scope_of_changes(ApisToRefresh::default(), std::slice::from_ref(change));
         let freshness = self
-            .confirm(Some(scope), self.patience.until_percent(50))
+            .confirm(Some(scope), self.deadline.until_percent(50))
             .await;
         let view = self.reviewer.live.view.load_full().unwrap_or_default();
         let judge = self.judge(request, &view, Freshness::Trusted);
@@ -159,15 +159,15 @@ impl Hearing<'_> {
     pub(super) fn stored_objects<'c>(&self, cluster: &'c Cluster) -> StoredObjects<'c> {
         let keeps_role = self.reviewer.keeps_role.load(Ordering::Relaxed);
         StoredObjects {
-            deadline: Some(self.patience.until_percent(80)),
-            retry_forbidden_until: keeps_role.then(|| self.patience.until_percent(70)),
+            deadline: Some(self.deadline.until_percent(80)),
+            retry_forbidden_until: keeps_role.then(|| self.deadline.until_percent(70)),
             ..StoredObjects::of(cluster)
         }
     }
 
     /// The holders that the changes may break, as far as they can be read within this review's time.
     pub(super) async fn scan_holders(&self, changes: &[CrdChange]) -> Arc<Scan> {
-        let (reviewer, deadline) = (self.reviewer, self.patience.until_percent(75));
+        let (reviewer, deadline) = (self.reviewer, self.deadline.until_percent(75));
         reviewer
             .holder_scans
             .scan(changes, &reviewer.live, &self.config.rules, deadline)
@@ -190,12 +190,12 @@ pub(super) fn judge_holders(
 
 /// What to read before the dependents of those changes are judged. Another CRD of the same group
 /// may keep a reference to that group working.
-pub(super) fn scope_of_changes(mut premises: Premises, changes: &[CrdChange]) -> Scope {
+pub(super) fn scope_of_changes(mut to_refresh: ApisToRefresh, changes: &[CrdChange]) -> Scope {
     for change in changes {
-        premises.add(change.before.at(""));
+        to_refresh.add(change.before.at(""));
         if change.lost_versions().next().is_some() {
-            premises.add_group(&change.before.group);
+            to_refresh.add_group(&change.before.group);
         }
     }
-    Scope::wide(premises)
+    Scope::wide(to_refresh)
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use tokio::time::timeout_at;
 
 use super::{
+    admission::Admission,
     announcements,
     crd_guard::{NO_OBJECTS, judge_holders, scope_of_changes},
-    hearing::Hearing,
     review::Request,
     reviewer::Weight,
 };
@@ -16,16 +16,16 @@ use crate::{
     cluster::{mirror::Scope, releases::Destination},
     helm::{self, Deployer, Record, Release, Uninstall},
     judge::{Freshness, Guard, Judge, Question, View},
-    report::admission::{Occasion, Outcome},
+    report::admission::{Outcome, Reviewed},
 };
 
 const TOO_BUSY: &str = "not checked: too many reviews of this sort at once.";
 
-impl Hearing<'_> {
+impl Admission<'_> {
     /// Judges a Helm release at its record, while nothing of it has been applied.
     pub(super) async fn guard_release(&self, request: &Request<'_>, record: Record) -> Outcome {
         let Ok(_turn) = timeout_at(
-            self.patience.until_percent(30),
+            self.deadline.until_percent(30),
             self.reviewer.helm_reviews.acquire(),
         )
         .await
@@ -73,14 +73,14 @@ impl Hearing<'_> {
         let touches_objects = transition.changes.iter().any(CrdChange::needs_objects);
         if outcome.would_deny() || touches_objects {
             let scope = if touches_objects {
-                Some(scope_of_changes(outcome.premises, &transition.changes))
+                Some(scope_of_changes(outcome.to_refresh, &transition.changes))
             } else {
                 self.scope_of(&namespace, &outcome)
             };
             return self.recheck_release(request, release, judge, scope).await;
         }
         outcome.note_unread_schemas(unread);
-        outcome.frame(Occasion::Release(&release), &self.config.policy);
+        outcome.frame(Reviewed::Release(&release), &self.config.policy);
         outcome
     }
 
@@ -94,7 +94,7 @@ impl Hearing<'_> {
         let kinds = self
             .reviewer
             .live
-            .schemas(&names, self.patience.until_percent(60))
+            .schemas(&names, self.deadline.until_percent(60))
             .await;
         let unread = names.len() - kinds.len();
         Some((
@@ -114,7 +114,7 @@ impl Hearing<'_> {
         first: Judge<'_>,
         scope: Option<Scope>,
     ) -> Outcome {
-        let deadline = self.patience.until_percent(40);
+        let deadline = self.deadline.until_percent(40);
         let is_read = scope.is_some();
         let suspects = first.suspects(&release);
         let surveying = async {
@@ -124,7 +124,7 @@ impl Hearing<'_> {
             let destination = Destination {
                 cluster,
                 catalog: &first.view.catalog,
-                namespace: first.circumstances.namespace,
+                namespace: first.context.namespace,
                 deadline: Some(deadline),
             };
             destination.survey(&mut release, &suspects).await
@@ -171,9 +171,9 @@ impl Hearing<'_> {
                 .await;
         }
         for change in &mut transition.changes {
-            change.census.names.clear();
+            change.count.names.clear();
             if cluster.is_none() {
-                change.census.reading = Reading::Failed(NO_OBJECTS.into());
+                change.count.reading = Reading::Failed(NO_OBJECTS.into());
             }
         }
 
@@ -187,7 +187,7 @@ impl Hearing<'_> {
         }
         outcome.extend(judge.ask(Question::Release(release, &transition)));
         outcome.note_unread_schemas(unread);
-        outcome.frame(Occasion::Release(release), &self.config.policy);
+        outcome.frame(Reviewed::Release(release), &self.config.policy);
         if outcome.denial_count == 0 {
             self.announce(
                 request,
@@ -246,7 +246,7 @@ impl Hearing<'_> {
             .cluster()
             .filter(|_| !request.is_dry_run())
         {
-            announcements::write(cluster, &own, uninstalls, self.patience.until_percent(90)).await;
+            announcements::write(cluster, &own, uninstalls, self.deadline.until_percent(90)).await;
         }
     }
 }

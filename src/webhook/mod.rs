@@ -1,5 +1,6 @@
 //! `gvkguard serve`: HTTPS, AdmissionReview, certificates and metrics.
 
+mod admission;
 mod announcements;
 mod background_audit;
 pub mod body;
@@ -7,14 +8,13 @@ pub mod certificates;
 pub mod config_file;
 mod crd_guard;
 mod denial_events;
+mod dry_run_crds;
 mod events;
 mod groups;
-mod hearing;
 mod helm_guard;
 mod holder_scans;
 mod log;
 pub mod metrics;
-mod rehearsals;
 pub mod review;
 pub mod reviewer;
 pub mod routes;

@@ -6,24 +6,24 @@ use arc_swap::ArcSwap;
 use tokio::{sync::Semaphore, time::Instant};
 
 use super::{
+    admission::{Admission, Next, Pass, guard_for},
     denial_events::DenialEvents,
-    hearing::{Hearing, Look, Next, guard_for},
+    dry_run_crds::DryRunCrds,
     holder_scans::HolderScans,
     log,
     metrics::Metrics,
-    rehearsals::Rehearsals,
     review::NotAReview,
 };
 use crate::{cluster::live::Live, judge::Config};
 
 /// How long the API server will wait for a review.
 #[derive(Clone, Copy)]
-pub struct Patience {
+pub struct Deadline {
     pub arrived: Instant,
     pub timeout: Duration,
 }
 
-impl Patience {
+impl Deadline {
     /// When that share of it is used up.
     pub fn until_percent(self, percent: u32) -> Instant {
         self.arrived + self.timeout * percent / 100
@@ -57,7 +57,7 @@ pub struct Reviewer {
     pub live: Live,
     pub metrics: Metrics,
     pub(super) denial_events: DenialEvents,
-    pub(super) rehearsals: Rehearsals,
+    pub(super) dry_run_crds: DryRunCrds,
     heavy_work: Semaphore,
     pub(super) helm_reviews: Semaphore,
     pub(super) holder_scans: HolderScans,
@@ -73,7 +73,7 @@ impl Reviewer {
             live,
             metrics,
             denial_events: DenialEvents::default(),
-            rehearsals: Rehearsals::default(),
+            dry_run_crds: DryRunCrds::default(),
             heavy_work: Semaphore::new(1),
             helm_reviews: Semaphore::new(2),
             holder_scans: HolderScans::default(),
@@ -95,30 +95,30 @@ impl Reviewer {
     }
 
     /// The JSON to answer with.
-    pub async fn review(&self, body: &[u8], patience: Patience) -> Result<Vec<u8>, NotAReview> {
-        let hearing = Hearing {
+    pub async fn review(&self, body: &[u8], deadline: Deadline) -> Result<Vec<u8>, NotAReview> {
+        let admission = Admission {
             reviewer: self,
             config: self.config.load_full(),
-            patience,
+            deadline,
         };
         let (request, next) = self
             .compute(Weight::of(body), || {
-                hearing.read_and_look(body, Look::First)
+                admission.read_and_look(body, Pass::First)
             })
             .await?;
         // The slow ways are boxed, or their size would be copied with every review.
         let outcome = match next {
             Next::Answer(outcome) => outcome,
-            Next::Recheck(scope) => Box::pin(hearing.recheck(body, scope)).await?,
-            Next::HelmGuard(record) => Box::pin(hearing.guard_release(&request, record)).await,
-            Next::Uninstall(release) => Box::pin(hearing.note_uninstall(&request, release)).await,
-            Next::CrdGuard(change) => Box::pin(hearing.guard_crd(&request, *change)).await,
+            Next::Recheck(scope) => Box::pin(admission.recheck(body, scope)).await?,
+            Next::HelmGuard(record) => Box::pin(admission.guard_release(&request, record)).await,
+            Next::Uninstall(release) => Box::pin(admission.note_uninstall(&request, release)).await,
+            Next::CrdGuard(change) => Box::pin(admission.guard_crd(&request, *change)).await,
         };
         self.metrics.count_review(
             guard_for(&request),
             &request,
             &outcome,
-            patience.arrived.elapsed(),
+            deadline.arrived.elapsed(),
         );
         log::review(&request, &outcome);
         self.denial_events

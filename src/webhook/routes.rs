@@ -17,7 +17,7 @@ use tokio::time::Instant;
 use super::{
     body,
     certificates::Certificates,
-    reviewer::{Patience, Reviewer},
+    reviewer::{Deadline, Reviewer},
     server::Shutdown,
 };
 
@@ -45,13 +45,13 @@ fn timeout_of(query: Option<&str>) -> Duration {
 }
 
 async fn validate(reviewer: &Reviewer, request: Request) -> Response {
-    let patience = Patience {
+    let deadline = Deadline {
         arrived: Instant::now(),
         timeout: timeout_of(request.uri().query()),
     };
     let (status, cause) = match body::read(request.into_body()).await {
         Err(error) => (error.status(), error.to_string()),
-        Ok(body) => match reviewer.review(&body.bytes, patience).await {
+        Ok(body) => match reviewer.review(&body.bytes, deadline).await {
             Ok(answer) => return json_response(answer),
             Err(error) => (StatusCode::BAD_REQUEST, error.to_string()),
         },

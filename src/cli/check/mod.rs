@@ -1,6 +1,6 @@
 //! `gvkguard check`.
 
-mod clusters;
+mod baselines;
 mod examine;
 mod fix;
 mod folders;
@@ -28,7 +28,7 @@ use crate::{
     report::{Gap, output::Report, text},
     sources::files::{self, Input},
 };
-use clusters::Grounds;
+use baselines::Baselines;
 pub use examine::examine;
 use fix::Edits;
 use folders::Folders;
@@ -160,7 +160,7 @@ impl Check {
             config: &config,
             connection,
             folders: &folders,
-            grounds: Grounds::new(&self)?,
+            baselines: Baselines::new(&self)?,
             edits: Edits::default(),
         };
 
@@ -173,7 +173,7 @@ impl Check {
         } else {
             run.read_as_is(std::mem::take(&mut input.sources)).await?
         };
-        report.notes.splice(..0, run.grounds.notes);
+        report.notes.splice(..0, run.baselines.notes);
         self.finish(&mut report, input);
         self.print(report, &run.edits)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Awaited, HelmCommand, Target, clusters::Ground, examine};
+use super::{Awaited, HelmCommand, Target, baselines::Baseline, examine};
 use crate::{
     catalog::Catalog,
     helm::Operation,
@@ -16,17 +16,17 @@ use crate::{
 /// in `editable`, and none is offered without that.
 pub(super) async fn check(
     sources: &[Source],
-    grounds: &[Ground],
+    baselines: &[Baseline],
     editable: Option<&[Catalog]>,
     helm: Option<HelmCommand<'_>>,
     config: &Config,
 ) -> Report {
     let bundle = Bundle::survey(sources);
     let (mut targets, mut notes) = (Vec::new(), Vec::new());
-    for ground in grounds {
+    for baseline in baselines {
         let mut target = Target::new(
-            ground.view.clone(),
-            &ground.namespace,
+            baseline.view.clone(),
+            &baseline.namespace,
             &bundle,
             helm,
             config,
@@ -42,7 +42,7 @@ pub(super) async fn check(
             ..Awaited::default()
         };
         target.editable = editable;
-        ground.complete(&mut target, config, &mut notes).await;
+        baseline.complete(&mut target, config, &mut notes).await;
         notes.extend(release_elsewhere(&target));
         targets.push(target);
     }

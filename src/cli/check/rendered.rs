@@ -8,7 +8,9 @@ use std::{
     time::Duration,
 };
 
-use super::{Awaited, Check, HelmCommand, Target, clusters::Ground, examine, target::is_applied};
+use super::{
+    Awaited, Check, HelmCommand, Target, baselines::Baseline, examine, target::is_applied,
+};
 use crate::{
     api::version,
     catalog::{Catalog, Kind},
@@ -197,18 +199,18 @@ fn awaited(rendered: &Rendered, config: &Config) -> Awaited {
 /// Checks all units against one ground.
 pub(super) async fn check(
     rendered: Rendered,
-    ground: &Ground,
+    baseline: &Baseline,
     check: &Check,
     config: &Config,
 ) -> Report {
-    let cluster = &ground.view.catalog;
+    let cluster = &baseline.view.catalog;
     let all: Vec<Delivery<'_>> = rendered
         .units
         .iter()
         .map(|unit| Delivery::new(unit, cluster, check))
         .collect();
     let (awaited, rivals) = (awaited(&rendered, config), rendered.rival_trees());
-    let mut labels = ground.view.namespace_modes.clone().into_labels();
+    let mut labels = baseline.view.namespace_modes.clone().into_labels();
     labels.extend(
         all.iter()
             .flat_map(|delivery| delivery.bundle.namespace_modes.clone()),
@@ -228,7 +230,7 @@ pub(super) async fn check(
             catalog: catalog_for(delivery, &all, &rivals, cluster),
             namespace_modes: NamespaceModes::Known(labels.clone()),
         };
-        let namespace = unit.namespace.as_deref().unwrap_or(&ground.namespace);
+        let namespace = unit.namespace.as_deref().unwrap_or(&baseline.namespace);
         let mut target = Target::new(view, namespace, bundle, *helm, config);
         target.is_applied_on_the_client = unit.applier == Applier::ArgoCdOnTheClient;
         target.awaited = Awaited {
@@ -244,7 +246,7 @@ pub(super) async fn check(
                 .conversion_service()
                 .is_none_or(|service| !services.contains(&service.name))
         });
-        ground
+        baseline
             .complete(&mut target, config, &mut report.notes)
             .await;
         if let (Applier::Helm(folder), Some(_)) = (&unit.applier, check.helm) {

@@ -6,7 +6,7 @@ use anyhow::ensure;
 
 use super::{
     Check,
-    clusters::{Ground, Grounds},
+    baselines::{Baseline, Baselines},
     fix::{Edits, MAX_ROUNDS},
     folders::Folders,
     plain, rendered,
@@ -25,15 +25,15 @@ pub(super) struct Run<'a> {
     pub config: &'a Config,
     pub connection: Connection,
     pub folders: &'a Folders,
-    pub grounds: Grounds<'a>,
+    pub baselines: Baselines<'a>,
     pub edits: Edits,
 }
 
 impl Run<'_> {
-    async fn grounds_of(&mut self, snapshots: Option<&Path>) -> anyhow::Result<Vec<Ground>> {
+    async fn baselines_of(&mut self, snapshots: Option<&Path>) -> anyhow::Result<Vec<Baseline>> {
         match snapshots {
-            Some(path) => self.grounds.snapshots(&[path.into()]),
-            None => self.grounds.by_flags(&self.connection).await,
+            Some(path) => self.baselines.snapshots(&[path.into()]),
+            None => self.baselines.by_flags(&self.connection).await,
         }
     }
 
@@ -46,8 +46,8 @@ impl Run<'_> {
                 |source: &mut Source| folders.snapshots_for(Path::new(&source.name)) == snapshots;
             let mut own: Vec<Source> = sources.extract_if(.., is_meant).collect();
             if !own.is_empty() || is_empty && snapshots.is_none() {
-                let grounds = self.grounds_of(snapshots).await?;
-                whole.absorb(self.check_and_edit(&mut own, &grounds).await?);
+                let baselines = self.baselines_of(snapshots).await?;
+                whole.absorb(self.check_and_edit(&mut own, &baselines).await?);
             }
         }
         Ok(whole)
@@ -56,22 +56,22 @@ impl Run<'_> {
     async fn check_and_edit(
         &mut self,
         sources: &mut [Source],
-        grounds: &[Ground],
+        baselines: &[Baseline],
     ) -> anyhow::Result<Report> {
         let (check, config) = (self.check, self.config);
         let is_editing = check.fix || check.diff;
         let mut clusters = Vec::new();
         if is_editing || check.output.shows_edits() {
-            clusters = self.grounds.as_they_are(self.folders)?;
+            clusters = self.baselines.as_they_are(self.folders)?;
         }
-        let is_guess = clusters.is_empty() && grounds.iter().any(|ground| ground.is_guess);
+        let is_guess = clusters.is_empty() && baselines.iter().any(|baseline| baseline.is_guess);
         ensure!(
             !is_editing || !is_guess,
             "an edit must suit your cluster, and no kubeconfig was found: pass --kube-version or --snapshot"
         );
         let editable = (!is_guess).then_some(clusters.as_slice());
         let look = async |sources: &[Source]| {
-            plain::check(sources, grounds, editable, check.helm_command(), config).await
+            plain::check(sources, baselines, editable, check.helm_command(), config).await
         };
 
         let mut report = look(sources).await;
@@ -103,10 +103,10 @@ impl Run<'_> {
                 continue;
             }
             let before = progress.clone();
-            for (index, ground) in self.grounds_of(snapshots).await?.iter().enumerate() {
+            for (index, baseline) in self.baselines_of(snapshots).await?.iter().enumerate() {
                 progress = before.clone();
-                let rendered = renderer.render(&is_meant, &ground.view.catalog, &mut progress)?;
-                let mut report = rendered::check(rendered, ground, self.check, self.config).await;
+                let rendered = renderer.render(&is_meant, &baseline.view.catalog, &mut progress)?;
+                let mut report = rendered::check(rendered, baseline, self.check, self.config).await;
                 // Each cluster gets the same objects, which are counted once.
                 if let (1.., Some(coverage)) = (index, &mut report.coverage) {
                     (report.objects, coverage.files, coverage.renderings) = (0, 0, None);

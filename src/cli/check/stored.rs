@@ -40,8 +40,8 @@ pub(super) async fn read(target: &mut Target<'_>, cluster: &Cluster, config: &Co
         for change in of_release {
             rendering
                 .release
-                .censuses
-                .insert(change.before.resource(), change.census);
+                .counts
+                .insert(change.before.resource(), change.count);
         }
     }
     target.stored = entries;

@@ -7,7 +7,7 @@ use crate::{
     catalog::{CRD, Catalog, CrdChange, history},
     clock::today,
     helm::{CrdPolicy, Deployer, Operation},
-    judge::{Circumstances, Config, Judge, NamespaceModes, View},
+    judge::{Config, Judge, NamespaceModes, RequestContext, View},
     report::{ClusterFlags, Entry, Gap, text},
     sources::bundle::{Bundle, InputCrd, Rendering},
 };
@@ -257,15 +257,15 @@ impl<'a> Target<'a> {
 
     /// The judge of an administrator's write to a namespace.
     pub fn judge<'j>(&self, config: &'j Config, view: &'j View, namespace: &'j str) -> Judge<'j> {
-        let circumstances = Circumstances {
+        let context = RequestContext {
             namespace,
             today: self.today,
-            ..Circumstances::default()
+            ..RequestContext::default()
         };
         Judge {
             config,
             view,
-            circumstances,
+            context,
         }
     }
 }

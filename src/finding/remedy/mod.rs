@@ -7,7 +7,7 @@ mod migration;
 mod reference;
 mod rewrite;
 mod safe_edit;
-mod trace;
+mod version_usage;
 
 use super::{CrdFault, Fault, Finding, InRelease};
 use crate::{
@@ -128,7 +128,7 @@ impl Finding<'_> {
                 }
             }
             Fault::InUse(..) => Remedy::ChangeBeforeItGoes,
-            Fault::Lingers(lingering) => trace::remedy(lingering, self.catalog),
+            Fault::UsesVersion(usage) => version_usage::remedy(usage, self.catalog),
             Fault::UnknownField(holder, unknown) => self.for_unknown_field(*holder, *unknown),
             Fault::FieldInUse(.., Misfit::Dropped | Misfit::Type(_)) => Remedy::MoveValueFirst,
             Fault::FieldInUse(..) => Remedy::FitValueFirst,
@@ -159,7 +159,7 @@ impl Finding<'_> {
                 CrdFault::DeletesObjects(_) | CrdFault::LeavesRelease => {
                     Remedy::KeepCrdOrDeleteObjects(kind)
                 }
-                CrdFault::ObjectsUnread(change) => match change.census.reading {
+                CrdFault::ObjectsUnread(change) => match change.count.reading {
                     Reading::Forbidden => Remedy::GrantList(kind),
                     Reading::Failed(_) => Remedy::TryAgain,
                     Reading::NotTried | Reading::Whole => Remedy::FindUsersOfFields,

@@ -10,13 +10,13 @@ use crate::{
     helm::{self, LiveObject, Operation, Record, Release, Store},
     judge::{
         Allowance::*,
-        Circumstances, Config, Judge, NamespaceModes, Question, Stage,
+        Config, Judge, NamespaceModes, Question, RequestContext, Stage,
         Verdict::{self, *},
         View,
     },
     report::{
         Entry,
-        admission::{Occasion, Outcome},
+        admission::{Outcome, Reviewed},
     },
     testing::{cart, catalog, catalog_with, config, crd, crd_yaml, document, holder},
 };
@@ -56,7 +56,7 @@ fn read(record: &Record) -> Release {
 
 fn judge_with(
     config: &Config,
-    circumstances: Circumstances<'_>,
+    context: RequestContext<'_>,
     release: &Release,
     in_cluster: Vec<Arc<Kind>>,
 ) -> Vec<Entry> {
@@ -68,7 +68,7 @@ fn judge_with(
     let judgements = Judge {
         config,
         view: &view,
-        circumstances,
+        context,
     }
     .ask(Question::Release(release, &transition));
     judgements.map(|judgement| Entry::of(&judgement)).collect()
@@ -78,12 +78,12 @@ fn judge(release: &Release, in_cluster: Vec<Arc<Kind>>) -> Vec<Entry> {
     judge_with(&config(""), admitting(""), release, in_cluster)
 }
 
-fn admitting(user: &str) -> Circumstances<'_> {
-    Circumstances {
+fn admitting(user: &str) -> RequestContext<'_> {
+    RequestContext {
         user,
         namespace: "shop",
         stage: Stage::Write,
-        ..Circumstances::default()
+        ..RequestContext::default()
     }
 }
 
@@ -270,7 +270,7 @@ fn crd_guard(
     let judge = Judge {
         config: &config,
         view: &view,
-        circumstances: admitting(user),
+        context: admitting(user),
     };
     if !judge.needs_dependents(&change) {
         return None;
@@ -390,7 +390,7 @@ fn the_table_overrules_the_inference_both_ways() {
     let table = "images: [{name: op, repositories: [a/op], needs: [{releases: 1.0.0, apis: [a.example/v1/Thing]}],
                            optional: [{releases: 2.0.0, kinds: [a.example/Thing]}]}]";
     let flux = admitting("system:serviceaccount:flux-system:helm-controller");
-    for (tag, crds, role, circumstances, expected) in [
+    for (tag, crds, role, context, expected) in [
         (
             "2.0.0",
             thing("v1beta1 v1"),
@@ -411,7 +411,7 @@ fn the_table_overrules_the_inference_both_ways() {
         let release = read(&record(&crds, &[role, &workload]));
         let entries = judge_with(
             &config(table),
-            circumstances,
+            context,
             &release,
             vec![crd("a.example", "Thing", "v1beta1", "", "")],
         );
@@ -509,7 +509,7 @@ fn the_crd_guard_follows_the_mode_of_each_holders_namespace() {
         let judge = Judge {
             config: &config(settings),
             view: &view,
-            circumstances: admitting("ann"),
+            context: admitting("ann"),
         };
         let transition = Transition::of_change(
             &view.catalog,
@@ -551,12 +551,12 @@ fn printed_for(files: &[&[&str]], needs: &str, settings: &str) -> String {
     let judge = Judge {
         config: &config,
         view: &view,
-        circumstances: admitting("ann"),
+        context: admitting("ann"),
     };
     let mut outcome: Outcome = judge
         .ask(Question::Release(&release, &transition))
         .collect();
-    outcome.frame(Occasion::Release(&release), &config.policy);
+    outcome.frame(Reviewed::Release(&release), &config.policy);
     outcome
         .warning_lines()
         .into_iter()

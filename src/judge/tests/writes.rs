@@ -8,7 +8,7 @@ use crate::{
     catalog::suggest::suggest,
     judge::{
         Allowance::*,
-        Circumstances, Config, Freshness, Stage,
+        Config, Freshness, RequestContext, Stage,
         Verdict::{self, *},
     },
     testing::{Write, cart, catalog, outcome},
@@ -20,7 +20,7 @@ const OWNER: &str = "ownerReferences: [{apiVersion: gone.example.org/v1, kind: T
 
 fn by(user: &str) -> Write<'_> {
     Write {
-        circumstances: Circumstances {
+        context: RequestContext {
             user,
             namespace: "shop",
             today: date(2030, 1, 31),
@@ -338,7 +338,7 @@ fn the_label_overrides_the_guard_which_overrides_the_mode() {
 #[test]
 fn without_a_fresh_read_only_what_no_crd_could_mend_denies() {
     let write = Write {
-        circumstances: Circumstances {
+        context: RequestContext {
             freshness: Freshness::Failed,
             ..Default::default()
         },
@@ -693,7 +693,7 @@ fn what_helm_writes_after_its_record_only_warns() {
         ),
     ] {
         let mut write = Write { config, ..by(user) };
-        write.circumstances.field_manager = field_manager;
+        write.context.field_manager = field_manager;
         assert_eq!(
             write.verdicts(object),
             [expected],
@@ -713,7 +713,7 @@ fn a_create_that_follows_a_forced_delete_only_warns() {
         ("ann", forced, Stage::Write, Deny),
     ] {
         let mut write = by(user);
-        write.circumstances.stage = stage;
+        write.context.stage = stage;
         assert_eq!(write.verdicts(&cart(metadata, REMOVED)), [expected]);
     }
 }
@@ -738,7 +738,7 @@ fn a_gitops_dry_run_only_warns_where_a_crd_could_mend_it() {
         ),
     ] {
         let mut write = by(user);
-        write.circumstances.stage = stage;
+        write.context.stage = stage;
         assert_eq!(
             write.verdicts(object),
             [expected],

@@ -16,7 +16,7 @@ use conditions::Settings;
 pub use conditions::{Condition, Pattern, Truth};
 use name::Image;
 pub use name::Releases;
-pub use table::{ImageTable, OperatorFile, Program, Testimony};
+pub use table::{ImageTable, OperatorFile, Program, TableSays};
 
 /// No registry takes a longer tag.
 const MAX_TAG_BYTES: usize = 128;

@@ -130,7 +130,7 @@ pub struct Program<'a> {
 
 /// What the table says of an API, from the least that it can say to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Testimony {
+pub enum TableSays {
     Silent,
     NotNeeded,
     Needed,
@@ -153,8 +153,8 @@ impl<'a> Program<'a> {
     }
 
     /// Whether this program is known to need the API, or to do without it.
-    pub fn testimony(&self, api: Api<&str>) -> Testimony {
-        let mut testimony = Testimony::Silent;
+    pub fn table_says(&self, api: Api<&str>) -> TableSays {
+        let mut table_says = TableSays::Silent;
         for (need, truth) in self.needs().filter(|(need, _)| need.confirmed) {
             for needed in need
                 .apis
@@ -164,17 +164,17 @@ impl<'a> Program<'a> {
             {
                 let says = match (truth, self.judged_as()) {
                     // Another release may use another version.
-                    (Truth::Yes, Some(_)) => return Testimony::Silent,
-                    (Truth::Yes, None) if needed.version == api.version => Testimony::Needed,
-                    _ => Testimony::NotNeeded,
+                    (Truth::Yes, Some(_)) => return TableSays::Silent,
+                    (Truth::Yes, None) if needed.version == api.version => TableSays::Needed,
+                    _ => TableSays::NotNeeded,
                 };
-                testimony = testimony.max(says);
+                table_says = table_says.max(says);
             }
         }
         if self.is_optional(api) || self.is_for_other_releases(api) {
-            return testimony.max(Testimony::NotNeeded);
+            return table_says.max(TableSays::NotNeeded);
         }
-        testimony
+        table_says
     }
 
     /// A chart may bring a CRD before its image does, or keep one after.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{
-    ImageRule, ImageTable, Numbers, OperatorFile, Testimony,
+    ImageRule, ImageTable, Numbers, OperatorFile, TableSays,
     Truth::{self, *},
 };
 use crate::{
@@ -201,21 +201,21 @@ fn the_table_testifies_only_to_what_was_read() {
            {releases: 1.0.0, apis: [a.example/v1/Guessed], confirmed: false}]}",
     );
     for (tag, api, expected) in [
-        ("1.0.0", "a.example/v1/Sure", Testimony::Needed),
-        ("1.0.0", "a.example/v2/Sure", Testimony::NotNeeded),
-        ("1.0.0", "a.example/v1/Off", Testimony::NotNeeded),
-        ("1.0.0", "b.example/v1/Any", Testimony::NotNeeded),
-        ("1.0.0", "a.example/v1/Later", Testimony::NotNeeded),
-        ("0.9.0", "a.example/v1/Later", Testimony::Silent),
-        ("1.0.0", "a.example/v1/Guessed", Testimony::Silent),
-        ("1.0.0", "a.example/v1/Unheard", Testimony::Silent),
-        ("2.0.0", "a.example/v2/Sure", Testimony::Silent),
-        ("2.0.0", "b.example/v1/Any", Testimony::NotNeeded),
+        ("1.0.0", "a.example/v1/Sure", TableSays::Needed),
+        ("1.0.0", "a.example/v2/Sure", TableSays::NotNeeded),
+        ("1.0.0", "a.example/v1/Off", TableSays::NotNeeded),
+        ("1.0.0", "b.example/v1/Any", TableSays::NotNeeded),
+        ("1.0.0", "a.example/v1/Later", TableSays::NotNeeded),
+        ("0.9.0", "a.example/v1/Later", TableSays::Silent),
+        ("1.0.0", "a.example/v1/Guessed", TableSays::Silent),
+        ("1.0.0", "a.example/v1/Unheard", TableSays::Silent),
+        ("2.0.0", "a.example/v2/Sure", TableSays::Silent),
+        ("2.0.0", "b.example/v1/Any", TableSays::NotNeeded),
     ] {
         let container = document(&format!("{{image: 'a/op:{tag}'}}"));
         let programs = table.programs(container.root(), container.root());
         assert_eq!(
-            programs[0].testimony(Api::parse(api).unwrap()),
+            programs[0].table_says(Api::parse(api).unwrap()),
             expected,
             "{tag} {api}"
         );

@@ -17,7 +17,7 @@ use crate::{
 
 /// What a review is about.
 #[derive(Clone, Copy)]
-pub enum Occasion<'a> {
+pub enum Reviewed<'a> {
     Write(Holder<'a>),
     Release(&'a Release),
     CrdChange(&'a CrdChange),
@@ -25,8 +25,8 @@ pub enum Occasion<'a> {
 
 impl Outcome {
     /// Says what the review was about, once all judgements are in.
-    pub fn frame(&mut self, occasion: Occasion<'_>, policy: &Policy) {
-        if let Occasion::Release(release) = occasion {
+    pub fn frame(&mut self, reviewed: Reviewed<'_>, policy: &Policy) {
+        if let Reviewed::Release(release) = reviewed {
             self.release = Some(Box::new(ReleaseName {
                 name: bounded(&release.name),
                 chart: bounded(&release.chart),
@@ -36,8 +36,8 @@ impl Outcome {
         if self.denials.is_empty() {
             return;
         }
-        self.headline = self.headline_for(occasion);
-        self.bypass = self.bypass_for(occasion, policy);
+        self.headline = self.headline_for(reviewed);
+        self.bypass = self.bypass_for(reviewed, policy);
 
         let rules = distinct(
             self.denials
@@ -109,7 +109,7 @@ impl Outcome {
         }
     }
 
-    fn headline_for(&self, occasion: Occasion<'_>) -> String {
+    fn headline_for(&self, reviewed: Reviewed<'_>) -> String {
         let apis = count(
             self.denied_apis.as_ref().map_or(0, FaultyApis::count),
             "API",
@@ -122,16 +122,16 @@ impl Outcome {
             "{} {apis} that this cluster does not serve.",
             if is_need { "needs" } else { "refers to" }
         );
-        match occasion {
-            Occasion::Write(holder) if self.are_all_absent() => {
+        match reviewed {
+            Reviewed::Write(holder) if self.are_all_absent() => {
                 format!("{} {absence}", HolderName::of(holder))
             }
-            Occasion::Write(holder) => format!(
+            Reviewed::Write(holder) => format!(
                 "{} has {} that cannot work on this cluster.",
                 HolderName::of(holder),
                 count(self.denial_count, "API reference")
             ),
-            Occasion::Release(release) => {
+            Reviewed::Release(release) => {
                 let what = if self.are_all_absent() {
                     absence
                 } else {
@@ -147,7 +147,7 @@ impl Outcome {
                     clean(&release.chart_version)
                 )
             }
-            Occasion::CrdChange(change) => self.headline_for_change(change),
+            Reviewed::CrdChange(change) => self.headline_for_change(change),
         }
     }
 
@@ -157,13 +157,13 @@ impl Outcome {
             self.denied_for(Reason::StillReferenced),
             self.denied_for(Reason::FieldInUse),
         );
-        let is_read = change.census.reading == Reading::Whole;
+        let is_read = change.count.reading == Reading::Whole;
         let is_unread = !is_read && change.may_lose_data();
         match change.after {
             Some(_) if values == 1 && is_unread => format!(
                 "This update of CRD {crd} could lose data, and its objects could not be read."
             ),
-            None if change.census.objects == 0 && is_unread => {
+            None if change.count.objects == 0 && is_unread => {
                 format!("Deleting CRD {crd} could lose data, and its objects could not be read.")
             }
             Some(_) if references > 0 => format!(
@@ -213,8 +213,8 @@ impl Outcome {
     }
 
     /// The ways to go ahead. No label or annotation but a confirmation lets a loss through.
-    fn bypass_for(&self, occasion: Occasion<'_>, policy: &Policy) -> String {
-        let is_crd_change = matches!(occasion, Occasion::CrdChange(_));
+    fn bypass_for(&self, reviewed: Reviewed<'_>, policy: &Policy) -> String {
+        let is_crd_change = matches!(reviewed, Reviewed::CrdChange(_));
         let (confirmable, others): (Vec<&Entry>, Vec<&Entry>) = self
             .denials
             .iter()
@@ -240,13 +240,13 @@ impl Outcome {
             );
         }
         let can_override = policy.allow_overrides && others.iter().all(|entry| !entry.loses_data);
-        lines.extend((!others.is_empty()).then(|| match occasion {
-            Occasion::Write(_) if can_override => format!(
+        lines.extend((!others.is_empty()).then(|| match reviewed {
+            Reviewed::Write(_) if can_override => format!(
                 "To go ahead anyway, annotate the object: {IGNORE}={}",
                 self.ignore_value().unwrap_or("\"*\"".into())
             ),
             // Flux cannot set a release's labels.
-            Occasion::Release(release) if can_override && !release.deployer.is_flux() => {
+            Reviewed::Release(release) if can_override && !release.deployer.is_flux() => {
                 let label = format!("{ALLOW_LABEL}={}", release.chart_version.replace('+', "_"));
                 format!(
                     "To go ahead anyway, add to the helm command: --labels {}",

@@ -6,13 +6,13 @@ mod warnings;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Entry, commands::Phase, entry::Gravity};
+use super::{Entry, commands::Phase, entry::Priority};
 use crate::{
     api::{Api, Reason},
-    finding::{FaultyApis, Impact, Premises},
+    finding::{ApisToRefresh, FaultyApis, Impact},
     judge::{Judgement, Verdict},
 };
-pub use frame::Occasion;
+pub use frame::Reviewed;
 
 const MAX_DENIALS_SHOWN: usize = 20;
 const MAX_CRDS_SHOWN: usize = 100;
@@ -42,7 +42,7 @@ pub struct Outcome {
     /// The Helm release that was judged, if one was.
     pub release: Option<Box<ReleaseName>>,
     /// What the denials rest on.
-    pub premises: Premises,
+    pub to_refresh: ApisToRefresh,
     /// Whether any finding is a loss of data, denied or not.
     pub has_loss: bool,
     hides_names: bool,
@@ -83,7 +83,7 @@ impl Outcome {
         self.count(judgement);
         if judgement.verdict == Verdict::Deny {
             self.denial_count += 1;
-            self.premises.add_finding(&judgement.finding);
+            self.to_refresh.add_finding(&judgement.finding);
             self.denied_apis
                 .get_or_insert_default()
                 .insert(&judgement.finding);
@@ -102,7 +102,7 @@ impl Outcome {
         // The gravest come first, and push out the others.
         let place = self
             .warnings
-            .partition_point(|shown| shown.gravity <= Gravity::of(judgement));
+            .partition_point(|shown| shown.priority <= Priority::of(judgement));
         if place < MAX_WARNINGS_KEPT {
             self.warnings.insert(place, entry(judgement));
             self.warnings.truncate(MAX_WARNINGS_KEPT);

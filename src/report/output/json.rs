@@ -9,7 +9,7 @@ use crate::{
     finding::VersionUse,
     judge::Novelty,
     report::{
-        Entry, Gap, HolderName, TraceName,
+        Entry, Gap, HolderName, UsageName,
         coverage::{Coverage, Sort},
     },
 };
@@ -112,18 +112,18 @@ fn finding(entry: &Entry) -> Finding<'_> {
         cluster: entry.cluster.as_deref(),
         new: entry.novelty.map(|novelty| novelty == Novelty::New),
         minds_version: entry.version_use.map(|minds| minds == VersionUse::Exact),
-        helm_release: match &entry.trace {
-            Some(TraceName::Record { release, revision }) => Some(
+        helm_release: match &entry.source {
+            Some(UsageName::Record { release, revision }) => Some(
                 json!({"name": release.name, "namespace": release.namespace, "revision": revision}),
             ),
-            Some(TraceName::Writer {
+            Some(UsageName::Writer {
                 release: Some(release),
                 ..
             }) => Some(json!(release)),
             _ => None,
         },
-        writer: match &entry.trace {
-            Some(TraceName::Writer { manager, time, .. }) => {
+        writer: match &entry.source {
+            Some(UsageName::Writer { manager, time, .. }) => {
                 Some(json!({"manager": manager, "time": (!time.is_empty()).then_some(time)}))
             }
             _ => None,

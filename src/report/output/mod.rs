@@ -14,7 +14,7 @@ use std::{
     path::PathBuf,
 };
 
-use super::{Entry, Gap, HolderName, TraceName, coverage::Coverage, text};
+use super::{Entry, Gap, HolderName, UsageName, coverage::Coverage, text};
 use crate::judge::Novelty;
 
 /// A way to print a report.
@@ -262,7 +262,7 @@ impl Entry {
     /// The holder and its field, with what sets this entry apart from others about them.
     fn subject(&self) -> String {
         let mut subject = format!("{}, {}", self.holder, text::escape(&self.path));
-        if let Some(TraceName::Writer { time, .. }) = &self.trace
+        if let Some(UsageName::Writer { time, .. }) = &self.source
             && !time.is_empty()
         {
             subject += &format!(", written {}", text::clean(time));

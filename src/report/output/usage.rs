@@ -7,7 +7,7 @@ use crate::{
     finding::VersionUse,
     knowledge::Role,
     report::{
-        Entry, TraceName,
+        Entry, UsageName,
         text::{self, clean},
     },
 };
@@ -17,20 +17,20 @@ pub(super) type Table = Vec<Vec<String>>;
 
 fn use_of(entry: &Entry) -> String {
     let api = entry.api_name();
-    match (&entry.trace, entry.role) {
-        (Some(TraceName::Record { release, .. }), _) => {
+    match (&entry.source, entry.role) {
+        (Some(UsageName::Record { release, .. }), _) => {
             format!(
                 "is {api} in Helm release {}/{}",
                 clean(&release.namespace),
                 clean(&release.name)
             )
         }
-        (Some(TraceName::Writer { manager, time, .. }), _) => {
+        (Some(UsageName::Writer { manager, time, .. }), _) => {
             format!("was written as {api} by {} {}", clean(manager), clean(time))
                 .trim_end()
                 .into()
         }
-        (Some(TraceName::Client), _) => format!("a client asks for {api}"),
+        (Some(UsageName::Client), _) => format!("a client asks for {api}"),
         (None, Role::Requirement) => format!("requires {api}"),
         (None, Role::Owner) => format!("is owned by {api}"),
         (None, Role::Selector) => format!("selects {api}"),

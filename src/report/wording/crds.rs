@@ -34,13 +34,13 @@ pub(super) fn cause(kind: &Kind, fault: CrdFault<'_>, is_in_release: bool) -> St
             format!("{} any {} objects.{}", deletion(kind, is_in_release), clean(&kind.name), why_unread(change))
         }
         CrdFault::DeletesObjects(change) => {
-            let census = &change.census;
+            let count = &change.count;
             let noun = format!("{} object", clean(&kind.name));
-            let objects = text::count_so_far(census.objects, &noun, census.reading == Reading::Whole);
-            let names = text::list(census.names.iter().map(String::as_str));
-            let examples = match census.names.len() {
+            let objects = text::count_so_far(count.objects, &noun, count.reading == Reading::Whole);
+            let names = text::list(count.names.iter().map(String::as_str));
+            let examples = match count.names.len() {
                 0 => String::new(),
-                shown if shown == census.objects => format!(": {names}"),
+                shown if shown == count.objects => format!(": {names}"),
                 _ => format!(", such as {names}"),
             };
             format!("{} {objects}{examples}.", deletion(kind, is_in_release))
@@ -63,7 +63,7 @@ fn deletion(kind: &Kind, is_in_release: bool) -> String {
 }
 
 fn why_unread(change: &CrdChange) -> String {
-    match &change.census.reading {
+    match &change.count.reading {
         Reading::NotTried | Reading::Whole => String::new(),
         Reading::Forbidden => " The objects could not be read: listing them is forbidden.".into(),
         Reading::Failed(error) => {

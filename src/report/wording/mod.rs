@@ -4,7 +4,7 @@ mod charts;
 mod crds;
 mod references;
 mod remedy;
-mod traces;
+mod version_usage;
 
 use super::text::{self, clean, sentences};
 use crate::{
@@ -26,7 +26,7 @@ pub fn cause(finding: &Finding<'_>) -> String {
         Fault::FieldInUse(.., misfit) => crds::misfit(*misfit),
         Fault::NewFields(new) => charts::new_fields(new),
         Fault::MissingVersion(missing) => charts::cause(missing, finding.catalog),
-        Fault::Lingers(lingering) => traces::cause(lingering, finding.catalog),
+        Fault::UsesVersion(usage) => version_usage::cause(usage, finding.catalog),
     }
 }
 
@@ -34,7 +34,7 @@ pub fn cause(finding: &Finding<'_>) -> String {
 pub fn consequence(finding: &Finding<'_>) -> String {
     match &finding.fault {
         Fault::Unresolved(held, why) => references::consequence(&held.reference, why),
-        Fault::Lingers(lingering) => traces::consequence(lingering),
+        Fault::UsesVersion(usage) => version_usage::consequence(usage),
         Fault::MissingVersion(_) if finding.impact == Impact::Advisory => {
             "The release may work without it.".into()
         }

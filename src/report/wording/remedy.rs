@@ -3,7 +3,7 @@
 use super::{
     charts,
     crds::{self, do_not_delete},
-    traces,
+    version_usage,
 };
 use crate::{
     api::GRAMMAR,
@@ -77,9 +77,9 @@ pub(super) fn words(remedy: &Remedy<'_>) -> String {
         Remedy::RemoveReferenceFirst => "Remove that reference, or its holder, first.".into(),
         Remedy::ChangeBeforeItGoes => "Change or remove this before the API goes away.".into(),
 
-        Remedy::UpgradeReleaseFirst(successor) => traces::upgrade_release_first(*successor),
-        Remedy::MoveWriter(successor) => traces::move_writer(*successor),
-        Remedy::MendRelease(namespace, name) => traces::mend_release(namespace, name),
+        Remedy::UpgradeReleaseFirst(successor) => version_usage::upgrade_release_first(*successor),
+        Remedy::MoveWriter(successor) => version_usage::move_writer(*successor),
+        Remedy::MendRelease(namespace, name) => version_usage::mend_release(namespace, name),
 
         Remedy::FindClient => "Find it in the API server's audit log, by the annotation k8s.io/deprecated, and upgrade it.".into(),
         Remedy::FindUsers(api) => format!("`gvkguard who-uses {}` shows what still depends on it.", shell_word(&api.item())),

@@ -34,7 +34,7 @@ use crate::{
     api::split_api_version,
     catalog::{Catalog, history},
     cluster::{Cluster, Collection, has_code, has_lost_a_race, live::Live, mirror::Scope},
-    finding::Premises,
+    finding::ApisToRefresh,
 };
 
 const POLL: Duration = Duration::from_secs(600);
@@ -186,7 +186,10 @@ impl<'a, K: Resource<DynamicType = ()> + Clone + Debug + DeserializeOwned> Keepe
         }
 
         // A replica that is behind must not take away what another has just added.
-        let is_current = self.live.confirm(Scope::wide(Premises::default())).await;
+        let is_current = self
+            .live
+            .confirm(Scope::wide(ApisToRefresh::default()))
+            .await;
         anyhow::ensure!(is_current, "what the cluster serves cannot be read");
         let Some(mut patch) = wanted() else {
             return Ok(());

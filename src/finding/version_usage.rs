@@ -12,7 +12,7 @@ pub const DEPRECATED_APIS_METRIC: &str = "apiserver_requested_deprecated_apis";
 
 /// Where a version lives on.
 #[derive(Clone, Copy)]
-pub enum Trace<'a> {
+pub enum UsageSource<'a> {
     /// In the stored manifest of a Helm release.
     Record(&'a Revision),
     /// In a program that wrote an object.
@@ -22,7 +22,7 @@ pub enum Trace<'a> {
 }
 
 /// Why a trace of a version is worth a word.
-pub enum Fate {
+pub enum VersionStatus {
     /// It is not served, or is deprecated.
     Unresolved(Unresolved),
     /// It is served, but its project has retired it.
@@ -32,35 +32,35 @@ pub enum Fate {
 }
 
 /// A version, the place where it lives on, and what becomes of it.
-pub struct Lingering<'a> {
+pub struct VersionUsage<'a> {
     pub held: Held<'a>,
-    pub trace: Trace<'a>,
-    pub fate: Fate,
+    pub source: UsageSource<'a>,
+    pub status: VersionStatus,
     /// Whether the cluster serves it before any planned change.
     pub is_served_now: bool,
 }
 
-impl Lingering<'_> {
+impl VersionUsage<'_> {
     /// Whether the version is not served, or will not be after the planned change.
     pub fn is_lost(&self) -> bool {
-        matches!(&self.fate, Fate::Unresolved(why) if why.is_failure())
+        matches!(&self.status, VersionStatus::Unresolved(why) if why.is_failure())
     }
 
     /// Whether it stands where the next `helm upgrade` reads.
     pub fn is_read_by_upgrades(&self) -> bool {
         let is_hook = self.held.holder.annotation(HOOK).is_some();
-        matches!(self.trace, Trace::Record(revision) if !revision.is_passed_by_upgrades && !is_hook)
+        matches!(self.source, UsageSource::Record(revision) if !revision.is_passed_by_upgrades && !is_hook)
     }
 
     /// Its public name.
     pub fn reason(&self) -> Reason {
-        match (self.trace, &self.fate) {
-            (_, Fate::Asked) => Reason::StillReferenced,
-            (Trace::Writer(_), _) => Reason::OldWriter,
-            (Trace::Client, _) => Reason::OldClient,
-            (Trace::Record(_), _) if self.is_lost() => Reason::ReleaseStranded,
-            (Trace::Record(_), Fate::Unresolved(why)) => why.reason(),
-            (Trace::Record(_), Fate::Retired) => Reason::Deprecated,
+        match (self.source, &self.status) {
+            (_, VersionStatus::Asked) => Reason::StillReferenced,
+            (UsageSource::Writer(_), _) => Reason::OldWriter,
+            (UsageSource::Client, _) => Reason::OldClient,
+            (UsageSource::Record(_), _) if self.is_lost() => Reason::ReleaseStranded,
+            (UsageSource::Record(_), VersionStatus::Unresolved(why)) => why.reason(),
+            (UsageSource::Record(_), VersionStatus::Retired) => Reason::Deprecated,
         }
     }
 }

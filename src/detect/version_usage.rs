@@ -4,14 +4,14 @@ use super::references::resolve;
 use crate::{
     api::Api,
     catalog::{Catalog, history},
-    finding::{Fate, Fault, Finding, Held, Impact, Lingering, Trace, Unresolved},
+    finding::{Fault, Finding, Held, Impact, Unresolved, UsageSource, VersionStatus, VersionUsage},
     helm::Revision,
     references::{Holder, Reference, field_managers, writers},
 };
 
 /// Something that may show traces of a version.
 #[derive(Clone, Copy)]
-pub enum Witness<'a> {
+pub enum Inspected<'a> {
     /// An object of the manifest in that record.
     Recorded(Holder<'a>, &'a Revision),
     /// An object in the cluster.
@@ -20,7 +20,7 @@ pub enum Witness<'a> {
     Requested(Holder<'a>),
 }
 
-impl<'a> Witness<'a> {
+impl<'a> Inspected<'a> {
     /// The object.
     pub fn holder(self) -> Holder<'a> {
         match self {
@@ -28,13 +28,13 @@ impl<'a> Witness<'a> {
         }
     }
 
-    fn traces(self, now: &Catalog) -> Vec<(Reference<'a>, Trace<'a>)> {
+    fn version_usage(self, now: &Catalog) -> Vec<(Reference<'a>, UsageSource<'a>)> {
         let itself = Reference::to_itself(self.holder());
         match self {
-            Self::Recorded(_, revision) => vec![(itself, Trace::Record(revision))],
-            Self::Requested(_) => vec![(itself, Trace::Client)],
+            Self::Recorded(_, revision) => vec![(itself, UsageSource::Record(revision))],
+            Self::Requested(_) => vec![(itself, UsageSource::Client)],
             Self::Stored(holder) => {
-                let mut traces = Vec::new();
+                let mut version_usage = Vec::new();
                 let mut writers = writers(holder);
                 // Such an entry stops server-side apply, even if its writer has moved on.
                 for entry in field_managers(holder).filter(|it| now.has_dropped(it.api)) {
@@ -45,9 +45,9 @@ impl<'a> Witness<'a> {
                 for writer in writers {
                     let mut reference = itself.clone();
                     (reference.node, reference.api) = (writer.node, writer.api);
-                    traces.push((reference, Trace::Writer(writer)));
+                    version_usage.push((reference, UsageSource::Writer(writer)));
                 }
-                traces
+                version_usage
             }
         }
     }
@@ -57,52 +57,58 @@ impl<'a> Witness<'a> {
         self,
         now: &Catalog,
         then: &'a Catalog,
-        fate_of: impl Fn(&Reference<'a>, Trace<'a>) -> Option<Fate>,
+        status_of: impl Fn(&Reference<'a>, UsageSource<'a>) -> Option<VersionStatus>,
     ) -> Vec<Finding<'a>> {
         let mut findings = Vec::new();
-        for (reference, trace) in self.traces(now) {
-            let Some(fate) = fate_of(&reference, trace) else {
+        for (reference, source) in self.version_usage(now) {
+            let Some(status) = status_of(&reference, source) else {
                 continue;
             };
-            let lingering = Lingering {
+            let usage = VersionUsage {
                 is_served_now: now.serves(reference.api),
                 held: Held {
                     holder: self.holder(),
                     reference,
                 },
-                trace,
-                fate,
+                source,
+                status,
             };
             // A writer or a client may be long gone. Helm reads its record at each upgrade.
-            let impact = if lingering.is_lost() && lingering.is_read_by_upgrades() {
+            let impact = if usage.is_lost() && usage.is_read_by_upgrades() {
                 Impact::Breaks
             } else {
                 Impact::Advisory
             };
-            let fault = Fault::Lingers(lingering);
+            let fault = Fault::UsesVersion(usage);
             findings.push(Finding::new(fault, impact, then));
         }
         findings
     }
 }
 
-fn fate(reference: &Reference<'_>, trace: Trace<'_>, catalog: &Catalog) -> Option<Fate> {
+fn status(
+    reference: &Reference<'_>,
+    source: UsageSource<'_>,
+    catalog: &Catalog,
+) -> Option<VersionStatus> {
     match resolve(reference, catalog) {
-        None => history::is_retired(reference.api).then_some(Fate::Retired),
+        None => history::is_retired(reference.api).then_some(VersionStatus::Retired),
         // It was applied so, and client-go's mapper took it.
         Some(Unresolved::WrongCase(_)) => None,
         Some(Unresolved::Unanswered | Unresolved::Unknown)
-            if !matches!(trace, Trace::Record(_)) =>
+            if !matches!(source, UsageSource::Record(_)) =>
         {
             None
         }
-        Some(why) => Some(Fate::Unresolved(why)),
+        Some(why) => Some(VersionStatus::Unresolved(why)),
     }
 }
 
 /// The traces of versions that `then` does not serve, or that are on their way out there.
-pub fn going<'a>(witness: Witness<'a>, now: &Catalog, then: &'a Catalog) -> Vec<Finding<'a>> {
-    witness.findings(now, then, |reference, trace| fate(reference, trace, then))
+pub fn going<'a>(inspected: Inspected<'a>, now: &Catalog, then: &'a Catalog) -> Vec<Finding<'a>> {
+    inspected.findings(now, then, |reference, source| {
+        status(reference, source, then)
+    })
 }
 
 /// The writers of a version that `now` serves and `then` does not, of a kind that stays.
@@ -111,22 +117,22 @@ pub fn cut_off<'a>(holder: Holder<'a>, now: &Catalog, then: &'a Catalog) -> Vec<
     if now.kinds(group, kind) == then.kinds(group, kind) || then.kinds(group, kind).is_empty() {
         return Vec::new();
     }
-    Witness::Stored(holder).findings(now, then, |reference, trace| {
+    Inspected::Stored(holder).findings(now, then, |reference, source| {
         let is_cut_off = now.serves(reference.api) && !then.serves(reference.api);
-        fate(reference, trace, then).filter(|_| is_cut_off)
+        status(reference, source, then).filter(|_| is_cut_off)
     })
 }
 
 /// The traces of `wanted`. Every object has a writer, so those count only for a named version.
 pub fn uses_of<'a>(
     wanted: Api<&str>,
-    witness: Witness<'a>,
+    inspected: Inspected<'a>,
     catalog: &'a Catalog,
 ) -> Vec<Finding<'a>> {
-    if wanted.version.is_empty() && matches!(witness, Witness::Stored(_)) {
+    if wanted.version.is_empty() && matches!(inspected, Inspected::Stored(_)) {
         return Vec::new();
     }
-    witness.findings(catalog, catalog, |reference, _| {
-        wanted.covers(reference.api).then_some(Fate::Asked)
+    inspected.findings(catalog, catalog, |reference, _| {
+        wanted.covers(reference.api).then_some(VersionStatus::Asked)
     })
 }

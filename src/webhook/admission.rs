@@ -6,24 +6,24 @@ use tokio::time::{Instant, timeout_at};
 
 use super::{
     review::{NotAReview, Operation, Request},
-    reviewer::{Patience, Reviewer, Weight},
+    reviewer::{Deadline, Reviewer, Weight},
 };
 use crate::{
     catalog::{CRD, CrdChange, CustomKinds, Detail, Kind},
     clock::today,
     cluster::mirror::Scope,
     helm::{Record, Uninstall},
-    judge::{Circumstances, Config, Freshness, Guard, Judge, Question, Stage, View},
+    judge::{Config, Freshness, Guard, Judge, Question, RequestContext, Stage, View},
     references::Holder,
     report::{
-        admission::{Occasion, Outcome},
+        admission::{Outcome, Reviewed},
         text,
     },
 };
 
 /// Whether the cluster has been read afresh for this review.
 #[derive(Clone, Copy)]
-pub(super) enum Look {
+pub(super) enum Pass {
     First,
     Second(Freshness),
 }
@@ -49,10 +49,10 @@ impl Next {
 }
 
 /// One review. It keeps to the config that it began with.
-pub(super) struct Hearing<'r> {
+pub(super) struct Admission<'r> {
     pub reviewer: &'r Reviewer,
     pub config: Arc<Config>,
-    pub patience: Patience,
+    pub deadline: Deadline,
 }
 
 /// The guard that a request is for.
@@ -70,7 +70,7 @@ fn may_lack_new_crds(view: &View) -> bool {
     view.catalog.inventory().custom_kinds == CustomKinds::FromDiscovery
 }
 
-impl Hearing<'_> {
+impl Admission<'_> {
     /// Nothing is denied until what that rests on has been read afresh: a CRD may be a moment old.
     pub(super) async fn recheck(
         &self,
@@ -92,11 +92,11 @@ impl Hearing<'_> {
         scope: Option<Scope>,
     ) -> Result<(Request<'b>, Outcome), NotAReview> {
         let is_read = scope.is_some();
-        let freshness = self.confirm(scope, self.patience.until_percent(60)).await;
+        let freshness = self.confirm(scope, self.deadline.until_percent(60)).await;
         let (request, next) = self
             .reviewer
             .compute(Weight::of(body), || {
-                self.read_and_look(body, Look::Second(freshness))
+                self.read_and_look(body, Pass::Second(freshness))
             })
             .await?;
         let outcome = match next {
@@ -114,11 +114,11 @@ impl Hearing<'_> {
 
     /// What to read before those findings deny. A write that goes through anyway does not wait.
     pub(super) fn scope_of(&self, namespace: &str, outcome: &Outcome) -> Option<Scope> {
-        let premises = &outcome.premises;
+        let to_refresh = &outcome.to_refresh;
         // One `kubectl apply` can bring a namespace with its mode label, and then its objects.
-        let may_change = !premises.is_empty() || self.reviewer.live.is_new_namespace(namespace);
+        let may_change = !to_refresh.is_empty() || self.reviewer.live.is_new_namespace(namespace);
         (outcome.denial_count > 0 && may_change)
-            .then(|| Scope::of_write(premises.clone(), namespace))
+            .then(|| Scope::of_write(to_refresh.clone(), namespace))
     }
 
     /// Waits for a fresh read of `scope`. Without one, takes up what the watches have seen.
@@ -148,7 +148,7 @@ impl Hearing<'_> {
         view: &'a View,
         freshness: Freshness,
     ) -> Judge<'a> {
-        let circumstances = Circumstances {
+        let context = RequestContext {
             user: request.user(),
             field_manager: request.field_manager(),
             namespace: &request.namespace,
@@ -163,7 +163,7 @@ impl Hearing<'_> {
         Judge {
             config: &self.config,
             view,
-            circumstances,
+            context,
         }
     }
 
@@ -171,7 +171,7 @@ impl Hearing<'_> {
     pub(super) fn read_and_look<'b>(
         &self,
         body: &'b [u8],
-        look: Look,
+        look: Pass,
     ) -> Result<(Request<'b>, Next), NotAReview> {
         let mut request = Request::parse(body)?;
         let next = self.look(&request, look);
@@ -187,7 +187,7 @@ impl Hearing<'_> {
         Ok((request, next))
     }
 
-    fn look(&self, request: &Request<'_>, look: Look) -> Next {
+    fn look(&self, request: &Request<'_>, look: Pass) -> Next {
         let (guard, view) = (guard_for(request), self.reviewer.live.view.load());
         let unknown = LazyCell::new(View::default);
         let view = match view.as_deref() {
@@ -203,7 +203,7 @@ impl Hearing<'_> {
             return Next::allow();
         }
         if guard == Guard::Crds {
-            self.note_rehearsal(request);
+            self.note_dry_run_crd(request);
         }
 
         let judge = self.judge(request, view, Freshness::Trusted);
@@ -229,13 +229,13 @@ impl Hearing<'_> {
         next.unwrap_or_else(Next::allow)
     }
 
-    fn note_rehearsal(&self, request: &Request<'_>) {
+    fn note_dry_run_crd(&self, request: &Request<'_>) {
         if request.is_dry_run()
             && let Some(crd) = request.holder()
             && let Some(kind) = Kind::from_crd(crd.root, Detail::Versions)
         {
             self.reviewer
-                .rehearsals
+                .dry_run_crds
                 .note(request.user(), kind, Instant::now());
         }
     }
@@ -245,10 +245,10 @@ impl Hearing<'_> {
         request: &Request<'_>,
         holder: Holder<'_>,
         judge: Judge<'_>,
-        look: Look,
+        look: Pass,
     ) -> Next {
         let question = Question::Write(holder, request.old_object());
-        let Look::Second(freshness) = look else {
+        let Pass::Second(freshness) = look else {
             let outcome: Outcome = judge.ask(question).collect();
             return if outcome.would_deny() {
                 Next::Recheck(self.scope_of(&request.namespace, &outcome).map(Box::new))
@@ -258,19 +258,26 @@ impl Hearing<'_> {
         };
 
         let freshness = self.freshness_of(judge.view, freshness);
-        let rehearsed = self.view_with_rehearsals(request, judge.view);
-        let judge = self.judge(request, rehearsed.as_ref().unwrap_or(judge.view), freshness);
+        let with_dry_runs = self.view_with_dry_run_crds(request, judge.view);
+        let judge = self.judge(
+            request,
+            with_dry_runs.as_ref().unwrap_or(judge.view),
+            freshness,
+        );
         let mut outcome: Outcome = judge.ask(question).collect();
-        outcome.frame(Occasion::Write(holder), &self.config.policy);
+        outcome.frame(Reviewed::Write(holder), &self.config.policy);
         Next::Answer(outcome)
     }
 
     /// None unless this is a dry run, and its user has just written CRDs in dry runs.
-    fn view_with_rehearsals(&self, request: &Request<'_>, view: &View) -> Option<View> {
+    fn view_with_dry_run_crds(&self, request: &Request<'_>, view: &View) -> Option<View> {
         if !request.is_dry_run() {
             return None;
         }
-        let crds = self.reviewer.rehearsals.of(request.user(), Instant::now());
+        let crds = self
+            .reviewer
+            .dry_run_crds
+            .of(request.user(), Instant::now());
         (!crds.is_empty()).then(|| View {
             catalog: view.catalog.with_crds(crds),
             namespace_modes: view.namespace_modes.clone(),
@@ -314,11 +321,11 @@ mod tests {
         Reviewer::new(config(""), live, Metrics::new().unwrap())
     }
 
-    fn hearing(reviewer: &Reviewer) -> Hearing<'_> {
-        Hearing {
+    fn admission(reviewer: &Reviewer) -> Admission<'_> {
+        Admission {
             reviewer,
             config: reviewer.config.load_full(),
-            patience: Patience {
+            deadline: Deadline {
                 arrived: Instant::now(),
                 timeout: Duration::ZERO,
             },
@@ -338,7 +345,9 @@ mod tests {
     #[tokio::test]
     async fn a_denial_that_only_the_second_look_finds_waits_for_a_read() {
         let reviewer = reviewer(CustomKinds::FromCrds);
-        let outcome = hearing(&reviewer).recheck(review().as_bytes(), None).await;
+        let outcome = admission(&reviewer)
+            .recheck(review().as_bytes(), None)
+            .await;
         let outcome = outcome.ok().unwrap();
         assert_eq!((outcome.denial_count, outcome.warning_count), (0, 1));
     }
@@ -346,20 +355,20 @@ mod tests {
     #[tokio::test]
     async fn so_does_that_of_a_release() {
         let (reviewer, review) = (reviewer(CustomKinds::FromCrds), review());
-        let (hearing, request) = (
-            hearing(&reviewer),
+        let (admission, request) = (
+            admission(&reviewer),
             Request::parse(review.as_bytes()).unwrap(),
         );
         let spec = "{ref: {apiVersion: new.example.org/v1, kind: Thing, name: a}}";
         let mut release = Release::new("shop".into(), helm::Operation::Install);
-        release.add(holder(&document(&cart("", spec))), &hearing.config.rules);
+        release.add(holder(&document(&cart("", spec))), &admission.config.rules);
         let lenient = View {
             catalog: catalog_with(vec![crd("new.example.org", "Thing", "v1", "", "")]),
             ..View::default()
         };
-        let first = hearing.judge(&request, &lenient, Freshness::Trusted);
+        let first = admission.judge(&request, &lenient, Freshness::Trusted);
 
-        let outcome = hearing
+        let outcome = admission
             .recheck_release(&request, release, first, None)
             .await;
         assert_eq!((outcome.denial_count, outcome.warning_count), (0, 1));
@@ -370,9 +379,9 @@ mod tests {
         for (custom_kinds, denials) in [(CustomKinds::FromCrds, 1), (CustomKinds::FromDiscovery, 0)]
         {
             let (reviewer, review) = (reviewer(custom_kinds), review());
-            let look = Look::Second(Freshness::Trusted);
+            let look = Pass::Second(Freshness::Trusted);
             let Ok((_, Next::Answer(outcome))) =
-                hearing(&reviewer).read_and_look(review.as_bytes(), look)
+                admission(&reviewer).read_and_look(review.as_bytes(), look)
             else {
                 panic!("a second look must answer");
             };

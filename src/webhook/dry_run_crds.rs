@@ -21,9 +21,9 @@ const MAX_VERSIONS: usize = 32;
 
 /// The oldest come first.
 #[derive(Default)]
-pub(super) struct Rehearsals(Mutex<VecDeque<Rehearsal>>);
+pub(super) struct DryRunCrds(Mutex<VecDeque<DryRunCrd>>);
 
-struct Rehearsal {
+struct DryRunCrd {
     user: String,
     kind: Arc<Kind>,
     at: Instant,
@@ -45,11 +45,11 @@ fn is_small(user: &str, kind: &Kind) -> bool {
     bytes <= MAX_BYTES && kind.versions.len() <= MAX_VERSIONS
 }
 
-impl Rehearsals {
-    fn current(&self, now: Instant) -> MutexGuard<'_, VecDeque<Rehearsal>> {
-        let mut rehearsals = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        rehearsals.retain(|rehearsal| now < rehearsal.at + LIFETIME);
-        rehearsals
+impl DryRunCrds {
+    fn current(&self, now: Instant) -> MutexGuard<'_, VecDeque<DryRunCrd>> {
+        let mut dry_run_crds = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        dry_run_crds.retain(|entry| now < entry.at + LIFETIME);
+        dry_run_crds
     }
 
     /// Notes a CRD that `user` has written in a dry run.
@@ -62,14 +62,14 @@ impl Rehearsals {
             ..Crd::default()
         });
 
-        let mut rehearsals = self.current(now);
-        rehearsals.retain(|old| {
+        let mut dry_run_crds = self.current(now);
+        dry_run_crds.retain(|old| {
             old.user != user || old.kind.group != kind.group || old.kind.plural != kind.plural
         });
-        if rehearsals.len() >= MAX_CRDS {
-            rehearsals.pop_front();
+        if dry_run_crds.len() >= MAX_CRDS {
+            dry_run_crds.pop_front();
         }
-        rehearsals.push_back(Rehearsal {
+        dry_run_crds.push_back(DryRunCrd {
             user: user.into(),
             kind: Arc::new(kind),
             at: now,
@@ -80,8 +80,8 @@ impl Rehearsals {
     pub fn of(&self, user: &str, now: Instant) -> Vec<Arc<Kind>> {
         self.current(now)
             .iter()
-            .filter(|rehearsal| rehearsal.user == user)
-            .map(|rehearsal| rehearsal.kind.clone())
+            .filter(|entry| entry.user == user)
+            .map(|entry| entry.kind.clone())
             .collect()
     }
 }
@@ -97,24 +97,25 @@ mod tests {
 
     #[test]
     fn a_crd_counts_for_its_user_and_for_a_minute() {
-        let (rehearsals, start) = (Rehearsals::default(), Instant::now());
-        rehearsals.note("ann", thing("Thing", "v1"), start);
-        rehearsals.note("ann", thing("Thing", "v2"), start);
-        assert!(rehearsals.of("bob", start).is_empty());
+        let (dry_run_crds, start) = (DryRunCrds::default(), Instant::now());
+        dry_run_crds.note("ann", thing("Thing", "v1"), start);
+        dry_run_crds.note("ann", thing("Thing", "v2"), start);
+        assert!(dry_run_crds.of("bob", start).is_empty());
 
-        let counted = rehearsals.of("ann", start + LIFETIME / 2);
+        let counted = dry_run_crds.of("ann", start + LIFETIME / 2);
         assert!(counted.len() == 1 && counted[0].serving("v2").is_some());
-        assert!(rehearsals.of("ann", start + LIFETIME).is_empty());
+        assert!(dry_run_crds.of("ann", start + LIFETIME).is_empty());
     }
 
     #[test]
     fn memory_is_bounded() {
-        let (rehearsals, now, kind) = (Rehearsals::default(), Instant::now(), thing("Thing", "v1"));
+        let (dry_run_crds, now, kind) =
+            (DryRunCrds::default(), Instant::now(), thing("Thing", "v1"));
         for n in 0..=MAX_CRDS {
-            rehearsals.note(&n.to_string(), kind.clone(), now);
+            dry_run_crds.note(&n.to_string(), kind.clone(), now);
         }
-        assert!(rehearsals.of("0", now).is_empty() && !rehearsals.of("1", now).is_empty());
-        rehearsals.note("ann", thing(&"A".repeat(MAX_BYTES), "v1"), now);
-        assert!(rehearsals.of("ann", now).is_empty());
+        assert!(dry_run_crds.of("0", now).is_empty() && !dry_run_crds.of("1", now).is_empty());
+        dry_run_crds.note("ann", thing(&"A".repeat(MAX_BYTES), "v1"), now);
+        assert!(dry_run_crds.of("ann", now).is_empty());
     }
 }

@@ -62,7 +62,7 @@ pub enum Freshness {
 
 /// The default is an administrator who asks in general.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Circumstances<'a> {
+pub struct RequestContext<'a> {
     pub user: &'a str,
     /// The name that the writing program gives itself.
     pub field_manager: &'a str,
@@ -73,7 +73,7 @@ pub struct Circumstances<'a> {
     pub freshness: Freshness,
 }
 
-impl Circumstances<'_> {
+impl RequestContext<'_> {
     /// Whether a service account or a part of the system writes, and so nobody reads the answer.
     pub(super) fn is_by_controller(&self) -> bool {
         // k3s and OpenShift give their human administrator a system name.

@@ -7,7 +7,7 @@ use crate::{
     document::Document,
     finding::{CrdFault, Fault, Finding, Held, Impact, Unresolved},
     knowledge::Role,
-    logs::{Asker, Complaint, Naming},
+    logs::{LoggedError, Naming, Requester},
     references::{Holder, Origin, Reference},
 };
 
@@ -30,9 +30,9 @@ pub enum Diagnosis<'a> {
 }
 
 /// A Go type has no group in its name. If a built-in API fits, that is the likeliest.
-pub fn with_group(complaint: &Complaint) -> Complaint {
-    let mut sharpened = complaint.clone();
-    if let Complaint::Absent(api, ..) = &mut sharpened
+pub fn with_group(logged: &LoggedError) -> LoggedError {
+    let mut sharpened = logged.clone();
+    if let LoggedError::Absent(api, ..) = &mut sharpened
         && api.group == ANY_GROUP
         && let Some(group) = history::group_of(&api.version, &api.kind)
     {
@@ -42,13 +42,13 @@ pub fn with_group(complaint: &Complaint) -> Complaint {
 }
 
 /// The kinds that a complaint could be about.
-pub fn kinds_meant<'a>(complaint: &Complaint, catalog: &'a Catalog) -> Vec<&'a Kind> {
-    let kinds: Vec<_> = match complaint {
-        Complaint::StoredVersion { crd, .. } => catalog.resource(crd).into_iter().collect(),
-        Complaint::Absent(api, ..) | Complaint::UnknownField(api, _) if api.kind.is_empty() => {
+pub fn kinds_meant<'a>(logged: &LoggedError, catalog: &'a Catalog) -> Vec<&'a Kind> {
+    let kinds: Vec<_> = match logged {
+        LoggedError::StoredVersion { crd, .. } => catalog.resource(crd).into_iter().collect(),
+        LoggedError::Absent(api, ..) | LoggedError::UnknownField(api, _) if api.kind.is_empty() => {
             catalog.kinds_in(&api.group).iter().collect()
         }
-        Complaint::Absent(api, ..) | Complaint::UnknownField(api, _) => {
+        LoggedError::Absent(api, ..) | LoggedError::UnknownField(api, _) => {
             let namesakes = catalog.kinds_called(&api.kind).iter();
             namesakes
                 .filter(|kind| api.group == ANY_GROUP || kind.group == api.group)
@@ -60,35 +60,37 @@ pub fn kinds_meant<'a>(complaint: &Complaint, catalog: &'a Catalog) -> Vec<&'a K
 
 /// `blank` stands for the object that a log does not show.
 pub fn diagnose<'a>(
-    complaint: &'a Complaint,
+    logged: &'a LoggedError,
     catalog: &'a Catalog,
     blank: &'a Document,
 ) -> Diagnosis<'a> {
-    let kinds = kinds_meant(complaint, catalog);
-    let absence = |api: &'a Api, asker, naming| {
+    let kinds = kinds_meant(logged, catalog);
+    let absence = |api: &'a Api, requester, naming| {
         let holder = Holder {
             api: api.borrowed(),
             root: blank.root(),
         };
-        of_absence(holder, asker, naming, catalog)
+        of_absence(holder, requester, naming, catalog)
     };
-    match complaint {
-        Complaint::Absent(api, asker, naming) => absence(api, *asker, *naming),
+    match logged {
+        LoggedError::Absent(api, requester, naming) => absence(api, *requester, *naming),
         // Only a client that is older than the cluster stumbles over a status.
-        Complaint::UnknownField(api, path)
+        LoggedError::UnknownField(api, path)
             if api.kind.is_empty() && path.starts_with("status.") =>
         {
             Diagnosis::SchemaUnknown
         }
-        Complaint::UnknownField(api, path) if api.kind.is_empty() => {
+        LoggedError::UnknownField(api, path) if api.kind.is_empty() => {
             let all = catalog.inventory().kinds.iter().map(AsRef::as_ref);
             of_field(&Vec::from_iter(all), "", path)
         }
-        Complaint::UnknownField(api, path) => match absence(api, Asker::Manifest, Naming::Kind) {
-            Diagnosis::Served => of_field(&kinds, &api.version, path),
-            absent => absent,
-        },
-        Complaint::StoredVersion { version, .. } => match kinds.first() {
+        LoggedError::UnknownField(api, path) => {
+            match absence(api, Requester::Manifest, Naming::Kind) {
+                Diagnosis::Served => of_field(&kinds, &api.version, path),
+                absent => absent,
+            }
+        }
+        LoggedError::StoredVersion { version, .. } => match kinds.first() {
             Some(kind) if kind.storage_version() == version => Diagnosis::StillStorage,
             Some(kind) if kind.stored_versions().any(|stored| stored == version) => {
                 let fault = Fault::Crd(kind, version, CrdFault::StaleStoredVersion);
@@ -101,13 +103,15 @@ pub fn diagnose<'a>(
 
 fn of_absence<'a>(
     holder: Holder<'a>,
-    asker: Asker,
+    requester: Requester,
     naming: Naming,
     catalog: &'a Catalog,
 ) -> Diagnosis<'a> {
-    let mut reference = match asker {
-        Asker::Program => Reference::new(holder.root, holder.api, Role::Requirement, Origin::Log),
-        Asker::Manifest | Asker::HelmRecord => Reference::to_itself(holder),
+    let mut reference = match requester {
+        Requester::Program => {
+            Reference::new(holder.root, holder.api, Role::Requirement, Origin::Log)
+        }
+        Requester::Manifest | Requester::HelmRecord => Reference::to_itself(holder),
     };
     reference.keys.names_resource = naming == Naming::Resource;
     match resolve(&reference, catalog) {

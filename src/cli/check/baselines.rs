@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// A cluster as it is, before any of the input is applied.
-pub(super) struct Ground {
+pub(super) struct Baseline {
     /// None for a plain Kubernetes release.
     pub name: Option<String>,
     pub view: View,
@@ -30,14 +30,14 @@ pub(super) struct Ground {
 }
 
 /// Reads the grounds, with notes on what they cannot tell.
-pub(super) struct Grounds<'a> {
+pub(super) struct Baselines<'a> {
     check: &'a Check,
     /// From `--crds`.
     installed: Vec<Arc<Kind>>,
     pub notes: Vec<String>,
 }
 
-impl<'a> Grounds<'a> {
+impl<'a> Baselines<'a> {
     /// With none read yet.
     pub fn new(check: &'a Check) -> anyhow::Result<Self> {
         Ok(Self {
@@ -47,7 +47,7 @@ impl<'a> Grounds<'a> {
         })
     }
 
-    fn ground(&self, name: Option<String>, mut view: View, cluster: Option<Cluster>) -> Ground {
+    fn baseline(&self, name: Option<String>, mut view: View, cluster: Option<Cluster>) -> Baseline {
         view.catalog = view.catalog.with_crds(self.installed.clone());
         let of_context = cluster
             .as_ref()
@@ -58,7 +58,7 @@ impl<'a> Grounds<'a> {
             .as_deref()
             .or(of_context)
             .unwrap_or("default");
-        Ground {
+        Baseline {
             flags: name.as_ref().map(|_| ClusterFlags::unknown()),
             is_guess: name.is_none() && self.check.kube_version.is_none(),
             name,
@@ -69,7 +69,7 @@ impl<'a> Grounds<'a> {
     }
 
     /// Those that the flags name, or else the kubeconfig's.
-    pub async fn by_flags(&mut self, connection: &Connection) -> anyhow::Result<Vec<Ground>> {
+    pub async fn by_flags(&mut self, connection: &Connection) -> anyhow::Result<Vec<Baseline>> {
         if !self.check.snapshot.is_empty() {
             return self.snapshots(&self.check.snapshot);
         }
@@ -78,7 +78,7 @@ impl<'a> Grounds<'a> {
             None => connection.find().await?,
         };
         Ok(vec![match cluster {
-            Some(cluster) => Ground {
+            Some(cluster) => Baseline {
                 flags: Some(connection.flags_for(&cluster)),
                 ..self.live(cluster).await?
             },
@@ -87,14 +87,14 @@ impl<'a> Grounds<'a> {
     }
 
     /// A folder stands for its `.json` files.
-    pub fn snapshots(&mut self, paths: &[PathBuf]) -> anyhow::Result<Vec<Ground>> {
-        let mut grounds = Vec::new();
+    pub fn snapshots(&mut self, paths: &[PathBuf]) -> anyhow::Result<Vec<Baseline>> {
+        let mut baselines = Vec::new();
         for path in paths {
             for file in snapshot_files(path)? {
-                grounds.push(self.snapshot(&file)?);
+                baselines.push(self.snapshot(&file)?);
             }
         }
-        Ok(grounds)
+        Ok(baselines)
     }
 
     /// What each snapshot of the flags and of the config file serves, whatever `--kube-version` says.
@@ -110,7 +110,7 @@ impl<'a> Grounds<'a> {
         Ok(catalogs)
     }
 
-    fn snapshot(&mut self, file: &Path) -> anyhow::Result<Ground> {
+    fn snapshot(&mut self, file: &Path) -> anyhow::Result<Baseline> {
         let mut snapshot = files::read_snapshot(file)?;
         if let Some(minor) = self.check.kube_version {
             snapshot.inventory = history::moved_to(&snapshot.inventory, minor);
@@ -120,10 +120,10 @@ impl<'a> Grounds<'a> {
         if !snapshot.has_fields {
             self.notes.push(format!("{} is a snapshot of version 1, so fields went unchecked, and so did the CRDs that Helm would delete. Take it again.", text::escape(&name)));
         }
-        Ok(self.ground(Some(name), snapshot.into_view(), None))
+        Ok(self.baseline(Some(name), snapshot.into_view(), None))
     }
 
-    async fn live(&mut self, cluster: Cluster) -> anyhow::Result<Ground> {
+    async fn live(&mut self, cluster: Cluster) -> anyhow::Result<Baseline> {
         let (view, forbidden) = Mirror::read_once(&cluster, Detail::Schemas).await?;
         for error in forbidden {
             self.notes.push(format!(
@@ -131,10 +131,10 @@ impl<'a> Grounds<'a> {
                 text::escape(&error.to_string())
             ));
         }
-        Ok(self.ground(Some(cluster.name.clone()), view, Some(cluster)))
+        Ok(self.baseline(Some(cluster.name.clone()), view, Some(cluster)))
     }
 
-    fn offline(&mut self) -> Ground {
+    fn offline(&mut self) -> Baseline {
         let minor = self
             .check
             .kube_version
@@ -155,7 +155,7 @@ impl<'a> Grounds<'a> {
             catalog,
             ..View::default()
         };
-        self.ground(None, view, None)
+        self.baseline(None, view, None)
     }
 }
 
@@ -173,7 +173,7 @@ fn snapshot_files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-impl Ground {
+impl Baseline {
     /// Names the target, and adds what only a live cluster can tell of the input.
     pub async fn complete(
         &self,

@@ -4,25 +4,25 @@ use super::references;
 use crate::{
     api::Api,
     catalog::Catalog,
-    finding::{Fate, Lingering, Trace},
+    finding::{UsageSource, VersionStatus, VersionUsage},
     report::text::{self, clean, shell_word},
 };
 
 /// What becomes of the version.
-pub(super) fn cause(lingering: &Lingering<'_>, catalog: &Catalog) -> String {
-    match &lingering.fate {
-        Fate::Unresolved(why) => references::cause(&lingering.held.reference, why, catalog),
-        Fate::Retired => "Its project has retired this version.".into(),
-        Fate::Asked => String::new(),
+pub(super) fn cause(usage: &VersionUsage<'_>, catalog: &Catalog) -> String {
+    match &usage.status {
+        VersionStatus::Unresolved(why) => references::cause(&usage.held.reference, why, catalog),
+        VersionStatus::Retired => "Its project has retired this version.".into(),
+        VersionStatus::Asked => String::new(),
     }
 }
 
 /// Who still has it.
-pub(super) fn consequence(lingering: &Lingering<'_>) -> String {
-    match lingering.trace {
-        Trace::Record(revision) => {
-            let outcome = match (lingering.is_lost(), lingering.is_served_now) {
-                (true, _) if !lingering.is_read_by_upgrades() => {
+pub(super) fn consequence(usage: &VersionUsage<'_>) -> String {
+    match usage.source {
+        UsageSource::Record(revision) => {
+            let outcome = match (usage.is_lost(), usage.is_served_now) {
+                (true, _) if !usage.is_read_by_upgrades() => {
                     ", in a hook or a failed revision, so an uninstall or a rollback would fail"
                 }
                 (true, true) => ", so the release could no longer be upgraded",
@@ -32,8 +32,8 @@ pub(super) fn consequence(lingering: &Lingering<'_>) -> String {
             let (namespace, name) = (clean(&revision.namespace), clean(&revision.release));
             format!("Helm release {namespace}/{name} has it in its stored manifest{outcome}.")
         }
-        Trace::Writer(writer) => {
-            let release = match lingering.held.holder.helm_release() {
+        UsageSource::Writer(writer) => {
+            let release = match usage.held.holder.helm_release() {
                 "" => String::new(),
                 name => format!(", in Helm release {}", clean(name)),
             };
@@ -42,7 +42,7 @@ pub(super) fn consequence(lingering: &Lingering<'_>) -> String {
                 clean(writer.manager)
             )
         }
-        Trace::Client => "A client has asked for it since the API server started.".into(),
+        UsageSource::Client => "A client has asked for it since the API server started.".into(),
     }
 }
 

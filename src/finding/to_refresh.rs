@@ -11,13 +11,13 @@ const MAX_BYTES: usize = 400;
 
 /// A bounded set of APIs. An empty kind stands for all kinds of its group.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Premises {
+pub struct ApisToRefresh {
     apis: BTreeSet<Api>,
     /// There were too many to keep, so any API may be among them.
     has_overflowed: bool,
 }
 
-impl Premises {
+impl ApisToRefresh {
     /// Adds one API.
     pub fn add(&mut self, api: Api<&str>) {
         if api.group.len() + api.version.len() + api.kind.len() > MAX_BYTES {
@@ -42,7 +42,7 @@ impl Premises {
 
     /// Adds the APIs whose CRDs could mend the finding.
     pub fn add_finding(&mut self, finding: &Finding<'_>) {
-        if self.has_overflowed || !finding.a_crd_could_mend() {
+        if self.has_overflowed || !finding.a_crd_could_fix() {
             return;
         }
         let mut api = finding.api();
@@ -96,15 +96,15 @@ mod tests {
 
     #[test]
     fn only_one_api_too_many_overflows_and_a_merge_keeps_that() {
-        let mut premises = Premises::default();
+        let mut to_refresh = ApisToRefresh::default();
         for n in (0..MAX_APIS).chain([0]) {
-            premises.add_group(&format!("g{n}.example"));
+            to_refresh.add_group(&format!("g{n}.example"));
         }
-        assert!(!premises.has_overflowed());
-        premises.add_group("more.example");
+        assert!(!to_refresh.has_overflowed());
+        to_refresh.add_group("more.example");
 
-        let mut merged = Premises::default();
-        merged.merge(&premises);
+        let mut merged = ApisToRefresh::default();
+        merged.merge(&to_refresh);
         assert!(merged.has_overflowed() && merged.apis().count() == MAX_APIS);
     }
 }

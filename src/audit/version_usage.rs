@@ -12,42 +12,44 @@ use crate::{
         ApiError, Cluster,
         holders::{CONCURRENT_READS, Listing},
     },
-    detect::traces::Witness,
+    detect::version_usage::Inspected,
     document::Document,
     helm::{Histories, History, Manifests, Revision, Store, visit_manifest},
-    judge::{Judge, Outlook, Question},
+    judge::{Judge, Question, UsageFilter},
     references::Holder,
-    report::{Entry, Gap, GapCause, ReleaseKey, TraceName, output::Report},
+    report::{Entry, Gap, GapCause, ReleaseKey, UsageName, output::Report},
 };
 
 /// Goes along with a listing of every kind, and then reads what that has pointed to.
-pub struct TraceSearch<'a> {
+pub struct UsageSearch<'a> {
     judge: Judge<'a>,
-    outlook: Outlook<'a>,
+    filter: UsageFilter<'a>,
     histories: Histories,
     writers: Vec<Entry>,
 }
 
-impl<'a> TraceSearch<'a> {
+impl<'a> UsageSearch<'a> {
     /// With nothing seen yet.
-    pub fn new(judge: Judge<'a>, outlook: Outlook<'a>) -> Self {
+    pub fn new(judge: Judge<'a>, filter: UsageFilter<'a>) -> Self {
         Self {
             judge,
-            outlook,
+            filter,
             histories: Histories::default(),
             writers: Vec::new(),
         }
     }
 
-    fn entries(&self, witness: Witness<'_>) -> Vec<Entry> {
-        let judgements = self.judge.ask(Question::Traces(witness, self.outlook));
+    fn entries(&self, inspected: Inspected<'_>) -> Vec<Entry> {
+        let judgements = self
+            .judge
+            .ask(Question::VersionUsages(inspected, self.filter));
         judgements.map(|judgement| Entry::of(&judgement)).collect()
     }
 
     /// Takes one object of the listing. Its metadata is enough.
     pub fn see(&mut self, object: Holder<'_>) {
         self.histories.see(object);
-        self.writers.extend(self.entries(Witness::Stored(object)));
+        self.writers.extend(self.entries(Inspected::Stored(object)));
     }
 
     /// Adds all that it has found to the listing's report.
@@ -60,7 +62,7 @@ impl<'a> TraceSearch<'a> {
         // An upgrade that changes only the version leaves managedFields as they were, so the record knows better.
         let catalog = &self.judge.view.catalog;
         report.entries.extend(self.writers.into_iter().filter(|entry| {
-            catalog.has_dropped(entry.api.borrowed()) || !matches!(&entry.trace, Some(TraceName::Writer { release: Some(release), .. }) if read.contains(release))
+            catalog.has_dropped(entry.api.borrowed()) || !matches!(&entry.source, Some(UsageName::Writer { release: Some(release), .. }) if read.contains(release))
         }));
     }
 
@@ -98,7 +100,7 @@ impl<'a> TraceSearch<'a> {
         };
         for manifest in Manifests::of(record.root(), revision.store)?.each() {
             visit_manifest(manifest, |object| {
-                entries.extend(self.entries(Witness::Recorded(object, revision)));
+                entries.extend(self.entries(Inspected::Recorded(object, revision)));
             })?;
         }
         Ok(())
@@ -121,7 +123,7 @@ impl<'a> TraceSearch<'a> {
                 };
                 report
                     .entries
-                    .extend(self.entries(Witness::Requested(object)));
+                    .extend(self.entries(Inspected::Requested(object)));
             }
         }
     }

@@ -51,7 +51,7 @@ pub(super) struct Product {
 }
 
 /// All that jobs share.
-pub(super) struct Workshop<'a> {
+pub(super) struct JobRunner<'a> {
     pub repository: &'a Repository,
     pub settings: Settings,
     pub programs: Programs,
@@ -61,7 +61,7 @@ pub(super) struct Workshop<'a> {
     scratch: Scratch,
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> JobRunner<'a> {
     /// Its scratch folder goes when it is dropped.
     pub fn new(repository: &'a Repository, mut settings: Settings) -> anyhow::Result<Self> {
         let scratch = Scratch::new().context("cannot make a folder to render in")?;
