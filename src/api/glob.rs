@@ -3,7 +3,6 @@
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
-/// A pattern for a whole text.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "String")]
 pub struct Glob(WildMatch);
@@ -15,7 +14,7 @@ impl From<String> for Glob {
 }
 
 impl Glob {
-    /// Whether all of `text` fits.
+    /// The pattern must match the whole of `text`.
     pub fn matches(&self, text: &str) -> bool {
         self.0.matches(text)
     }

@@ -48,7 +48,6 @@ fn is_kind(piece: &str) -> bool {
         && piece.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
 }
 
-/// Whether the text may stand between two dots of a group.
 fn is_label(piece: &str) -> bool {
     !piece.is_empty()
         && piece
@@ -56,7 +55,6 @@ fn is_label(piece: &str) -> bool {
             .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
 }
 
-/// Whether the text is spelled like the name of a group.
 pub fn is_group(text: &str) -> bool {
     text.split('.').all(is_label)
 }
@@ -67,7 +65,6 @@ impl<'a> Api<&'a str> {
         self.group == other.group && self.kind == other.kind
     }
 
-    /// From the two fields that an object has.
     pub fn new(api_version: &'a str, kind: &'a str) -> Self {
         let (group, version) = split_api_version(api_version);
         Self {
@@ -104,7 +101,6 @@ impl<'a> Api<&'a str> {
         })
     }
 
-    /// A copy that owns its text.
     pub fn owned(self) -> Api {
         Api {
             group: self.group.into(),
@@ -113,7 +109,6 @@ impl<'a> Api<&'a str> {
         }
     }
 
-    /// Group and version, as the field `apiVersion` spells them.
     pub fn api_version(self) -> String {
         match (self.group, self.version) {
             ("", version) => version.into(),
@@ -137,7 +132,7 @@ impl<'a> Api<&'a str> {
             .join("/")
     }
 
-    /// Whether this API, taken as a pattern, covers a reference. One that names no version is at every version.
+    /// Whether this API, as a pattern, covers a reference. A reference without a version is at every version.
     pub fn covers(self, reference: Api<&str>) -> bool {
         let reference = reference.with_version_outside_group();
         (self.group == reference.group || reference.group == ANY_GROUP)
@@ -175,7 +170,7 @@ impl<'a> Api<&'a str> {
             .find(|item| Api::parse(item).is_some_and(|pattern| pattern.covers(self)))
     }
 
-    /// Mends a group such as `cert-manager.io/v1`.
+    /// Fixes a group that includes a version, such as `cert-manager.io/v1`.
     pub fn with_version_outside_group(self) -> Self {
         match self.group.split_once('/') {
             Some((group, version)) => Self {
@@ -189,7 +184,6 @@ impl<'a> Api<&'a str> {
 }
 
 impl Api {
-    /// The form that all lookups take.
     pub fn borrowed(&self) -> Api<&str> {
         Api {
             group: &self.group,

@@ -32,7 +32,6 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// The public spelling.
     pub fn name(self) -> &'static str {
         match self {
             Self::Removed => "removed",

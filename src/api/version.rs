@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-/// Stability, major number and minor number.
+/// Returns the stability, the major number and the minor number.
 fn rank(version: &str) -> Option<(u8, u32, u32)> {
     let rest = version.strip_prefix('v')?;
     for (stability, word) in [(0, "alpha"), (1, "beta")] {

@@ -16,7 +16,7 @@ use crate::{
 pub enum Population {
     Empty,
     Inhabited,
-    /// Nobody has looked, or could.
+    /// The objects were not listed, or could not be.
     #[default]
     Unknown,
 }
@@ -38,7 +38,7 @@ pub struct ObjectCount {
     pub reading: Reading,
     /// How many would be lost with a deleted CRD.
     pub objects: usize,
-    /// Of the first few of those.
+    /// Only the first few lost objects are named.
     pub names: Vec<String>,
 }
 
@@ -60,29 +60,28 @@ impl Owner {
     }
 }
 
-/// An update or a delete of one CRD.
 #[derive(Clone, Debug)]
 pub struct CrdChange {
     pub before: Arc<Kind>,
-    /// None for a delete.
+    /// The new CRD is None for a delete.
     pub after: Option<Arc<Kind>>,
     /// The paths that the update takes out of the schema. Empty where the schemas were not read.
     pub dropped_fields: Vec<String>,
     /// The paths whose types it narrows or replaces.
     pub retyped_fields: Vec<String>,
     pub has_new_limits: bool,
-    /// Empty if the CRD belongs to no Helm release.
+    /// The name is empty if the CRD belongs to no Helm release.
     pub helm_release: String,
     /// Whether the record of a running Helm command has announced this very change.
     pub is_announced: bool,
     pub owners: Vec<Owner>,
-    /// Whether all of them are gone or going. None if that could not be read.
+    /// Whether all owners are deleted or being deleted. It is None if they could not be read.
     pub are_owners_gone: Option<bool>,
     /// Whether the update adds a field manager, and so comes from a program that is new to the CRD.
     pub has_new_writer: bool,
     /// The value of the CRD's annotation `gvkguard.io/ignore`.
     pub ignored: String,
-    /// Only looked up if a stored version goes.
+    /// The population is only looked up if a stored version is dropped.
     pub population: Population,
     pub count: ObjectCount,
 }
@@ -93,7 +92,6 @@ fn is_in_status(path: &str) -> bool {
 }
 
 impl CrdChange {
-    /// With nothing known beyond the two definitions.
     pub fn new(before: Arc<Kind>, after: Option<Arc<Kind>>) -> Self {
         let mut change = Self {
             before,
@@ -161,7 +159,7 @@ impl CrdChange {
         paths.filter(|path| !is_in_status(path)).cloned().collect()
     }
 
-    /// Whether it loses data, if the kind's objects are such as it could harm.
+    /// Whether the change could lose data, depending on the stored objects.
     pub fn may_lose_data(&self) -> bool {
         self.after.is_none() || !self.fields_at_risk().is_empty()
     }
@@ -176,7 +174,7 @@ impl CrdChange {
         self.takes_something_away() || !self.retyped_fields.is_empty() || self.has_new_limits
     }
 
-    /// Differs for any other loss, for any other CRD or cluster, and once the CRD's `spec` has changed.
+    /// The id differs for any other loss, CRD or cluster, and once the CRD's `spec` has changed.
     pub fn id(&self) -> String {
         let identity = (
             self.before.uid(),

@@ -12,7 +12,6 @@ use crate::{
     document::{Node, Type, Value},
 };
 
-/// The API of CRDs themselves.
 pub const CRD: Api<&str> = Api {
     group: "apiextensions.k8s.io",
     version: "v1",
@@ -22,7 +21,7 @@ pub const CRD: Api<&str> = Api {
 /// The annotation with which somebody confirms one change to a CRD.
 pub const CONFIRM: &str = "gvkguard.io/confirm";
 
-/// Starts of label and annotation keys that mark an object as the platform's, which would undo any change to it.
+/// These label and annotation prefixes mark an object as the platform's, which would undo any change to it.
 const PROVIDER_MARKS: [&str; 7] = [
     "addonmanager.kubernetes.io/mode",
     "components.gke.io/",
@@ -38,7 +37,7 @@ const PROVIDER_FIELD_MANAGERS: [&str; 3] =
 /// What only the CRD tells of a kind, and discovery does not.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Crd {
-    /// Empty unless it was read from a cluster.
+    /// The uid is empty unless the CRD was read from a cluster.
     pub uid: String,
     /// It counts the changes of the CRD's `spec`.
     pub generation: i64,
@@ -58,7 +57,7 @@ pub struct Crd {
     /// The labels and annotations that give the project's release, each with its numbers.
     pub release_marks: Vec<(String, Numbers)>,
     pub helm_owner: Option<HelmOwner>,
-    /// Where its conversion webhook is, unless that has a URL.
+    /// The Service of the conversion webhook is None if the webhook has a URL.
     pub conversion_service: Option<ServiceName>,
 }
 
@@ -71,7 +70,6 @@ pub struct HelmOwner {
     pub is_kept: bool,
 }
 
-/// A Service.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ServiceName {
     pub namespace: String,
@@ -90,9 +88,9 @@ pub enum Manager {
 /// How much of a CRD to keep.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Detail {
-    /// Enough to judge what the API server hands out.
+    /// The versions are enough to judge objects from the API server.
     Versions,
-    /// Also defaults and fields, for objects that no API server has seen and for changes of a schema.
+    /// Defaults and fields are kept too, to judge schema changes and objects that no API server has seen.
     Schemas,
 }
 
@@ -118,7 +116,7 @@ impl Kind {
         })
     }
 
-    /// None if the object does not name a group and a kind.
+    /// Returns None if the object does not name a group and a kind.
     pub fn from_crd(root: Node<'_>, detail: Detail) -> Option<Self> {
         let spec = root.get("spec")?;
         Some(Self {
@@ -281,7 +279,7 @@ fn refusal(root: Node<'_>) -> Option<String> {
     let not_established = failed_condition(root, "Established")?;
     let cause = failed_condition(root, "NamesAccepted").unwrap_or(not_established);
     match cause.text_at(&["reason"]) {
-        // `NotAccepted` lingers for a moment after a conflict of names has ended.
+        // `NotAccepted` stays for a moment after a conflict of names has ended.
         "Installing" | "NotAccepted" => None,
         reason => Some(format!("{reason}: {}", cause.text_at(&["message"]))),
     }

@@ -14,12 +14,12 @@ const MAX_DEPTH: usize = 40;
 pub struct Defaults {
     pub default: Option<Json>,
     pub properties: BTreeMap<String, Defaults>,
-    /// For every item of a list, or every other value of a map.
+    /// These defaults apply to every item of a list, or every other value of a map.
     pub each: Option<Box<Defaults>>,
 }
 
 impl Defaults {
-    /// None if the schema has no default at all.
+    /// Returns None if the schema has no default at all.
     pub fn from_schema(schema: Node<'_>) -> Option<Box<Self>> {
         Self::read(schema, 0).map(Box::new)
     }

@@ -55,7 +55,6 @@ impl Builtin {
         })
     }
 
-    /// Without any version yet.
     fn kind(&self) -> Kind {
         Kind {
             group: self.api.group.into(),
@@ -97,7 +96,6 @@ pub fn groups() -> impl Iterator<Item = &'static str> {
     BY_GROUP.keys().copied()
 }
 
-/// Whether any release has that group.
 pub fn is_builtin_group(group: &str) -> bool {
     BY_GROUP.contains_key(group)
 }

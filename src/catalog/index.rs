@@ -15,11 +15,10 @@ fn lower_case_names(kind: &Kind) -> BTreeSet<String> {
     BTreeSet::from([kind.name.to_ascii_lowercase(), kind.plural.clone()])
 }
 
-/// The kinds of one API group.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Group {
     pub kinds: Vec<Arc<Kind>>,
-    /// Several, because an aggregated API can serve one kind as two resources, and two CRDs can claim one.
+    /// An aggregated API can serve one kind as two resources, and two CRDs can claim one kind.
     pub by_kind: FxHashMap<String, Vec<Arc<Kind>>>,
     pub served_versions: BTreeSet<String>,
 }
@@ -36,7 +35,7 @@ impl Group {
 
 #[derive(Clone, Debug, Default)]
 struct Tables {
-    /// Kept apart since its name is empty, and `memcmp` is slow on empty strings with AVX-512.
+    /// The core group is kept apart, since `memcmp` is slow on its empty name with AVX-512.
     core: Option<Group>,
     groups: FxHashMap<String, Group>,
     by_lower_case_name: FxHashMap<String, Vec<Arc<Kind>>>,
@@ -58,11 +57,10 @@ impl Tables {
     }
 }
 
-/// Kinds by group and by name.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Index {
     shared: Arc<Tables>,
-    /// Its entries take the place of the shared ones.
+    /// These entries override the shared tables.
     own: Tables,
 }
 
@@ -83,7 +81,7 @@ impl Index {
         }
     }
 
-    /// None if it has no kind.
+    /// Returns None if the group has no kind.
     pub fn group(&self, name: &str) -> Option<&Group> {
         self.own.group(name).or_else(|| self.shared.group(name))
     }

@@ -25,16 +25,15 @@ use fields::Fields;
 use index::{Index, identity};
 pub use transition::Transition;
 
-/// One version of a kind.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Version {
     pub name: String,
     pub served: bool,
     pub scale: bool,
     pub deprecated: bool,
-    /// Only kept for judging files: the API server has already applied them to all that it hands out.
+    /// Defaults are only kept for files, since the API server has applied them to the objects it returns.
     pub defaults: Option<Box<Defaults>>,
-    /// None where the schema was not read, or nothing is pruned.
+    /// The fields are None where the schema was not read, or nothing is pruned.
     pub fields: Option<Arc<Fields>>,
 }
 
@@ -45,7 +44,7 @@ pub struct Kind {
     pub name: String,
     pub plural: String,
     pub namespaced: bool,
-    /// Reviews and the like can only be created.
+    /// Kinds such as reviews can only be created.
     pub unlistable: bool,
     pub versions: Vec<Version>,
     pub crd: Option<Crd>,
@@ -57,19 +56,17 @@ impl Kind {
         self.crd.as_ref()?.refusal.as_deref()
     }
 
-    /// The versions that can be used.
     pub fn served(&self) -> impl Iterator<Item = &Version> {
         self.versions
             .iter()
             .filter(|version| version.served && self.refusal().is_none())
     }
 
-    /// The names of the versions that can be used.
     pub fn served_names(&self) -> impl Iterator<Item = &str> {
         self.served().map(|version| version.name.as_str())
     }
 
-    /// The served version of that name; for an empty name, any.
+    /// Returns the served version of that name. An empty name matches any version.
     pub fn serving(&self, name: &str) -> Option<&Version> {
         self.served()
             .find(|version| name.is_empty() || version.name == name)
@@ -80,17 +77,15 @@ impl Kind {
         self.versions.iter().any(|version| version.name == name)
     }
 
-    /// The version in which objects are written now. Empty without a CRD.
+    /// Returns the version in which objects are written now, or an empty string without a CRD.
     pub fn storage_version(&self) -> &str {
         self.crd.as_ref().map_or("", |crd| &crd.storage_version)
     }
 
-    /// Whether a webhook converts its objects between versions.
     pub fn has_conversion_webhook(&self) -> bool {
         self.crd.as_ref().is_some_and(|crd| crd.conversion_webhook)
     }
 
-    /// The Service of that webhook, if it has one.
     pub fn conversion_service(&self) -> Option<&ServiceName> {
         self.crd
             .as_ref()?
@@ -99,12 +94,10 @@ impl Kind {
             .filter(|_| self.has_conversion_webhook())
     }
 
-    /// The uid of its CRD. Empty unless that was read from a cluster.
     pub fn uid(&self) -> &str {
         self.crd.as_ref().map_or("", |crd| &crd.uid)
     }
 
-    /// The Helm release whose manifest has its CRD.
     pub fn helm_owner(&self) -> Option<&HelmOwner> {
         self.crd.as_ref()?.helm_owner.as_ref()
     }
@@ -192,7 +185,7 @@ impl Kind {
         self.serving(version)?.defaults.as_ref()?.apply(object)
     }
 
-    /// As RBAC and kubectl spell it, which is also the name of its CRD.
+    /// The resource name as RBAC and kubectl spell it, which is also the name of the CRD.
     pub fn resource(&self) -> String {
         if self.group.is_empty() {
             self.plural.clone()
@@ -216,7 +209,7 @@ pub enum CustomKinds {
 /// The plain facts that a [`Catalog`] indexes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Inventory {
-    /// The `N` of Kubernetes 1.N.
+    /// This is the `N` of Kubernetes 1.N.
     pub minor: u32,
     pub kinds: Vec<Arc<Kind>>,
     /// Group versions that are registered but do not answer.
@@ -225,7 +218,7 @@ pub struct Inventory {
 }
 
 impl Inventory {
-    /// As if those CRDs were applied.
+    /// Returns the inventory as if the CRDs were applied.
     pub fn with_crds(mut self, crds: impl IntoIterator<Item = Arc<Kind>>) -> Self {
         let crds: HashMap<String, Arc<Kind>> = crds
             .into_iter()
@@ -246,7 +239,6 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// Indexes the inventory.
     pub fn new(mut inventory: Inventory) -> Self {
         inventory
             .kinds
@@ -257,12 +249,11 @@ impl Catalog {
         }
     }
 
-    /// The facts that it was made from, sorted.
     pub fn inventory(&self) -> &Inventory {
         &self.inventory
     }
 
-    /// As if those CRDs were applied.
+    /// Returns the catalog as if the CRDs were applied.
     pub fn with_crds(&self, crds: impl IntoIterator<Item = Arc<Kind>>) -> Self {
         let crds: Vec<_> = crds.into_iter().collect();
         let mut catalog = self.clone();
@@ -324,7 +315,6 @@ impl Catalog {
             .map_or(&[], Vec::as_slice)
     }
 
-    /// The kinds of a group, served or not.
     pub fn kinds_in(&self, group: &str) -> &[Arc<Kind>] {
         self.index.group(group).map_or(&[], |group| &group.kinds)
     }
@@ -351,7 +341,6 @@ impl Catalog {
             .map(String::as_str)
     }
 
-    /// Whether any kind of the group is served.
     pub fn serves_group(&self, group: &str) -> bool {
         self.served_versions(group).next().is_some()
     }

@@ -3,7 +3,7 @@
 use super::{Catalog, Kind, history};
 use crate::api::{ANY_GROUP, Api};
 
-/// How the written API differs from the one that was meant.
+/// The sort of mistake that separates the written API from the intended API.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Slip {
     VersionInGroup,
@@ -17,22 +17,20 @@ pub enum Slip {
     OtherGroup,
 }
 
-/// A served API that was probably meant.
 pub struct Suggestion<'c> {
     pub slip: Slip,
     pub kind: &'c Kind,
-    /// Always served.
+    /// This version is always served.
     pub version: &'c str,
 }
 
 impl<'c> Suggestion<'c> {
-    /// The API to write.
     pub fn api(&self) -> Api<&'c str> {
         self.kind.at(self.version)
     }
 }
 
-/// How many slips of the finger turn one into the other, if few enough to be likely.
+/// Returns the edit distance, if it is small enough for a typo.
 fn typo_distance(written: &str, real: &str) -> Option<usize> {
     let allowed = if real.len() < 6 { 1 } else { 2 };
     if written.len().abs_diff(real.len()) > allowed {
@@ -42,7 +40,7 @@ fn typo_distance(written: &str, real: &str) -> Option<usize> {
     (distance <= allowed).then_some(distance)
 }
 
-/// The name among `names` that `written` is most likely a slip for.
+/// Returns the name that `written` is most likely a typo of.
 pub fn nearest<'n>(written: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
     names
         .filter_map(|name| Some((typo_distance(written, name)?, name)))
@@ -56,7 +54,7 @@ fn sorted_initials(name: &str) -> Vec<u8> {
     initials
 }
 
-/// `TCPRoute` is no typo of `UDPRoute`, nor `Role` of `Rule`: a word that differs in its initial is another word.
+/// A word with another initial is another word: `TCPRoute` is no typo of `UDPRoute`, nor `Role` of `Rule`.
 fn is_typo_of_kind(written: &str, real: &str) -> Option<usize> {
     let distance = typo_distance(written, real)?;
     let (written, real) = (sorted_initials(written), sorted_initials(real));
@@ -101,7 +99,7 @@ fn in_own_group<'c>(api: Api<&str>, catalog: &'c Catalog) -> Option<&'c Kind> {
         .find(|kind| kind.group == api.group || api.group == ANY_GROUP)
 }
 
-/// Higher for a kind whose group is more like the written one.
+/// Scores a kind higher the more its group resembles the written group.
 fn closeness(group: &str, kind: &Kind) -> impl Ord + use<> {
     let labels = kind.group.rsplit('.').zip(group.rsplit('.'));
     let shared_end = labels.take_while(|(a, b)| a == b).count();

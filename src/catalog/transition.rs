@@ -3,17 +3,16 @@
 use super::{Catalog, CrdChange, Inventory};
 use crate::api::Api;
 
-/// What a cluster serves now, and what it will serve.
 pub struct Transition<'a> {
     pub before: &'a Catalog,
-    /// None if nothing changes, which spares building a catalog.
+    /// The catalog is None if nothing changes, which spares building it.
     after: Option<Catalog>,
     /// The changes to CRDs that exist.
     pub changes: Vec<CrdChange>,
 }
 
 impl<'a> Transition<'a> {
-    /// The cluster comes to serve `after`, or with None what it did before.
+    /// An `after` of None means that the served APIs do not change.
     pub fn new(before: &'a Catalog, after: Option<Inventory>, changes: Vec<CrdChange>) -> Self {
         Self {
             before,
@@ -22,7 +21,6 @@ impl<'a> Transition<'a> {
         }
     }
 
-    /// One CRD changes.
     pub fn of_change(before: &'a Catalog, change: CrdChange) -> Self {
         let mut after = before.inventory().clone();
         let resource = change.before.resource();
@@ -31,7 +29,6 @@ impl<'a> Transition<'a> {
         Self::new(before, Some(after), vec![change])
     }
 
-    /// What the cluster will serve.
     pub fn after(&self) -> &Catalog {
         self.after.as_ref().unwrap_or(self.before)
     }

@@ -27,12 +27,11 @@ use crate::{
 };
 
 const HEAD_TIMEOUT: Duration = Duration::from_secs(15);
-/// For the body of one answer.
+/// This limits the time to read the body of one response.
 pub(super) const BODY_TIMEOUT: Duration = Duration::from_secs(60);
 const TRIES_WHEN_THROTTLED: u32 = 10;
 const JSON: &str = "application/json";
 
-/// Why a request came to nothing.
 #[derive(Debug, thiserror::Error)]
 pub enum ApiError {
     #[error("{message} (HTTP {code})")]
@@ -55,7 +54,6 @@ impl ApiError {
         matches!(self, Self::Refused { message, .. } if message.contains("conversion webhook"))
     }
 
-    /// Whether the server answered with that code.
     pub fn is(&self, status: StatusCode) -> bool {
         matches!(self, Self::Refused { code, .. } if *code == status.as_u16())
     }
@@ -98,7 +96,6 @@ impl Collection {
         )
     }
 
-    /// For a kind that k8s-openapi has a type for.
     pub fn built_in<K: Resource<DynamicType = ()>>(namespace: &str) -> Self {
         Self::at::<K>(&(), namespace)
     }
@@ -109,11 +106,10 @@ impl Collection {
     }
 }
 
-/// A connection to one cluster.
 #[derive(Clone)]
 pub struct Cluster {
     pub client: kube::Client,
-    /// Of the kubeconfig's context.
+    /// This is the name of the kubeconfig's context.
     pub name: String,
     pub address: String,
 }
@@ -158,7 +154,7 @@ impl Cluster {
         }
     }
 
-    /// For what is no resource, such as discovery.
+    /// Requests a path that is not a resource, such as discovery.
     pub(super) async fn send_to(
         &self,
         path: &str,
@@ -178,7 +174,7 @@ impl Cluster {
         Ok(serde_json::from_str(&text)?)
     }
 
-    /// None if there is no such object.
+    /// Returns None if there is no such object.
     pub async fn get_object(
         &self,
         collection: &Collection,
@@ -188,7 +184,7 @@ impl Cluster {
         Ok(text.as_deref().map(json::parse).transpose()?)
     }
 
-    /// The object with all of its `managedFields`, for a command that writes. None if there is none.
+    /// Reads the object with all its `managedFields`, for a command that writes. None means not found.
     pub async fn get_whole(
         &self,
         collection: &Collection,
@@ -243,7 +239,6 @@ pub(super) fn lines_of(response: Response<Body>) -> Lines<impl AsyncBufRead + Un
     StreamReader::new(bytes).lines()
 }
 
-/// The whole body.
 pub(super) async fn read_text(response: Response<Body>) -> Result<String, ApiError> {
     let bytes = timeout(BODY_TIMEOUT, response.into_body().collect_bytes())
         .await?

@@ -19,7 +19,7 @@ use crate::{
     finding::ApisToRefresh,
 };
 
-/// So many CRDs, or a quarter of all, are read one by one. For more, one list is cheaper.
+/// Up to this many CRDs, or a quarter of all, are read one by one. For more, a list is cheaper.
 const MAX_SINGLE_READS: usize = 16;
 /// How long the watch gets to bring a missing CRD, before all are listed.
 const WATCH_LAG: Duration = Duration::from_millis(200);
@@ -70,8 +70,8 @@ impl Crds {
         Ok(())
     }
 
-    /// Reads those of the CRDs that discovery names and we lack. Their number alone would miss one
-    /// that came while another went.
+    /// Reads the CRDs that discovery names and the store lacks. Counting CRDs would not notice that one was
+    /// created while another was deleted.
     pub async fn read_missing(&self, mut names: Vec<String>) -> Result<(), ApiError> {
         names.retain(|name| self.store().version_of(name).is_none());
         names.truncate(MAX_SINGLE_READS);

@@ -24,7 +24,7 @@ use crate::{
     document::{Node, json},
 };
 
-/// All but the ones that the server makes for CRDs.
+/// Selects all APIServices but those that the server makes for CRDs.
 pub(super) const NOT_FOR_CRDS: &str = "kube-aggregator.kubernetes.io/automanaged!=true";
 /// An extension server that hangs must not hold up a review.
 const EXTENSION_TIMEOUT: Duration = Duration::from_millis(1500);
@@ -37,7 +37,7 @@ pub(super) enum Backend {
     DeadExtension,
 }
 
-/// By `apiVersion`.
+/// The backends are keyed by `apiVersion`.
 pub(super) type Services = HashMap<String, Backend>;
 
 impl Backend {
@@ -127,7 +127,7 @@ impl Resource {
     }
 }
 
-/// By `apiVersion`. None for one that does not answer.
+/// The resources are keyed by `apiVersion`, with None for a group version that does not answer.
 type Resources = BTreeMap<String, Option<Vec<Resource>>>;
 
 #[derive(Default)]

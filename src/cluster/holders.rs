@@ -22,9 +22,8 @@ const NEVER_LISTED: [&str; 2] = ["events.events.k8s.io", "componentstatuses"];
 
 /// Hears how far a listing has got.
 pub trait Progress: Sync {
-    /// So many kinds are to be read.
+    /// Announces how many kinds will be read.
     fn begin(&self, kinds: usize);
-    /// One more is done.
     fn advance(&self);
 }
 
@@ -37,9 +36,9 @@ impl Progress for () {
 /// Which kinds are listed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reach {
-    /// Those that the webhook judges.
+    /// Only the kinds that the webhook judges are listed.
     Holders,
-    /// The metadata of all others too, for their owners.
+    /// The metadata of all other kinds is listed too, for their owners.
     EveryKind,
 }
 
@@ -49,11 +48,11 @@ pub struct Listing<'a> {
     pub cluster: &'a Cluster,
     pub catalog: &'a Catalog,
     pub rules: &'a RuleSet,
-    /// Empty for all namespaces, and for objects outside any.
+    /// An empty namespace means all namespaces and cluster-scoped objects.
     pub namespace: &'a str,
     pub reach: Reach,
     pub deadline: Option<Instant>,
-    /// Until then one kind is read at a time, with a rest after each.
+    /// Until this time one kind is read at a time, with a rest after each.
     pub paced_until: Option<Instant>,
     pub progress: &'a dyn Progress,
 }
@@ -65,7 +64,6 @@ pub struct Unread<'a> {
 }
 
 impl Unread<'_> {
-    /// As a report names it.
     pub fn gap(&self) -> Gap {
         if self.error.is(StatusCode::FORBIDDEN) {
             Gap::forbidden(self.kind)
@@ -90,8 +88,7 @@ impl<'a> Listing<'a> {
         }
     }
 
-    /// Every kind, for a person who waits. A misspelled namespace is an error, as finding nothing
-    /// would look like good news.
+    /// Lists every kind. A misspelled namespace is an error, as finding nothing would look like good news.
     pub async fn of_everything_in(
         self,
         namespace: Option<&'a str>,
@@ -183,7 +180,7 @@ impl<'a> Listing<'a> {
 pub enum Depth {
     Metadata,
     Object,
-    /// Also which field manager owns which field.
+    /// The read includes which field manager owns which field.
     FieldSets,
 }
 

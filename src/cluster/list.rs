@@ -20,20 +20,19 @@ use tokio_util::{
 use super::{ApiError, Cluster, Collection, client::BODY_TIMEOUT};
 use crate::document::{Document, Node, json};
 
-/// With no fallback to whole objects, so that a Secret's data never arrives.
+/// There is no fallback to whole objects, so that a Secret's data never arrives.
 const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
 const MAX_RESTARTS: u32 = 3;
 
-/// What to ask a list for.
 #[derive(Clone, Copy, Default)]
 pub(super) struct ListOptions<'a> {
     pub metadata_only: bool,
     /// Whether `managedFields` are read whole.
     pub with_field_sets: bool,
-    /// Zero for a single page.
+    /// A size of zero asks for a single page.
     pub page_size: u32,
     pub first_page_only: bool,
-    /// From the API server's watch cache, which is cheap and may be behind.
+    /// The API server's watch cache is cheap to read, and may be behind.
     pub from_cache: bool,
     pub label_selector: &'a str,
     pub field_selector: &'a str,
@@ -78,9 +77,9 @@ impl ListOptions<'_> {
 #[derive(Default)]
 struct Bookmark {
     last_key: String,
-    /// Set once the list has had to start over.
+    /// This is set once the list has had to start over.
     seen_up_to: Option<String>,
-    /// Since the last new object.
+    /// This counts the restarts since the last new object.
     restarts: u32,
 }
 
@@ -90,7 +89,7 @@ impl Bookmark {
         self.restarts += 1;
     }
 
-    /// False for an object that has been handed out already.
+    /// Returns false for an object that has been handed out already.
     fn advance_to(&mut self, object: Node<'_>) -> bool {
         let key = storage_key(object);
         if self.seen_up_to.as_ref().is_some_and(|seen| key <= *seen) {
@@ -204,7 +203,7 @@ impl Cluster {
     }
 }
 
-/// A page can be hundreds of megabytes, and serde_json streams only from a blocking reader, so that runs on a thread.
+/// Parses on a thread, since a page can be hundreds of megabytes and serde_json needs a blocking reader.
 async fn read_page(
     body: Body,
     parser: Parser,

@@ -26,13 +26,11 @@ use crate::{
 };
 
 const POLL: Duration = Duration::from_secs(60);
-/// While something is amiss. No event tells when discovery has caught up with an APIService.
+/// This interval applies after a fault, since no event says when discovery catches up with an APIService.
 const QUICK_POLL: Duration = Duration::from_secs(5);
-/// Between the starts of two reads, and between two rebuilds of the catalog, so that a burst shares
-/// them.
+/// Reads and rebuilds of the catalog each start at least this far apart, so that a burst shares them.
 const PAUSE: Duration = Duration::from_millis(20);
 
-/// How the fresh reads have gone so far.
 #[derive(Clone, Copy, Default)]
 pub struct Reads {
     pub finished: u64,
@@ -44,17 +42,16 @@ pub struct Reads {
 #[derive(Default)]
 struct QueuedRead {
     scope: Scope,
-    /// Each hears whether the read was whole.
+    /// Each waiter is told whether the read was complete.
     waiting: Vec<oneshot::Sender<bool>>,
 }
 
 /// The current view of a cluster, or a fixed one.
 #[derive(Default)]
 pub struct Live {
-    /// None for a snapshot.
+    /// A snapshot has no mirror.
     mirror: Option<Mirror>,
     pub view: ArcSwapOption<View>,
-    /// For one listener.
     pub view_changed: Notify,
     schemas: Schemas,
     queued: Mutex<QueuedRead>,
@@ -78,7 +75,6 @@ impl Live {
         }
     }
 
-    /// For a snapshot.
     pub fn fixed(view: View) -> Self {
         Self {
             view: ArcSwapOption::from_pointee(view),
@@ -86,7 +82,7 @@ impl Live {
         }
     }
 
-    /// None for a snapshot.
+    /// A snapshot has no cluster.
     pub fn cluster(&self) -> Option<&Cluster> {
         self.mirror.as_ref().map(|mirror| &mirror.cluster)
     }
@@ -114,12 +110,11 @@ impl Live {
         Ok(live.is_some_and(|live| live.root().text_at(&["metadata", "uid"]) == kind.uid()))
     }
 
-    /// For the metrics.
     pub fn reads(&self) -> Reads {
         *self.reads.borrow()
     }
 
-    /// Since the last read that succeeded, or else since the start. A snapshot does not age.
+    /// Returns the time since the last successful read, or since the start. A snapshot does not age.
     pub fn age(&self) -> Duration {
         self.reads()
             .last_success

@@ -30,12 +30,10 @@ use crate::{
 /// Past this many APIServices or namespaces, one list is cheaper than a request for each.
 const MAX_SINGLE_READS: usize = 8;
 
-/// All CRDs.
 pub(super) fn crds() -> Collection {
     Collection::built_in::<CustomResourceDefinition>("")
 }
 
-/// All namespaces.
 pub(super) fn namespaces() -> Collection {
     Collection::built_in::<Namespace>("")
 }
@@ -45,12 +43,12 @@ pub(super) fn namespaces() -> Collection {
 pub struct Scope {
     to_refresh: ApisToRefresh,
     namespaces: BTreeSet<String>,
-    /// Also which CRDs there are, all APIServices and all namespaces.
+    /// A wide read also covers which CRDs exist, all APIServices and all namespaces.
     is_wide: bool,
 }
 
 impl Scope {
-    /// What the denial of a write to that namespace rests on.
+    /// Covers what the denial of a write to the namespace depends on.
     pub fn of_write(to_refresh: ApisToRefresh, namespace: &str) -> Self {
         Self {
             to_refresh,
@@ -59,7 +57,7 @@ impl Scope {
         }
     }
 
-    /// Everything but changes to CRDs that we know and that do not bear on `premises`.
+    /// Covers everything but changes to known CRDs that do not bear on `to_refresh`.
     pub fn wide(to_refresh: ApisToRefresh) -> Self {
         Self {
             to_refresh,
@@ -68,7 +66,6 @@ impl Scope {
         }
     }
 
-    /// So that one read does for both.
     pub(super) fn merge(&mut self, other: Self) {
         self.to_refresh.merge(&other.to_refresh);
         self.namespaces.extend(other.namespaces);
@@ -96,7 +93,7 @@ impl Scope {
 #[derive(Default)]
 struct Parts {
     discovered: Option<Inventory>,
-    /// None until the namespaces have been listed.
+    /// The modes are None until the namespaces have been listed.
     namespace_modes: Option<BTreeMap<String, String>>,
     has_changed: bool,
 }
@@ -107,7 +104,7 @@ pub struct Mirror {
     pub(super) crds: Crds,
     /// The `apiVersion` of each APIService that does not stand for CRDs, and what answers for it.
     pub(super) services: Tracked<(String, Backend)>,
-    /// The mode label of each. Those without one are kept too, to tell them from a new namespace.
+    /// Namespaces without a mode label are kept too, to tell them from new namespaces.
     pub(super) namespaces: Tracked<Option<String>>,
     discovery: tokio::sync::Mutex<Discovery>,
     parts: Mutex<Parts>,
@@ -119,7 +116,6 @@ fn mode_label(namespace: Node<'_>) -> Option<String> {
 }
 
 impl Mirror {
-    /// Empty until it is refreshed.
     pub fn new(cluster: Cluster, detail: Detail) -> Self {
         let of_crds = ListOptions {
             page_size: 100,
@@ -146,7 +142,7 @@ impl Mirror {
         }
     }
 
-    /// One look at a cluster, with the errors of the parts that the user has no right to read.
+    /// Reads a cluster once, and also returns the errors of the parts that the user may not read.
     pub async fn read_once(
         cluster: &Cluster,
         detail: Detail,

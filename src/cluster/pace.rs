@@ -28,7 +28,6 @@ impl Pace {
         }
     }
 
-    /// Runs `read` in its turn.
     pub async fn run<T>(&self, read: impl Future<Output = T>) -> T {
         let Some(end) = self.end else {
             return read.await;

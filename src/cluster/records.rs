@@ -36,7 +36,7 @@ impl Cluster {
         Ok(histories)
     }
 
-    /// None if it has gone. A list of one takes no right beyond the one that found the record.
+    /// Returns None if the record is gone. It is read by a list, which needs no further permission.
     pub async fn record(&self, revision: &Revision) -> Result<Option<Document>, ApiError> {
         let options = ListOptions {
             field_selector: &format!("metadata.name={}", revision.object_name),

@@ -33,7 +33,7 @@ fn requested_api(line: &str) -> Option<Api<&str>> {
 }
 
 impl Cluster {
-    /// Each with a plural for its kind. One API server answers, for the time since it started.
+    /// Each API has a plural as its kind. The answer covers one API server, since its start.
     pub async fn requested_deprecated_apis(&self) -> Result<BTreeSet<Api>, ApiError> {
         let response = self.send_to("/metrics", &[(ACCEPT, "text/plain")]).await?;
         let mut lines = lines_of(response);

@@ -19,7 +19,7 @@ const MAX_KEPT: usize = 128;
 /// Each CRD can be a megabyte, and several times that as a tree.
 const CONCURRENT_READS: usize = 3;
 
-/// By name, with the resource version that each was read at.
+/// Schemas are keyed by CRD name, with the resource version that each was read at.
 #[derive(Default)]
 pub(super) struct Schemas(Mutex<HashMap<String, (u64, Arc<Kind>)>>);
 

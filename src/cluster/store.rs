@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 /// A value for each object, by name.
 pub(super) struct Store<T> {
-    /// With the resource version that each was read at.
+    /// Each entry has the resource version that it was read at.
     entries: HashMap<String, (u64, T)>,
     /// Every change up to this resource version is in `entries`. None until a list says so.
     complete_to: Option<u64>,
@@ -22,8 +22,7 @@ impl<T> Default for Store<T> {
 }
 
 impl<T: PartialEq> Store<T> {
-    /// Takes in what an object was at a resource version: None if it did not exist. Older news
-    /// than we have is dropped.
+    /// Records an object at a resource version, with None if it did not exist. Stale updates are dropped.
     pub fn note(&mut self, name: &str, version: u64, value: Option<T>) {
         let known = self.entries.get(name);
         if self.is_complete_to(version) || known.is_some_and(|(known, _)| *known > version) {
@@ -56,12 +55,12 @@ impl<T: PartialEq> Store<T> {
         self.complete_to = None;
     }
 
-    /// Keeps the values, but lets any news replace them.
+    /// Keeps the values, but lets any update replace them.
     pub fn forget_versions(&mut self) {
         self.forget_versions_unlike(&HashMap::new());
     }
 
-    /// The same, but not for the objects that we have just as they are listed.
+    /// Forgets the versions of all objects but those that match the list.
     pub fn forget_versions_unlike(&mut self, listed: &HashMap<String, u64>) {
         self.lose_track();
         for (name, (version, _)) in &mut self.entries {
@@ -91,12 +90,11 @@ impl<T: PartialEq> Store<T> {
         self.version_of(name).is_none_or(|known| known < version)
     }
 
-    /// How many objects there are.
     pub fn count(&self) -> usize {
         self.entries.len()
     }
 
-    /// In no order.
+    /// The order is arbitrary.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
         self.entries
             .iter()

@@ -28,7 +28,6 @@ pub(super) fn name_and_version(object: Node<'_>) -> (&str, u64) {
     )
 }
 
-/// What a consistent list gave.
 pub(super) struct Listed {
     /// The resource version of each object, by name.
     pub objects: HashMap<String, u64>,
@@ -49,7 +48,6 @@ pub(super) struct Tracked<T> {
 }
 
 impl<T: PartialEq> Tracked<T> {
-    /// Empty until it is listed.
     pub fn new(
         cluster: &Cluster,
         collection: Collection,
@@ -67,7 +65,7 @@ impl<T: PartialEq> Tracked<T> {
         }
     }
 
-    /// Not to be held while waiting.
+    /// The guard must not be held across an `await`.
     pub fn store(&self) -> MutexGuard<'_, Store<T>> {
         self.store.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -77,7 +75,6 @@ impl<T: PartialEq> Tracked<T> {
         self.store().complete_to().is_none()
     }
 
-    /// Drops all objects.
     pub fn clear(&self) {
         *self.store() = Store::default();
         self.reset.notify_waiters();
@@ -115,7 +112,7 @@ impl<T: PartialEq> Tracked<T> {
         Ok(Listed { objects, version })
     }
 
-    /// Only the names and versions. Nothing is noted.
+    /// Lists only names and versions, and leaves the store as it is.
     pub async fn list_versions(&self, field_selector: &str) -> Result<Listed, ApiError> {
         let options = ListOptions {
             metadata_only: true,
@@ -126,8 +123,8 @@ impl<T: PartialEq> Tracked<T> {
         self.list(options, |_| {}).await
     }
 
-    /// The same for all objects, from the watch cache. Only for a store that has lost track: a
-    /// watch from there makes up for the cache's lag.
+    /// Lists names and versions from the watch cache. This is only for a store that has lost track, since the
+    /// watch that follows makes up for the cache's lag.
     pub async fn list_cached_versions(&self) -> Result<Listed, ApiError> {
         let options = ListOptions {
             metadata_only: true,
@@ -139,7 +136,6 @@ impl<T: PartialEq> Tracked<T> {
         Ok(listed)
     }
 
-    /// Reads every object.
     pub async fn read_all(&self) -> Result<(), ApiError> {
         loop {
             let had_track = !self.has_lost_track();
@@ -147,7 +143,7 @@ impl<T: PartialEq> Tracked<T> {
                 self.store().forget_versions();
             }
             let listed = self.list(self.options, |object| self.note(object)).await?;
-            // Otherwise the objects were taken for old news, and must be read once more.
+            // Otherwise the objects were taken for stale, and must be read again.
             if !had_track || !self.has_lost_track() {
                 self.keep_listed(&listed);
                 return Ok(());
@@ -161,12 +157,11 @@ impl<T: PartialEq> Tracked<T> {
         self.listed.notify_one();
     }
 
-    /// Reads the objects of those names.
     pub async fn read_each(&self, names: &[String]) -> Result<(), ApiError> {
         for_each(names, |name| self.read_one(name)).await
     }
 
-    /// The same for large objects, which are only sent if they have changed.
+    /// Reads large objects by name, fetching only those that have changed.
     pub async fn read_each_if_changed(&self, names: &[String]) -> Result<(), ApiError> {
         for_each(names, |name| self.read_if_changed(name)).await
     }

@@ -16,7 +16,7 @@ use tokio::{
 use super::{ApiError, Cluster, Collection, client::lines_of, list::ListOptions};
 use crate::document::{Node, Value, json};
 
-/// A range, so that the watches of all replicas do not end together.
+/// The duration varies, so that the watches of all replicas do not end together.
 const WATCH_SECONDS: Range<u32> = 200..290;
 
 static FAILURES: AtomicU64 = AtomicU64::new(0);
@@ -26,7 +26,6 @@ pub fn watch_failures() -> u64 {
     FAILURES.load(Ordering::Relaxed)
 }
 
-/// What a watch tells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Change {
     Written,
@@ -45,7 +44,6 @@ impl Backoff {
     const FIRST: Duration = Duration::from_millis(250);
     const LONGEST: Duration = Duration::from_secs(15);
 
-    /// With the shortest wait.
     pub fn new() -> Self {
         Self {
             wait: Self::FIRST,
@@ -53,7 +51,6 @@ impl Backoff {
         }
     }
 
-    /// Sleeps until the next try is due.
     pub async fn wait(&mut self) {
         self.wait = if self.last_try.elapsed() > Self::LONGEST {
             Self::FIRST
@@ -65,7 +62,7 @@ impl Backoff {
     }
 }
 
-/// Up to a quarter less, so that replicas which began together drift apart.
+/// Cuts the wait by up to a quarter, so that replicas which began together drift apart.
 pub(super) fn jittered(wait: Duration) -> Duration {
     wait.mul_f64(1.0 - fastrand::f64() / 4.0)
 }

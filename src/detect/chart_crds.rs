@@ -18,7 +18,7 @@ use crate::{
     references::{containers, is_scaled_to_zero},
 };
 
-/// At most one finding for each CRD. `catalog` must count the manifest's own CRDs as installed.
+/// Gives at most one finding for each CRD. `catalog` must count the manifest's own CRDs as installed.
 pub fn missing_versions<'a>(
     release: &'a Release,
     rules: &RuleSet,
@@ -52,7 +52,7 @@ pub fn missing_versions<'a>(
     findings
 }
 
-/// The storage version if that is missing, since a program most often uses it.
+/// Prefers the storage version, since a program most often uses it.
 fn missing_version<'a>(in_chart: &'a Kind, catalog: &Catalog) -> Option<&'a str> {
     in_chart
         .served_names()
@@ -60,7 +60,7 @@ fn missing_version<'a>(in_chart: &'a Kind, catalog: &Catalog) -> Option<&'a str>
         .max_by_key(|name| *name == in_chart.storage_version())
 }
 
-/// The known programs of the release, each with the most that it can testify to.
+/// Returns the release's known programs, each with the strongest evidence that it can give.
 fn programs_of<'a>(release: &'a Release, rules: &'a RuleSet) -> Vec<(Program<'a>, TableSays)> {
     let mut programs = Vec::new();
     for workload in release.workloads() {
@@ -109,7 +109,7 @@ fn weigh<'a>(
     let is_left_behind = is_stored && in_cluster.is_some() && rights.mention(group, plural);
     // Many programs watch a kind only if it is there, but one that reconciles it seldom does without.
     let is_reconciled = is_stored && rights.reconcile(group, plural);
-    // Nobody has said that these CRDs are kept elsewhere, and one line in the HelmRelease mends it.
+    // Nobody has said that these CRDs are kept elsewhere, and one line in the HelmRelease fixes it.
     let is_forgotten = release.deployer == Deployer::FluxByDefault
         && in_cluster.is_some_and(|kind| version::is_newer_than_all(version, kind.served_names()));
 
@@ -159,7 +159,7 @@ pub fn new_fields<'a>(release: &'a Release, catalog: &'a Catalog) -> Option<Find
         }
     }
     let new = found?;
-    // Nobody is refused for what no command of ours can mend.
+    // A release is not denied for what none of our commands can fix.
     let has_hazard = new
         .files
         .iter()

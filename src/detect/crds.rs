@@ -10,7 +10,7 @@ use crate::{
 /// A version of a kind whose conversion webhook failed.
 pub struct FailedConversion {
     pub version: String,
-    /// In the API server's words.
+    /// The error is in the API server's words.
     pub error: String,
 }
 
@@ -69,7 +69,7 @@ pub fn lost_versions<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Vec<Fin
 
 /// The clearest sign, if there is one, that an update puts an older CRD over a newer one.
 pub fn downgrade<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Option<Finding<'a>> {
-    /// An ordinary upgrade retires fewer.
+    /// An ordinary upgrade removes fewer fields than this.
     const MANY_FIELDS: usize = 5;
 
     let (before, after) = (&change.before, change.after.as_ref()?);
@@ -91,7 +91,7 @@ pub fn downgrade<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Option<Find
     Some(finding.with_evidence(Evidence::Doubtful))
 }
 
-/// For a CRD whose conversion webhook has a Service that is known not to exist.
+/// The caller must know that the Service of the CRD's conversion webhook does not exist.
 pub fn missing_service<'a>(kind: &'a Kind, catalog: &'a Catalog) -> Option<Finding<'a>> {
     let service = kind.conversion_service()?;
     // With one version there is nothing to convert.
@@ -122,13 +122,13 @@ pub fn lifts_size_limit(sync_option: &str) -> bool {
     matches!(sync_option, "ServerSideApply=true" | "Replace=true")
 }
 
-/// For a CRD that Argo CD applies on the client.
+/// Checks the size of a CRD that Argo CD applies on the client.
 pub fn too_large_to_apply<'a>(
     kind: &'a Kind,
     crd: Holder<'_>,
     catalog: &'a Catalog,
 ) -> Option<Finding<'a>> {
-    /// `TotalAnnotationSizeLimitB` in pkg/api/validation of kubernetes/apimachinery.
+    /// This is `TotalAnnotationSizeLimitB` in pkg/api/validation of kubernetes/apimachinery.
     const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 
     let options = crd
@@ -151,7 +151,6 @@ pub fn too_large_to_apply<'a>(
     (bytes > MAX_ANNOTATION_BYTES).then(|| Finding::new(fault, Impact::Advisory, catalog))
 }
 
-/// What is wrong with a CRD in a cluster.
 pub fn standing<'a>(
     kind: &'a Kind,
     failures: &'a [FailedConversion],

@@ -55,7 +55,7 @@ pub fn is_lost_with_crd(object: Holder<'_>, change: &CrdChange, release: Option<
         && !is_deleted_by_helm
 }
 
-/// What the census of a change shows, or could not rule out.
+/// Reports the loss that the count of stored objects shows, or could not rule out.
 pub fn of_count<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Option<Finding<'a>> {
     let (fault, impact) = match change.count.reading {
         _ if change.count.objects > 0 => (CrdFault::DeletesObjects(change), Impact::LosesData),
@@ -106,7 +106,7 @@ pub fn values<'a>(
     findings
 }
 
-/// Each once, however many versions agree on it.
+/// Returns each misfit once, however many versions agree on it.
 fn misfits<'a>(object: Holder<'a>, change: &'a CrdChange) -> Vec<(Node<'a>, Misfit<'a>)> {
     let mut misfits = Vec::new();
     for (old, new) in change.schemas() {

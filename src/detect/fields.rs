@@ -8,7 +8,7 @@ use crate::{
     references::Holder,
 };
 
-/// Of one object. More would tell nobody anything.
+/// Reporting more unknown fields for one object would not help.
 const MAX_FIELDS: usize = 100;
 
 fn kind_of<'a>(holder: Holder<'_>, catalog: &'a Catalog) -> Option<&'a Kind> {

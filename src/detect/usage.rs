@@ -8,7 +8,6 @@ use crate::{
     references::{self, Holder, Reference},
 };
 
-/// One finding for each reference of the holder to `wanted`.
 pub fn uses_of<'a>(
     wanted: Api<&'a str>,
     holder: Holder<'a>,
@@ -26,7 +25,7 @@ pub fn uses_of<'a>(
     })
 }
 
-/// None if the reference has nothing to do with `wanted`.
+/// Returns None if the reference has nothing to do with `wanted`.
 fn version_use(
     reference: &Reference<'_>,
     wanted: Api<&str>,

@@ -4,7 +4,6 @@ use std::{collections::HashSet, ops::Range};
 
 use super::{Document, MAX_DEPTH, Node, Slot, Span, Type, with_stack};
 
-/// Why a document was not built.
 #[derive(Debug, thiserror::Error, PartialEq)]
 pub enum LimitError {
     #[error("nested more than 10000 levels deep")]
@@ -37,17 +36,17 @@ pub struct Builder {
     open: Vec<Open>,
     key: Span,
     max_nodes: usize,
-    /// The API server never repeats a key, so only files pay for this.
+    /// The API server never repeats a key, so duplicates are only looked for in files.
     last_key_wins: bool,
 }
 
 impl Builder {
-    /// For an object from the API server, of about `bytes` bytes.
+    /// Starts an object from the API server, of about `bytes` bytes.
     pub fn for_object(bytes: usize) -> Self {
         Self::new(bytes, super::MAX_NODES_IN_OBJECT, false)
     }
 
-    /// For a document of a file, where the last of two equal keys counts.
+    /// Starts a document of a file, where the last of two equal keys counts.
     pub fn for_file(bytes: usize, max_nodes: usize) -> Self {
         Self::new(bytes, max_nodes, true)
     }
@@ -126,7 +125,6 @@ impl Builder {
         }
     }
 
-    /// A value as a slot holds it.
     #[inline(always)]
     fn encode(&mut self, value: Value<'_>) -> (Type, Span) {
         match value {
@@ -141,7 +139,6 @@ impl Builder {
         }
     }
 
-    /// Adds a list or map.
     #[inline(always)]
     fn open(&mut self, kind: Type, span: Range<usize>) -> Result<(), LimitError> {
         if self.open.len() >= MAX_DEPTH {
@@ -157,7 +154,6 @@ impl Builder {
         Ok(())
     }
 
-    /// Adds one slot.
     #[inline(always)]
     fn push(&mut self, kind: Type, value: Span, span: Range<usize>) -> Result<(), LimitError> {
         let (key, parent) = self.place(1)?;
@@ -229,7 +225,7 @@ impl Builder {
         Ok(())
     }
 
-    /// Replaces a finished map, or list of maps, with its entries, as YAML's `<<` does. False if it is neither.
+    /// Inlines the entries of a finished map or list of maps, as YAML's `<<` does. Returns false otherwise.
     pub(super) fn merge(&mut self, index: usize) -> Result<bool, LimitError> {
         self.document.slots[index].hidden = true;
         let is_list = self.document.slots[index].kind == Type::List;
@@ -251,7 +247,6 @@ impl Builder {
         Ok(true)
     }
 
-    /// A node whose list or map, if it is one, has been closed.
     pub(super) fn finished_node(&self, index: usize) -> Node<'_> {
         Node {
             document: &self.document,
@@ -280,7 +275,7 @@ impl Builder {
         }
     }
 
-    /// The document. With no node at all, it is a null.
+    /// A builder with no nodes gives a null document.
     pub fn finish(mut self) -> Document {
         if self.document.slots.is_empty() {
             let (key, value) = Default::default();

@@ -9,7 +9,7 @@ use serde::{
 
 use super::{Builder, Document, Value, stream::SyntaxError, with_stack};
 
-/// The bulk of an entry of `managedFields`, where it is not read.
+/// This key holds the bulk of a `managedFields` entry, and is skipped unless asked for.
 pub const UNREAD_KEY: &str = "fieldsV1";
 /// The size of a typical object, for one whose size is not known beforehand.
 const USUAL_BYTES: usize = 4096;
@@ -69,7 +69,7 @@ impl<'de> Deserialize<'de> for Document {
 struct Reader<'a> {
     builder: Builder,
     reads_field_sets: bool,
-    /// The text, if positions are wanted. serde_json tells none, so they are followed here.
+    /// The text is kept if positions are wanted, since serde_json reports none.
     source: Option<&'a str>,
     /// Where the last token stands.
     token: Range<usize>,

@@ -2,15 +2,13 @@
 
 use super::Node;
 
-/// Looks for some keys below one root.
 pub struct KeyFinder<'a> {
     root: Node<'a>,
-    /// The index of the last one found, or the root's end if there is no more.
+    /// The index of the last key found, or the root's end if there are no more.
     found: usize,
 }
 
 impl<'a> KeyFinder<'a> {
-    /// It looks at nothing until it is asked.
     pub fn new(root: Node<'a>) -> Self {
         Self { root, found: 0 }
     }

@@ -26,7 +26,6 @@ pub const MAX_NODES_IN_OBJECT: usize = 1_600_000;
 /// A file may hold many objects in one List.
 pub const MAX_NODES_IN_FILE_DOCUMENT: usize = 16_000_000;
 
-/// What sort of value a node is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
     Null,
@@ -69,13 +68,13 @@ struct Slot {
     key: Span,
     /// For a list or map, `len` counts its descendants, which follow it.
     value: Span,
-    /// A distance, so that a subtree can be copied as it is. Zero at the root.
+    /// The distance to the parent, or zero at the root. Being relative, it survives copying a subtree.
     parent: u32,
     /// Byte positions in the source.
     offset: u32,
     end: u32,
     kind: Type,
-    /// Replaced by a later entry with the same key.
+    /// A node is hidden when a later entry has the same key.
     hidden: bool,
 }
 
@@ -98,7 +97,7 @@ impl Slot {
     }
 }
 
-/// Always has a root: [`Builder::finish`] sees to that.
+/// A document always has a root, which [`Builder::finish`] ensures.
 #[derive(Debug)]
 pub struct Document {
     slots: Vec<Slot>,
@@ -106,12 +105,11 @@ pub struct Document {
 }
 
 impl Document {
-    /// For what stands in no object, such as an API that a log names.
+    /// Stands in where there is no object, as for an API that a log names.
     pub fn empty() -> Self {
         Builder::for_object(0).finish()
     }
 
-    /// The node that holds all others.
     pub fn root(&self) -> Node<'_> {
         Node {
             document: self,
@@ -123,13 +121,13 @@ impl Document {
         self.text.get(span.range()).unwrap_or_default()
     }
 
-    /// Cheaper than [`Self::text`], which looks at the characters on both ends.
+    /// This is cheaper than [`Self::text`], which checks the character boundaries.
     fn bytes(&self, span: Span) -> &[u8] {
         self.text.as_bytes().get(span.range()).unwrap_or_default()
     }
 }
 
-/// How a node hangs from its parent.
+/// The key or index that leads from a parent to a node.
 #[derive(Clone, Copy, Debug)]
 pub enum Step<'a> {
     Key(&'a str),
@@ -148,27 +146,24 @@ impl<'a> Node<'a> {
         &self.document.slots[self.index]
     }
 
-    /// What sort of value this is.
     pub fn kind(self) -> Type {
         self.slot().kind
     }
 
-    /// Whether this is a list or a map.
     pub fn is_container(self) -> bool {
         matches!(self.kind(), Type::List | Type::Map)
     }
 
-    /// None unless this is text.
     pub fn as_str(self) -> Option<&'a str> {
         (self.kind() == Type::Text).then(|| self.document.text(self.slot().value))
     }
 
-    /// Empty for a list item and for the root.
+    /// The key is empty for a list item and for the root.
     pub fn key(self) -> &'a str {
         self.document.text(self.slot().key)
     }
 
-    /// Cheaper than [`Self::key`], to match against.
+    /// This is cheaper to match against than [`Self::key`].
     pub fn key_bytes(self) -> &'a [u8] {
         self.document.bytes(self.slot().key)
     }
@@ -194,7 +189,6 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// None for the root.
     pub fn parent(self) -> Option<Self> {
         let distance = self.slot().parent as usize;
         (distance > 0).then(|| Self {
@@ -212,7 +206,6 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The value of a key, if this is a map that has it.
     pub fn get(self, key: &str) -> Option<Self> {
         if self.kind() != Type::Map {
             return None;
@@ -227,22 +220,22 @@ impl<'a> Node<'a> {
         keys.iter().try_fold(self, |node, key| node.get(key))
     }
 
-    /// Empty where there is no text.
+    /// Returns an empty string where there is no text.
     pub fn text_at(self, keys: &[&str]) -> &'a str {
         self.at(keys).and_then(Self::as_str).unwrap_or_default()
     }
 
-    /// False for anything but the boolean `true`.
+    /// Only the boolean `true` counts as true.
     pub fn is_true_at(self, keys: &[&str]) -> bool {
         self.at(keys).is_some_and(|node| node.kind() == Type::True)
     }
 
-    /// Empty where there is no list or map.
+    /// Yields nothing where there is no list or map.
     pub fn children_at(self, keys: &[&str]) -> impl Iterator<Item = Node<'a>> + use<'a> {
         self.at(keys).into_iter().flat_map(Self::children)
     }
 
-    /// Those of the children that are text.
+    /// Skips the children that are not text.
     pub fn texts_at(self, keys: &[&str]) -> impl Iterator<Item = &'a str> + use<'a> {
         self.children_at(keys).filter_map(Self::as_str)
     }
@@ -258,7 +251,7 @@ impl<'a> Node<'a> {
         slots.iter().map(Slot::weight).sum()
     }
 
-    /// A document of its own, with the same positions. None if it is too large to be one.
+    /// Copies the node with its positions. Returns None if it is too large for a document.
     pub fn to_document(self) -> Option<Document> {
         let mut builder = Builder::for_file(self.weight(), MAX_NODES_IN_FILE_DOCUMENT);
         builder.copy(self).ok()?;
@@ -283,7 +276,6 @@ impl<'a> Node<'a> {
     }
 }
 
-/// The nodes directly below one.
 pub struct Children<'a> {
     document: &'a Document,
     next: usize,

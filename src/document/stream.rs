@@ -4,20 +4,18 @@ use serde::de::IgnoredAny;
 
 use super::{Document, Node, Type, json, yaml};
 
-/// Why a document cannot be read, and where.
 #[derive(Debug, thiserror::Error)]
 #[error("{cause}")]
 pub struct SyntaxError {
-    /// Bytes from the start of the chunk.
+    /// The offset is in bytes from the start of the chunk.
     pub offset: usize,
     pub cause: String,
 }
 
-/// The text of one document.
 #[derive(Clone, Copy, Debug)]
 pub struct Chunk<'a> {
     pub text: &'a str,
-    /// Bytes from the start of the stream.
+    /// The offset is in bytes from the start of the stream.
     pub offset: usize,
     is_json: bool,
 }

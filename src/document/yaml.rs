@@ -1,4 +1,4 @@
-//! Reads one YAML document the way kubectl does: YAML 1.1 scalars, merge keys, and the last of two equal keys.
+//! Reads a YAML document as kubectl does: YAML 1.1 scalars, merge keys, and the last of two equal keys.
 
 use std::{borrow::Cow, collections::HashMap, ops::Range};
 
@@ -31,7 +31,7 @@ struct Reader<'a> {
     builder: Builder,
     containers: Vec<Container>,
     anchors: HashMap<usize, usize>,
-    /// Anchors on keys, which are no nodes.
+    /// Anchors on keys are kept apart, because keys are not nodes.
     key_anchors: HashMap<usize, String>,
     key_offset: usize,
     /// Where the last value ended, which is where a list or map without brackets ends.
@@ -40,14 +40,12 @@ struct Reader<'a> {
     copied_bytes: usize,
 }
 
-/// Why a reading stopped.
 enum Stop {
     Error(SyntaxError),
-    /// YAML wants a space before a comment, and kubectl does not.
+    /// YAML requires a space before a comment, and kubectl does not.
     TightComment(SyntaxError),
 }
 
-/// Reads the first document of `source`.
 pub(super) fn parse(source: &str, max_nodes: usize) -> Result<Document, SyntaxError> {
     let mut source = Cow::Borrowed(source);
     let mut bytes_read_again = 0;

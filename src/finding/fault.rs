@@ -14,13 +14,12 @@ use crate::{
     references::{Holder, Reference},
 };
 
-/// A reference, and the object that has it.
+/// A reference, and the object that holds it.
 pub struct Held<'a> {
     pub holder: Holder<'a>,
     pub reference: Reference<'a>,
 }
 
-/// What a detector has found.
 pub enum Fault<'a> {
     /// A reference does not lead to a served API.
     Unresolved(Held<'a>, Unresolved),
@@ -37,31 +36,31 @@ pub enum Fault<'a> {
     FieldInUse(Holder<'a>, Node<'a>, Misfit<'a>),
     /// CRDs in a chart's `crds/` have fields that the cluster's lack.
     NewFields(NewFields<'a>),
-    /// A version lives on in a Helm record, a writer or a client.
+    /// A Helm record, a writer or a client uses a version.
     UsesVersion(VersionUsage<'a>),
 }
 
-/// All of one release's, since most upgrades bring some.
+/// A release's new fields make one finding, since most upgrades bring some.
 pub struct NewFields<'a> {
     pub release: &'a Release,
     /// The first CRD that has any.
     pub first: (&'a CrdFile, &'a Kind),
     pub files: Vec<&'a CrdFile>,
-    /// Each with its kind's name in front.
+    /// Each path starts with its kind's name.
     pub paths: Vec<String>,
 }
 
 /// Why a reference does not resolve.
 #[derive(Clone, Debug)]
 pub enum Unresolved {
-    /// By Kubernetes 1.N.
+    /// The API was removed in Kubernetes 1.N.
     Removed(u32),
     GroupNotServed,
     KindNotServed,
     /// The kind is served at other versions; without one, the group is.
     VersionNotServed(Option<Arc<Kind>>),
     WrongCase(Arc<Kind>),
-    /// `core` or `v1` for the core group.
+    /// The reference has `core` or `v1` for the core group.
     CoreAlias,
     /// The controller will ask for this plural, which is not the kind's.
     WrongPlural(Arc<Kind>, String),
@@ -76,10 +75,10 @@ pub enum Unresolved {
     Unanswered,
     /// The cluster's CRDs are not known.
     Unknown,
-    /// Absent from the catalog, but the API server could not be asked again.
+    /// The API is not in the catalog, but the API server could not be asked again.
     Unconfirmed,
     Malformed,
-    /// Served, but not among the kinds that the controller takes.
+    /// The kind is served, but the controller does not accept it.
     NotAccepted,
 }
 
@@ -90,7 +89,6 @@ pub enum VersionUse {
     Any,
 }
 
-/// What is wrong with a CRD.
 #[derive(Clone, Copy)]
 pub enum CrdFault<'a> {
     /// The change leaves out a version in `status.storedVersions`.
@@ -101,7 +99,7 @@ pub enum CrdFault<'a> {
     ChangesFixedField(&'static str),
     /// `status.storedVersions` lists a version that is no longer the storage version.
     StaleStoredVersion,
-    /// Reading it gave this error.
+    /// Reading the version gave this error.
     ConversionFailing(&'a str),
     ConversionServiceMissing(&'a ServiceName),
     /// The change may lose data, and not all objects were read.
@@ -112,7 +110,7 @@ pub enum CrdFault<'a> {
     DropsNewestVersion,
     /// The change lowers the release that this label or annotation gives.
     LowersRelease(ReleaseLead<'a>),
-    /// It is deleted, with the objects of the change's census.
+    /// The CRD is deleted, with the objects that were counted for the change.
     DeletesObjects(&'a CrdChange),
     /// It has left the manifest of a release whose program needs it.
     LeavesRelease,
@@ -131,7 +129,6 @@ pub struct MissingVersion<'a> {
 }
 
 impl<'a> Fault<'a> {
-    /// Its public name.
     pub fn reason(&self) -> Reason {
         match self {
             Self::Unresolved(_, why) => why.reason(),
@@ -145,7 +142,6 @@ impl<'a> Fault<'a> {
         }
     }
 
-    /// The place that has it.
     pub fn subject(&self) -> Subject<'_, 'a> {
         match self {
             Self::Unresolved(held, _)
@@ -162,7 +158,6 @@ impl<'a> Fault<'a> {
         }
     }
 
-    /// The API that is concerned.
     pub fn api(&self) -> Api<&'a str> {
         match self {
             Self::Unresolved(held, _)
@@ -217,7 +212,6 @@ impl CrdFault<'_> {
 }
 
 impl Unresolved {
-    /// Its public name.
     pub fn reason(&self) -> Reason {
         match self {
             Self::Removed(_) => Reason::Removed,

@@ -1,4 +1,4 @@
-//! The one type for all that can be wrong: what it is about, how it is known, and what mends it.
+//! The one type for all that can be wrong: what it is about, how it is known, and what fixes it.
 
 mod fault;
 pub mod remedy;
@@ -24,18 +24,17 @@ pub use version_usage::{DEPRECATED_APIS_METRIC, UsageSource, VersionStatus, Vers
 /// How a fault is known, from the surest down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Evidence {
-    /// From a controller's source, from an annotation, or from the API server's own rules.
+    /// A controller's source, an annotation or the API server's own rules confirm the fault.
     Confirmed,
-    /// From the keys of a field alone.
+    /// Only the keys of a field suggest the fault.
     Shaped,
-    /// From what a chart ships and what its roles allow.
+    /// The fault follows from what a chart ships and what its roles allow.
     Inferred,
-    /// From a guess, such as that a newer image needs what the last known one did.
+    /// The fault rests on a guess, such as that a newer image needs what the last known image did.
     Doubtful,
 }
 
 impl Evidence {
-    /// The public spelling.
     pub fn name(self) -> &'static str {
         match self {
             Self::Confirmed => "confirmed",
@@ -84,13 +83,12 @@ pub struct Finding<'a> {
     pub fault: Fault<'a>,
     pub evidence: Evidence,
     pub impact: Impact,
-    /// What it was found against.
+    /// The fault was found against this catalog.
     pub catalog: &'a Catalog,
     pub in_release: Option<InRelease<'a>>,
 }
 
 impl<'a> Finding<'a> {
-    /// A confirmed fault.
     pub fn new(fault: Fault<'a>, impact: Impact, catalog: &'a Catalog) -> Self {
         Self {
             fault,
@@ -101,27 +99,22 @@ impl<'a> Finding<'a> {
         }
     }
 
-    /// The same fault, known in that way.
     pub fn with_evidence(self, evidence: Evidence) -> Self {
         Self { evidence, ..self }
     }
 
-    /// Its public name.
     pub fn reason(&self) -> Reason {
         self.fault.reason()
     }
 
-    /// The place that has the fault.
     pub fn subject(&self) -> Subject<'_, 'a> {
         self.fault.subject()
     }
 
-    /// The API that is concerned.
     pub fn api(&self) -> Api<&'a str> {
         self.fault.api()
     }
 
-    /// The reference, if that is its subject.
     pub fn reference(&self) -> Option<&Reference<'a>> {
         match self.subject() {
             Subject::Reference(_, reference) => Some(reference),
@@ -153,7 +146,7 @@ impl FaultyApis {
         self.hasher.hash_one((finding.api(), malformed))
     }
 
-    /// False if its API was there already.
+    /// Returns false if the finding's API was already in the set.
     pub fn insert(&mut self, finding: &Finding<'_>) -> bool {
         self.hashes.insert(self.hash(finding))
     }
@@ -163,7 +156,6 @@ impl FaultyApis {
         self.hashes.contains(&self.hash(finding))
     }
 
-    /// How many different APIs there are.
     pub fn count(&self) -> usize {
         self.hashes.len()
     }

@@ -6,7 +6,7 @@ use super::Finding;
 use crate::api::{ANY_GROUP, Api, Reason};
 
 const MAX_APIS: usize = 256;
-/// Longer than any group, version and kind that the API server takes.
+/// No group, version and kind that the API server accepts are this long.
 const MAX_BYTES: usize = 400;
 
 /// A bounded set of APIs. An empty kind stands for all kinds of its group.
@@ -18,7 +18,6 @@ pub struct ApisToRefresh {
 }
 
 impl ApisToRefresh {
-    /// Adds one API.
     pub fn add(&mut self, api: Api<&str>) {
         if api.group.len() + api.version.len() + api.kind.len() > MAX_BYTES {
             return;
@@ -31,7 +30,6 @@ impl ApisToRefresh {
         }
     }
 
-    /// Adds every kind of a group.
     pub fn add_group(&mut self, group: &str) {
         self.add(Api {
             group,
@@ -40,7 +38,7 @@ impl ApisToRefresh {
         });
     }
 
-    /// Adds the APIs whose CRDs could mend the finding.
+    /// Adds the APIs whose CRDs could fix the finding.
     pub fn add_finding(&mut self, finding: &Finding<'_>) {
         if self.has_overflowed || !finding.a_crd_could_fix() {
             return;
@@ -66,7 +64,6 @@ impl ApisToRefresh {
         }
     }
 
-    /// Adds all of another set.
     pub fn merge(&mut self, other: &Self) {
         self.has_overflowed |= other.has_overflowed;
         for api in other.apis() {
@@ -74,7 +71,6 @@ impl ApisToRefresh {
         }
     }
 
-    /// Those that were kept.
     pub fn apis(&self) -> impl Iterator<Item = Api<&str>> {
         self.apis.iter().map(Api::borrowed)
     }

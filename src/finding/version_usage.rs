@@ -1,4 +1,4 @@
-//! The places where a version lives on although no object refers to it.
+//! The places that use a version although no object refers to it.
 
 use super::{Held, Unresolved};
 use crate::{
@@ -10,18 +10,18 @@ use crate::{
 /// The API server's gauge of the deprecated APIs that clients have asked for.
 pub const DEPRECATED_APIS_METRIC: &str = "apiserver_requested_deprecated_apis";
 
-/// Where a version lives on.
+/// Where a version is used.
 #[derive(Clone, Copy)]
 pub enum UsageSource<'a> {
-    /// In the stored manifest of a Helm release.
+    /// The stored manifest of a Helm release has the version.
     Record(&'a Revision),
-    /// In a program that wrote an object.
+    /// A program wrote an object at the version.
     Writer(Writer<'a>),
-    /// In a client that the API server has heard from.
+    /// A client has requested the version from the API server.
     Client,
 }
 
-/// Why a trace of a version is worth a word.
+/// Why the use of a version is reported.
 pub enum VersionStatus {
     /// It is not served, or is deprecated.
     Unresolved(Unresolved),
@@ -31,7 +31,7 @@ pub enum VersionStatus {
     Asked,
 }
 
-/// A version, the place where it lives on, and what becomes of it.
+/// A version, the place that uses it, and what becomes of it.
 pub struct VersionUsage<'a> {
     pub held: Held<'a>,
     pub source: UsageSource<'a>,
@@ -52,7 +52,6 @@ impl VersionUsage<'_> {
         matches!(self.source, UsageSource::Record(revision) if !revision.is_passed_by_upgrades && !is_hook)
     }
 
-    /// Its public name.
     pub fn reason(&self) -> Reason {
         match (self.source, &self.status) {
             (_, VersionStatus::Asked) => Reason::StillReferenced,

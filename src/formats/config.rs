@@ -23,7 +23,7 @@ struct File {
     mode: Mode,
     guards: GuardModes,
     strictness: Strictness,
-    /// Stored files may have it. It has no effect.
+    /// Stored config files may have this key, which has no effect.
     edition: Option<u32>,
     allow_overrides: Option<bool>,
     default_exemptions: Option<bool>,

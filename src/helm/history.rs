@@ -13,14 +13,14 @@ pub struct Revision {
     pub release: String,
     pub number: u64,
     pub status: String,
-    /// Of the Secret or the ConfigMap.
+    /// This names the Secret or the ConfigMap.
     pub object_name: String,
-    /// An upgrade starts from an earlier one, but a rollback and an uninstall read this.
+    /// An upgrade starts from an earlier revision, but a rollback and an uninstall read this revision.
     pub is_passed_by_upgrades: bool,
 }
 
 impl Revision {
-    /// None if the object is no record. Its metadata is enough.
+    /// Returns None if the object is not a Helm record. Only metadata is needed.
     fn of(object: Holder<'_>) -> Option<Self> {
         let store = match (object.api.group, object.api.kind) {
             ("", "Secret") => Store::Secret,
@@ -71,13 +71,13 @@ impl History {
             .take_while(|it| it.number > revision.number)
     }
 
-    /// The one whose manifest an upgrade must be able to read: see `prepareUpgrade` in
-    /// pkg/action/upgrade.go of helm/helm. None once the release is uninstalled.
+    /// Returns the revision whose manifest an upgrade must read, or None once the release is uninstalled. See
+    /// `prepareUpgrade` in pkg/action/upgrade.go of helm/helm.
     pub fn current(&self) -> Option<&Revision> {
         (self.last.status != "uninstalled").then(|| self.deployed().next().unwrap_or(&self.last))
     }
 
-    /// All that Helm still reads: the current one, and the last if that is another.
+    /// Returns the revisions that Helm still reads: the current and the last.
     pub fn in_use(&self) -> Vec<Revision> {
         let mut revisions = Vec::from_iter(self.current().cloned());
         if revisions
@@ -124,7 +124,6 @@ impl Histories {
         earlier.insert(place, revision);
     }
 
-    /// Sorted by namespace and name.
     pub fn iter(&self) -> impl Iterator<Item = &History> {
         self.0.values()
     }

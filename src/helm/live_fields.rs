@@ -5,7 +5,7 @@
 
 use serde_json::{Map, Value};
 
-/// Conversion between versions leaves these alone.
+/// Conversion between versions leaves these keys alone.
 const UNCONVERTED: [&str; 4] = ["apiVersion", "kind", "metadata", "status"];
 
 /// The `recorded` object with the fields and values that `live` has for it at another version.
@@ -106,7 +106,7 @@ fn pick(live: &Value, recorded: &Value, foreign: &[&Value], takes_rest: bool) ->
     }
 }
 
-/// None for an item that somebody else has added to the list.
+/// Returns None for an item that somebody else has added to the list.
 fn pick_item(item: &Value, recorded: &Value, foreign: &[&Value]) -> Option<Value> {
     let mut recorded_item = &Value::Null;
     let mut below = Vec::new();

@@ -14,7 +14,6 @@ use crate::{
     },
 };
 
-/// Why a manifest cannot be mended safely.
 #[derive(Debug, thiserror::Error)]
 pub enum MendError {
     #[error(transparent)]
@@ -51,7 +50,6 @@ pub enum Treatment {
     LeaveBehind(u64),
 }
 
-/// One object that needs mending.
 #[derive(Debug)]
 pub struct Mend {
     pub api: Api,
@@ -59,11 +57,10 @@ pub struct Mend {
     pub treatment: Treatment,
 }
 
-/// Where a live object can be read.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Address {
     pub api: Api,
-    /// Empty for a kind that is not namespaced.
+    /// The namespace is empty for a cluster-scoped kind.
     pub namespace: String,
     pub name: String,
 }
@@ -78,10 +75,10 @@ impl Address {
 
 /// One object of a stored manifest.
 pub struct Recorded {
-    /// As the manifest writes it.
+    /// This is the API as the manifest spells it.
     pub api: Api,
     pub name: String,
-    /// None if its kind is gone.
+    /// The address is None if the kind is gone.
     pub address: Option<Address>,
     /// Whether Helm can read it as it is written.
     pub is_served: bool,
@@ -89,7 +86,6 @@ pub struct Recorded {
 }
 
 impl Recorded {
-    /// The entry for this object in a list of changes.
     pub fn mend(&self, treatment: Treatment) -> Mend {
         Mend {
             api: self.api.clone(),
@@ -111,11 +107,9 @@ impl Recorded {
     }
 }
 
-/// Mends the manifests of one release.
 pub struct Mender<'a> {
-    /// What the cluster serves.
     pub now: &'a Catalog,
-    /// What it will serve after a planned upgrade, or else the same.
+    /// This is what the cluster will serve after a planned upgrade, or the same as `now`.
     pub then: &'a Catalog,
     /// The namespace of the objects that name none.
     pub namespace: &'a str,
@@ -125,7 +119,7 @@ pub struct Mender<'a> {
 pub type LiveObjects = BTreeMap<Address, Value>;
 
 impl Mender<'_> {
-    /// The kind that has the objects of `api`. None if they are gone.
+    /// Returns the kind that has the objects of `api`, or None if the objects are gone.
     fn kind_of(&self, api: Api<&str>) -> Result<Option<&Kind>, MendError> {
         // Helm's mapper takes a kind in lower case too.
         let mut namesakes = self.then.kinds_called(api.kind).iter();
@@ -209,7 +203,6 @@ impl Mender<'_> {
         objects.map(|object| self.recorded(object)).collect()
     }
 
-    /// The objects of a manifest.
     pub fn objects(&self, manifest: &str) -> Result<Vec<Recorded>, MendError> {
         let mut objects = Vec::new();
         for chunk in stream::split(manifest) {
@@ -285,7 +278,7 @@ fn treat(
     Ok((Some(fields), Some(Treatment::Move(api_version))))
 }
 
-/// The document with its comments and layout. None unless it spells its `apiVersion` out.
+/// Keeps the document's comments and layout. Returns None unless it spells its `apiVersion` out.
 fn with_api_version(chunk: Chunk<'_>, document: &Document, fields: &Value) -> Option<String> {
     let root = document.root();
     let field = root
@@ -304,7 +297,7 @@ fn with_api_version(chunk: Chunk<'_>, document: &Document, fields: &Value) -> Op
     Some(text)
 }
 
-/// JSON, since every YAML parser reads its values alike.
+/// Writes JSON, since every YAML parser reads its values alike.
 fn document_of(fields: &Value) -> String {
     format!("\n---\n{fields:#}\n")
 }

@@ -17,12 +17,12 @@ use crate::{
 };
 
 const MAX_BYTES: usize = 16 << 20;
-/// Each costs a look at the cluster, and no real chart comes near.
+/// Each workload costs a read from the cluster, and no real chart comes near this limit.
 const MAX_WORKLOADS: usize = 2000;
 /// The objects that are judged stay in memory, at 32 bytes a value.
 const MAX_KEPT_VALUES: usize = 500_000;
 
-/// Says nothing of the content, which holds secrets.
+/// These errors never quote the record, which holds secrets.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum RecordError {
     #[error("it is not base64 of gzip")]
@@ -46,7 +46,7 @@ pub struct Record {
 }
 
 impl Record {
-    /// None if the object is no record, or not one of a command that is about to run.
+    /// Returns None unless the object is the record of a Helm command that is about to run.
     pub fn of(object: Holder<'_>) -> Option<Self> {
         let labels = object.root.at(&["metadata", "labels"])?;
         let store = store_of(object)?;
@@ -81,14 +81,14 @@ fn store_of(object: Holder<'_>) -> Option<Store> {
 #[derive(Deserialize)]
 pub struct Uninstall {
     pub name: String,
-    /// Under Flux, it may be another than the record's.
+    /// Under Flux, this may differ from the record's namespace.
     pub namespace: String,
     #[serde(rename = "version")]
     pub revision: u32,
 }
 
 impl Uninstall {
-    /// None unless the object is a record that says so.
+    /// Returns None unless the object is the record of an uninstall.
     pub fn of(object: Holder<'_>) -> Option<Self> {
         if object.root.text_at(&["metadata", "labels", "status"]) != "uninstalling" {
             return None;

@@ -14,7 +14,6 @@ use crate::{
     references::{Holder, containers},
 };
 
-/// The Helm command that is running.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Operation {
     #[default]
@@ -23,7 +22,6 @@ pub enum Operation {
     Rollback,
 }
 
-/// Where Helm keeps its records.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Store {
     #[default]
@@ -32,7 +30,6 @@ pub enum Store {
 }
 
 impl Store {
-    /// The kind of its records.
     pub fn kind(self) -> &'static str {
         match self {
             Self::Secret => "Secret",
@@ -44,7 +41,7 @@ impl Store {
 /// What runs Helm.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Deployer {
-    /// Somebody who can run commands, as far as is known.
+    /// The deployer is assumed to be somebody who can run commands.
     #[default]
     Anybody,
     /// A HelmRelease that says nothing of CRDs in an upgrade.
@@ -65,7 +62,7 @@ impl Deployer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CrdPolicy {
     Skip,
-    /// Only those that the cluster lacks are applied.
+    /// Only the CRDs that the cluster lacks are applied.
     Create,
     CreateReplace,
 }
@@ -106,7 +103,7 @@ impl Turn {
 /// A file in the chart's `crds/`, which `helm upgrade` never applies.
 #[derive(Debug)]
 pub struct CrdFile {
-    /// Inside the chart, such as `crds/a.yaml`.
+    /// The path is relative to the chart, such as `crds/a.yaml`.
     pub path: String,
     pub crds: Vec<Arc<Kind>>,
 }
@@ -114,7 +111,7 @@ pub struct CrdFile {
 /// What the cluster has under the name of an object of the release.
 #[derive(Debug, Default)]
 pub enum LiveObject {
-    /// Nothing, or nobody has looked.
+    /// The object does not exist, or was not looked up.
     #[default]
     Absent,
     Present(Document),
@@ -133,7 +130,6 @@ pub struct ReleaseObject {
 }
 
 impl ReleaseObject {
-    /// The object, as it will be written.
     pub fn holder(&self) -> Holder<'_> {
         Holder {
             api: self.api.borrowed(),
@@ -151,13 +147,12 @@ impl ReleaseObject {
         !self.is_hook() && is_workload(self.api.borrowed())
     }
 
-    /// Where it will stand, if its release is in `release_namespace`. Empty outside any namespace.
+    /// Returns the namespace that the object will be in, which is empty for a cluster-scoped object.
     pub fn namespace<'a>(&'a self, release_namespace: &'a str, catalog: &Catalog) -> &'a str {
         self.holder().namespace_in(release_namespace, catalog)
     }
 }
 
-/// The images of a workload's containers.
 pub fn images_of(workload: Node<'_>) -> BTreeSet<&str> {
     containers(workload)
         .map(|container| container.text_at(&["image"]))
@@ -174,7 +169,7 @@ struct ManifestCrd {
 #[derive(Debug, Default)]
 pub struct Release {
     pub name: String,
-    /// Empty if it is not certain which of a cluster's releases this is.
+    /// The namespace is empty if it is not certain which of a cluster's releases this is.
     pub namespace: String,
     pub operation: Operation,
     /// Helm 4 applies on the server, and fails on a field that Helm 3 would lose.
@@ -190,7 +185,7 @@ pub struct Release {
     pub rights: Rights,
     /// Whether each workload exists with the same images. Only the cluster can tell.
     pub already_runs: bool,
-    /// By CRD name, for those that the cluster was asked about.
+    /// The keys are the names of the CRDs that the cluster was asked about.
     pub populations: HashMap<String, Population>,
     pub counts: HashMap<String, ObjectCount>,
     manifest_crds: BTreeMap<String, ManifestCrd>,
@@ -205,13 +200,12 @@ struct Hooks {
     rights: Rights,
     has_crd: bool,
     has_pod: bool,
-    /// Its rights may come from outside the release.
+    /// Such a pod may get its rights from outside the release.
     has_pod_named_for_crds: bool,
     binds_cluster_admin: bool,
 }
 
 impl Release {
-    /// With no objects yet.
     pub fn new(name: String, operation: Operation) -> Self {
         Self {
             name,
@@ -220,7 +214,6 @@ impl Release {
         }
     }
 
-    /// Adds a CRD from the chart's `crds/`.
     pub fn add_chart_crd(&mut self, path: &str, crd: Arc<Kind>) {
         match self.crd_files.last_mut() {
             Some(file) if file.path == path => file.crds.push(crd),
@@ -236,7 +229,6 @@ impl Release {
         rules.is_holder(object.api) && Turn::of(object, self.operation) != Turn::Never
     }
 
-    /// Adds a rendered object, which may be a hook.
     pub fn add(&mut self, object: Holder<'_>, rules: &RuleSet) {
         let turn = Turn::of(object, self.operation);
         match turn {

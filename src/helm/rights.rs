@@ -24,7 +24,6 @@ impl Grant {
 }
 
 impl Rights {
-    /// Adds the rules of a Role or a ClusterRole.
     pub fn add(&mut self, role: Node<'_>) {
         for rule in role.children_at(&["rules"]) {
             self.0.push(Grant {

@@ -54,7 +54,6 @@ pub struct Manifests {
 }
 
 impl Manifests {
-    /// From the Secret or the ConfigMap.
     pub fn of(record: Node<'_>, store: Store) -> Result<Self, RecordError> {
         let stored: Stored =
             serde_json::from_slice(&json_of(record, store)?).map_err(|_| RecordError::Json)?;
@@ -75,7 +74,6 @@ impl Manifests {
         })
     }
 
-    /// Each of them, to be read or changed.
     pub fn each(&mut self) -> impl Iterator<Item = &mut String> {
         let hooks = self.hooks.iter_mut().map(|(_, manifest)| manifest);
         std::iter::once(&mut self.applied).chain(hooks)

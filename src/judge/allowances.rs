@@ -12,10 +12,10 @@ use crate::{
     references::Holder,
 };
 
-/// They update their own CRDs as they start, and a refusal stops the cluster's network from
+/// These operators update their own CRDs as they start, and a denial stops the cluster's network from
 /// changing. Cilium's operator exits before it hands out addresses (`createCRDs` in
-/// pkg/k8s/apis/cilium.io/client of cilium/cilium), and Tigera's stops reconciling Calico
-/// (`updateCRDs` in pkg/controller/installation of tigera/operator).
+/// pkg/k8s/apis/cilium.io/client of cilium/cilium), and Tigera's stops reconciling Calico (`updateCRDs` in
+/// pkg/controller/installation of tigera/operator).
 const NETWORK_OPERATORS: [&str; 2] = ["cilium-operator", "tigera-operator"];
 
 impl<'a> Case<'a> {
@@ -132,7 +132,7 @@ impl<'a> Case<'a> {
 
     /// Whether Helm writes an object of a release, or a program that has Helm built in.
     fn is_by_release(&self, holder: Holder<'_>, old: OldObject<'_>) -> bool {
-        /// They apply what people or `helm template` give them, Helm's annotations included.
+        /// These tools apply what people or `helm template` give them, Helm's annotations included.
         const APPLIERS: [&str; 3] = ["kubectl", "argocd", "kustomize-controller"];
 
         let manager = self.judge.context.field_manager;

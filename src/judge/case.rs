@@ -33,14 +33,13 @@ pub(super) struct Case<'a> {
     affected: OnceCell<Affected<'a>>,
     pub has_controller: OnceCell<bool>,
     pub is_write_under_way: OnceCell<bool>,
-    /// Those of the object that a write replaces.
+    /// These are the faults of the object that a write replaces.
     pub old_faults: OnceCell<FaultyApis>,
-    /// In a what-if, the verdicts as things are.
+    /// A what-if compares with these verdicts on the cluster as it is.
     standing: OnceCell<HashSet<(Api<&'a str>, Verdict)>>,
 }
 
 impl<'a> Case<'a> {
-    /// For a question as a command asks it.
     pub fn new(judge: Judge<'a>, question: Question<'a>) -> Self {
         let (catalog, release) = match question {
             Question::Release(release, transition) => (transition.after(), Some(release)),
@@ -88,7 +87,7 @@ impl<'a> Case<'a> {
         })
     }
 
-    /// Each finding that is worth a word, with its verdict.
+    /// Yields each finding that is to be reported, with its verdict.
     pub fn judgements(self) -> impl Iterator<Item = Judgement<'a>> {
         self.question
             .findings(
@@ -174,7 +173,6 @@ impl<'a> Case<'a> {
             .filter(|change| counts && !change.before.uid().is_empty())
     }
 
-    /// The mode of a guard in a namespace.
     pub fn mode_in(&self, guard: Guard, namespace: &str) -> Mode {
         self.judge
             .config
@@ -229,7 +227,7 @@ impl<'a> Case<'a> {
         }
     }
 
-    /// Of the object that the question is about.
+    /// Returns the namespace of the object that the question is about.
     pub fn namespace(&self) -> &'a str {
         let of_write = self.judge.context.namespace;
         match self.question {
@@ -279,7 +277,6 @@ impl<'a> Case<'a> {
         })
     }
 
-    /// The change to a CRD that a finding comes from.
     pub fn change_behind(&self, finding: &Finding<'a>) -> Option<&'a CrdChange> {
         match (self.question, &finding.fault) {
             (_, Fault::StillReferenced(_, change)) => Some(change),

@@ -20,7 +20,6 @@ impl Default for NamespaceModes {
 }
 
 impl NamespaceModes {
-    /// The labels that are known, which may be none.
     pub fn into_labels(self) -> BTreeMap<String, String> {
         match self {
             Self::Known(labels) => labels,
@@ -28,7 +27,7 @@ impl NamespaceModes {
         }
     }
 
-    /// None without a label, or with one that names no mode.
+    /// Returns None if the namespace has no label, or its label names no mode.
     pub(super) fn of(&self, namespace: &str) -> Option<Mode> {
         let Self::Known(labels) = self else {
             return None;
@@ -66,7 +65,7 @@ pub struct RequestContext<'a> {
     pub user: &'a str,
     /// The name that the writing program gives itself.
     pub field_manager: &'a str,
-    /// Of the object, or of the Helm release.
+    /// This is the namespace of the object, or of the Helm release.
     pub namespace: &'a str,
     pub today: Date,
     pub stage: Stage,

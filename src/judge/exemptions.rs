@@ -12,10 +12,10 @@ use crate::{
     knowledge::HolderPattern,
 };
 
-/// In the form of the config file's `exemptions`.
+/// The file has the format of the config file's `exemptions`.
 pub const DEFAULT_EXEMPTIONS: &str = include_str!("default-exemptions.yaml");
 
-/// The tests of each of them show that it is never empty for want of parsing.
+/// Each default exemption has a test, so a parse error cannot leave this empty unnoticed.
 static DEFAULTS: LazyLock<Vec<Exemption>> =
     LazyLock::new(|| serde_saphyr::from_str(DEFAULT_EXEMPTIONS).unwrap_or_default());
 
@@ -29,15 +29,15 @@ pub struct Exemption {
     helm_releases: Option<Vec<Glob>>,
     apis: Option<Vec<Api>>,
     reasons: Option<Vec<Reason>>,
-    /// The last day, in UTC.
+    /// The exemption holds through this day, in UTC.
     until: Option<Date>,
-    /// It holds only in a dry run, for what a CRD could mend.
+    /// The exemption holds only in a dry run, for faults that a CRD could fix.
     dry_run: bool,
     /// It holds only for the release that the writer's service account is named after.
     helm_job: bool,
 }
 
-/// Whom a finding falls on. A fault in a release or under a change to a CRD falls on two objects,
+/// The objects that a finding affects. A fault in a release or under a change to a CRD affects two objects,
 /// and an exemption may name either.
 #[derive(Default)]
 pub(super) struct Affected<'a> {
@@ -59,7 +59,7 @@ fn allows_one_of(part: &Option<Vec<Glob>>, names: &[&str]) -> bool {
 }
 
 impl Exemption {
-    /// Those that apply unless the config switches them off.
+    /// The default exemptions apply unless the config switches them off.
     pub(super) fn defaults() -> &'static [Self] {
         &DEFAULTS
     }

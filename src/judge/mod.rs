@@ -34,13 +34,12 @@ pub use policy::{Guard, GuardModes, MODE_LABEL, Mode, Policy, Strictness};
 pub use question::{Applier, OldObject, Question, UsageFilter};
 pub use verdict::{Allowance, Verdict};
 
-/// What the administrator has set.
 #[derive(Debug)]
 pub struct Config {
     pub policy: Policy,
     pub rules: RuleSet,
     pub repository: RepositorySettings,
-    /// About keys of the file that have no effect.
+    /// The notices name keys of the file that have no effect.
     pub notices: Vec<String>,
 }
 
@@ -68,27 +67,24 @@ pub enum Novelty {
     Standing,
 }
 
-/// A finding, and what comes of it.
 pub struct Judgement<'a> {
     pub finding: Finding<'a>,
     pub verdict: Verdict,
-    /// None outside a what-if.
+    /// The novelty is None outside a what-if.
     pub novelty: Option<Novelty>,
-    /// The change to a CRD that the finding comes from.
     pub change: Option<&'a CrdChange>,
     can_be_confirmed: bool,
     today: Date,
 }
 
 impl Judgement<'_> {
-    /// For a denial that a confirmation would lift: the CRD's name, and the annotation's value.
+    /// Returns the CRD's name and the annotation's value, if a confirmation would lift the denial.
     pub fn confirmation(&self) -> Option<(String, String)> {
         let change = self.change.filter(|_| self.can_be_confirmed)?;
         Some((change.before.resource(), change.confirmation(self.today)))
     }
 }
 
-/// All that a question is judged by.
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {
     pub config: &'a Config,
@@ -143,7 +139,6 @@ impl<'a> Judge<'a> {
         suspects
     }
 
-    /// The same judge, for a write to another namespace.
     pub fn in_namespace(mut self, namespace: &'a str) -> Self {
         self.context.namespace = namespace;
         self

@@ -8,7 +8,7 @@ use crate::api::{ANY_GROUP, Api, list_items};
 /// The APIs that an object's `gvkguard.io/ignore` names.
 pub(super) struct Ignored<'a> {
     annotation: &'a str,
-    /// Read when the first finding asks.
+    /// The annotation is parsed when the first finding needs it.
     patterns: OnceCell<Patterns<'a>>,
 }
 

@@ -59,13 +59,12 @@ pub struct GuardModes {
     pub crds: Option<Mode>,
 }
 
-/// All settings that bear on verdicts.
 #[derive(Clone, Debug)]
 pub struct Policy {
     pub mode: Mode,
     pub guards: GuardModes,
     pub strictness: Strictness,
-    /// The administrator's own.
+    /// These are the administrator's exemptions, without the defaults.
     pub exemptions: Vec<Exemption>,
     pub has_default_exemptions: bool,
     /// Whether labels and annotations may loosen anything.
@@ -89,7 +88,6 @@ impl Default for Policy {
 }
 
 impl Policy {
-    /// Gives all guards one mode.
     pub fn set_all_modes(&mut self, mode: Mode) {
         self.mode = mode;
         self.guards = GuardModes::default();

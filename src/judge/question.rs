@@ -17,7 +17,6 @@ use crate::{
     references::Holder,
 };
 
-/// One thing to judge.
 #[derive(Clone, Copy)]
 pub enum Question<'a> {
     /// An object is created or updated.
@@ -47,16 +46,16 @@ pub enum Question<'a> {
     ClientSideApply(&'a Kind, Holder<'a>),
     /// Does this object depend on that API?
     Usage(Holder<'a>, Api<&'a str>),
-    /// Which versions live on in this, and does that matter?
+    /// Which versions does this use, and does that matter?
     VersionUsages(Inspected<'a>, UsageFilter<'a>),
 }
 
-/// Which traces of versions matter.
+/// Which uses of versions matter.
 #[derive(Clone, Copy)]
 pub enum UsageFilter<'a> {
-    /// Those of versions that are gone or going. With a catalog: as if the cluster served that.
+    /// Selects versions that are gone or going. A catalog stands in for what the cluster serves.
     Going(Option<&'a Catalog>),
-    /// Those of this API.
+    /// Selects the uses of this API.
     Using(Api<&'a str>),
 }
 
@@ -72,17 +71,15 @@ pub enum Applier {
 #[derive(Clone, Copy)]
 pub enum OldObject<'a> {
     Absent,
-    /// It is only parsed for a denial.
+    /// The JSON is only parsed for a denial.
     Json(&'a str),
     Parsed(&'a Document),
     Unreadable,
 }
 
-/// The findings of some detectors.
 pub(super) type Findings<'a> = Box<dyn Iterator<Item = Finding<'a>> + 'a>;
 
 impl<'a> Question<'a> {
-    /// The object that it is about, if it is about one.
     pub(super) fn holder(self) -> Option<Holder<'a>> {
         match self {
             Self::Write(holder, _)

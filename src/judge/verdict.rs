@@ -1,6 +1,6 @@
 //! What comes of a finding, and why a denial became a warning.
 
-/// From the gravest down.
+/// Verdicts are ordered from the most severe down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Verdict {
     Deny,

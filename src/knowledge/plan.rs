@@ -82,7 +82,6 @@ pub fn expand_braces(text: &str) -> Result<Vec<String>, String> {
     Ok(done.into_iter().map(|head| head + rest).collect())
 }
 
-/// One step of a path in a rule.
 pub(super) enum PathStep {
     Key(String),
     AnyKey,
@@ -112,7 +111,7 @@ pub(super) fn parse_path(path: &str) -> Result<Vec<PathStep>, String> {
 /// The rules for one field, and the plans for the fields below it.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
-    /// The rules for this very field, each with the holder version that it is limited to. The first that applies wins.
+    /// Each rule for this field has the holder version that it is limited to. The first that applies wins.
     rules: Vec<(String, Arc<Rule>)>,
     keys: Vec<(String, Plan)>,
     any_key: Option<Box<Plan>>,
@@ -120,7 +119,6 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Adds a rule, behind those that the field has already.
     pub(super) fn insert(&mut self, path: &[PathStep], version: &str, rule: &Arc<Rule>) {
         let Some((step, rest)) = path.split_first() else {
             return self.rules.push((version.into(), rule.clone()));
@@ -175,7 +173,6 @@ impl Plan {
         rules.map(|(_, rule)| rule.as_ref())
     }
 
-    /// The plan for an entry of this map.
     pub fn below_key(&self, key: &str) -> Option<&Plan> {
         self.keys
             .iter()
@@ -184,7 +181,6 @@ impl Plan {
             .or(self.any_key.as_deref())
     }
 
-    /// The plan for the items of this list.
     pub fn below_item(&self) -> Option<&Plan> {
         self.any_item.as_deref()
     }

@@ -21,12 +21,12 @@ pub enum Role {
     Requirement,
     /// An object that the controller will create in this cluster.
     Created,
-    /// A whole object, for who knows where.
+    /// The field is a whole object whose destination is unknown.
     Embedded,
     Selector,
-    /// In another cluster.
+    /// The reference points into another cluster.
     Remote,
-    /// No reference at all.
+    /// The field is not a reference.
     Skip,
 }
 
@@ -41,7 +41,7 @@ pub enum Resolve {
     Contract,
     /// The plural is made from the kind by rule, without discovery.
     Guess,
-    /// The same, without the rule that turns `y` into `ies`.
+    /// The plural is guessed without the rule that turns `y` into `ies`.
     GuessSimple,
 }
 
@@ -58,7 +58,7 @@ impl Resolve {
 pub enum Case {
     #[default]
     Any,
-    /// All in lower case, as client-go's REST mapper takes it.
+    /// The kind may be all in lower case, as client-go's REST mapper allows.
     Mapper,
     Strict,
 }
@@ -80,7 +80,7 @@ pub struct Parts {
     pub group: Option<String>,
     pub version: Option<String>,
     pub kind: Option<String>,
-    /// In place of `kind`, for a plural.
+    /// A reference by plural has this in place of `kind`.
     pub resource: Option<String>,
 }
 
@@ -104,9 +104,9 @@ pub struct Contract {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase", default)]
 pub struct LateKinds {
-    /// These may come later in any group, and at any version.
+    /// These kinds may be installed later in any group, and at any version.
     pub kinds: Vec<Glob>,
-    /// In other groups, so may any kind that is no slip for a served one.
+    /// Outside these groups, any kind may come later unless it is a typo of a served kind.
     pub except_in_groups: Vec<Glob>,
 }
 
@@ -139,7 +139,7 @@ pub struct Rule {
     pub defaults: Parts,
     #[serde(default)]
     pub default_when_empty: bool,
-    /// With none of the fields there is no reference, defaults or not.
+    /// If none of the fields is set there is no reference, even with defaults.
     #[serde(default)]
     pub optional: bool,
     #[serde(default)]
@@ -161,7 +161,7 @@ pub struct Rule {
     pub severity: BTreeMap<Reason, Severity>,
     #[serde(default)]
     pub advice: String,
-    /// Stored config files may have it. It has no effect.
+    /// Stored config files may have this key, which has no effect.
     pub edition: Option<u32>,
 }
 
@@ -174,7 +174,6 @@ fn api_version_and_kind() -> Parts {
 }
 
 impl Rule {
-    /// Finds the mistakes that the types let through.
     pub(super) fn validate(&self) -> Result<(), &'static str> {
         if self.holders.is_empty() || self.paths.is_empty() {
             return Err("holders and paths must not be empty");
@@ -197,7 +196,7 @@ impl Rule {
         self.text.as_ref().map_or(Ok(()), TextForms::validate)
     }
 
-    /// Whether all that it does is to keep the shapes out.
+    /// Whether the rule does nothing but turn off detection by shape.
     pub fn only_silences(&self) -> bool {
         matches!(self.role, Role::Skip | Role::Remote)
     }

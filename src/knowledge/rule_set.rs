@@ -36,7 +36,7 @@ const BUILT_IN_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rule
 pub struct RuleFile {
     pub ecosystem: String,
     pub rules: Vec<Rule>,
-    /// Only the user's own. Operators have files of their own.
+    /// Only the user's file has images, since each built-in operator has its own file.
     #[serde(skip)]
     pub images: Vec<ImageRule>,
     /// Patterns of `group/Kind` for types that no cluster serves, by design.
@@ -47,7 +47,6 @@ static BUILT_IN: LazyLock<Result<Vec<RuleFile>, String>> =
     LazyLock::new(|| read_files(BUILT_IN_FILES));
 
 impl RuleFile {
-    /// A file for each ecosystem.
     pub fn built_in() -> Result<Vec<Self>, String> {
         BUILT_IN.clone()
     }
@@ -60,12 +59,11 @@ impl RuleFile {
     }
 }
 
-/// The rules that are in force.
 #[derive(Debug, Default)]
 pub struct RuleSet {
     /// The disabled names that no built-in rule has, as happens when a release drops a rule.
     pub unknown_disabled: Vec<String>,
-    /// By group, then kind. The empty kind has the rules for all other kinds of its group.
+    /// Plans are keyed by group, then kind. The empty kind covers all other kinds of its group.
     plans: HashMap<String, HashMap<String, Plan>>,
     for_any_holder: Plan,
     pub images: ImageTable,
@@ -150,7 +148,7 @@ fn plan_for(holder: Option<(&str, &str)>, rules: &[Compiled]) -> Plan {
 }
 
 impl RuleSet {
-    /// The built-in rules, less the `disabled`, with the user's `own` in place of their namesakes.
+    /// Loads the built-in rules that are not `disabled`. The user's `own` replace rules of the same name.
     pub fn new(own: RuleFile, disabled: &[String]) -> Result<Self, String> {
         let files = RuleFile::built_in()?;
         let displaced = displaced_names(&own, disabled)?;
@@ -194,7 +192,6 @@ impl RuleSet {
         kinds.get(holder.kind).or_else(|| kinds.get(""))
     }
 
-    /// The rules for objects of this type.
     pub fn plan(&self, holder: Api<&str>) -> &Plan {
         self.own_plan(holder).unwrap_or(&self.for_any_holder)
     }

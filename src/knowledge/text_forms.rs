@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::api::{Api, version};
 
 const MOST_PIECES: usize = 4;
-/// As kubectl spells them. The group comes last, since it has dots of its own.
+/// These are kubectl's forms. The group comes last, since it has dots of its own.
 const DOTTED_FORMS: [&str; 4] = [
     "kind.group",
     "kind.version.group",
@@ -17,7 +17,7 @@ const DOTTED_FORMS: [&str; 4] = [
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct TextForms {
-    /// Such as `version/kind`. The first that fits is taken.
+    /// The first form that fits, such as `version/kind`, is taken.
     pub forms: Vec<String>,
     /// The last piece is split at dots as well.
     #[serde(default)]
@@ -35,7 +35,6 @@ pub struct Pieces<'a> {
 }
 
 impl TextForms {
-    /// Finds the mistakes that the types let through.
     pub(super) fn validate(&self) -> Result<(), &'static str> {
         if self.forms.is_empty() || !self.forms.iter().all(|form| is_form(form)) {
             return Err(

@@ -9,7 +9,6 @@ use crate::{
     knowledge::{Role, Rule, rule::Parts, text_forms::TextForms},
 };
 
-/// What one field holds.
 pub(super) enum Found<'a> {
     Nothing,
     One(Reference<'a>),
@@ -19,7 +18,7 @@ pub(super) enum Found<'a> {
 /// One reference for each listed kind, which any of the listed groups and versions may serve.
 pub(super) struct ListedKinds<'a> {
     kinds: Children<'a>,
-    /// All but the node and the kind are the same for each.
+    /// The listed references share everything but the node and the kind.
     model: Reference<'a>,
 }
 
@@ -222,7 +221,7 @@ fn read_text<'a>(rule: &'a Rule, forms: &'a TextForms, node: Node<'a>) -> Option
     })
 }
 
-/// Empty if any will do.
+/// An empty result means that any value matches.
 fn listed<'a>(node: Node<'a>, key: &str) -> Vec<&'a str> {
     if node.texts_at(&[key]).any(is_open) {
         return Vec::new();

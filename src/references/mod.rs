@@ -41,7 +41,7 @@ impl<'a> From<Object<'a>> for Holder<'a> {
 }
 
 impl<'a> Holder<'a> {
-    /// Where it will stand if it is applied with `default` as the namespace. Empty outside any.
+    /// Returns the object's namespace when applied with `default`. It is empty for a cluster-scoped object.
     pub fn namespace_in(self, default: &'a str, catalog: &Catalog) -> &'a str {
         match self.metadata("namespace") {
             _ if catalog.is_cluster_scoped(self.api) => "",
@@ -63,12 +63,10 @@ impl<'a> Holder<'a> {
         ))
     }
 
-    /// A text directly in `metadata`. Empty if there is none.
     pub fn metadata(self, key: &str) -> &'a str {
         self.root.text_at(&["metadata", key])
     }
 
-    /// The value of one annotation.
     pub fn annotation(self, key: &str) -> Option<Node<'a>> {
         self.root.at(&["metadata", "annotations", key])
     }
@@ -109,12 +107,10 @@ impl<'a> Holder<'a> {
         !self.metadata("deletionTimestamp").is_empty()
     }
 
-    /// The items of its `ownerReferences`.
     pub fn owners(self) -> impl Iterator<Item = Node<'a>> {
         self.root.children_at(&["metadata", "ownerReferences"])
     }
 
-    /// Whether a controller owns it.
     pub fn has_controller(self) -> bool {
         self.owners().any(|owner| owner.is_true_at(&["controller"]))
     }
@@ -175,7 +171,6 @@ pub struct Reference<'a> {
 }
 
 impl<'a> Reference<'a> {
-    /// With no keys, choices or subresource.
     pub fn new(node: Node<'a>, api: Api<&'a str>, role: Role, origin: Origin<'a>) -> Self {
         Self {
             node,
@@ -189,7 +184,6 @@ impl<'a> Reference<'a> {
         }
     }
 
-    /// For text that should have named an API.
     pub fn malformed(node: Node<'a>, text: &'a str, role: Role, origin: Origin<'a>) -> Self {
         Self {
             malformed: Some(text),
@@ -197,7 +191,7 @@ impl<'a> Reference<'a> {
         }
     }
 
-    /// The holder's reference to its own type.
+    /// Returns the holder's reference to its own type.
     pub fn to_itself(holder: Holder<'a>) -> Self {
         let keys = Keys {
             api_version: "apiVersion",
@@ -210,7 +204,6 @@ impl<'a> Reference<'a> {
         }
     }
 
-    /// The rule that found it, if one did.
     pub fn rule(&self) -> Option<&'a Rule> {
         if let Origin::Rule(rule) = self.origin {
             Some(rule)

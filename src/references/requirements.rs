@@ -35,13 +35,12 @@ pub enum Doubt {
 }
 
 impl ImageNeed<'_> {
-    /// Lower for a need that is surer.
+    /// A surer need sorts lower.
     fn uncertainty(&self) -> impl Ord + use<> {
         (self.doubt, self.judged_as.is_some())
     }
 }
 
-/// Whether the workload is to run no pod.
 pub fn is_scaled_to_zero(workload: Node<'_>) -> bool {
     workload
         .at(&["spec", "replicas"])

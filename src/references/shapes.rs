@@ -42,7 +42,7 @@ const SELECTOR_STEMS: [&str; 11] = [
     "whitelist",
     "blacklist",
 ];
-/// Below these an object lists the APIs that it will bring, not those that it needs.
+/// Below these keys an object lists the APIs that it provides, not the APIs that it needs.
 const PROVIDER_WORDS: [&str; 3] = ["owned", "provided", "provides"];
 /// Starts of keys which say that all beside and below them is about another cluster.
 const REMOTE_STEMS: [&str; 4] = [
@@ -61,12 +61,12 @@ pub(super) enum Context {
     Off,
 }
 
-/// Every shape has one of these.
+/// Every shape has at least one of these keys.
 pub(super) fn is_telling_key(key: &[u8]) -> bool {
     matches!(key, b"kind" | b"resource" | b"apiGroups")
 }
 
-/// The stems are in lower case. Inlined, their first letters are constants that rule most texts out.
+/// The stems are in lower case. Inlining makes their first letters constants that rule most texts out.
 #[inline(always)]
 fn starts_with_stem(text: &[u8], stems: &[&str]) -> bool {
     let initial = text.first().map(u8::to_ascii_lowercase);
@@ -102,7 +102,6 @@ fn names_another_cluster(field: Node<'_>, group: &str) -> bool {
 }
 
 impl Context {
-    /// The context at the top of an object.
     pub fn of_custom_resource(holder: Holder<'_>) -> Self {
         let mut fields = holder
             .root
@@ -115,7 +114,6 @@ impl Context {
         }
     }
 
-    /// The context for the value of a key.
     pub fn below(self, key: &str) -> Self {
         if key.is_empty() {
             return self;
@@ -262,7 +260,6 @@ fn is_date(version: &str) -> bool {
     }
 }
 
-/// A map, as its keys and the fields above it show it.
 pub(super) struct Shape<'a> {
     map: Node<'a>,
     fields: Fields<'a>,
@@ -270,7 +267,7 @@ pub(super) struct Shape<'a> {
 }
 
 impl<'a> Shape<'a> {
-    /// `context` is that for the value of its key.
+    /// `context` is the context for the value of the map's key.
     #[inline]
     pub fn of(map: Node<'a>, mut context: Context, holder_group: &str) -> Self {
         let fields = Fields::of(map, holder_group);
@@ -284,7 +281,7 @@ impl<'a> Shape<'a> {
         }
     }
 
-    /// Off if there is no list or map inside.
+    /// Returns `Off` if the map holds no list or map.
     pub fn context_inside(&self) -> Context {
         if self.fields.has_container {
             self.context

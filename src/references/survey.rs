@@ -28,9 +28,8 @@ const COMPANIONS: [&str; 6] = [
 /// What judges a field.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cover {
-    /// By name.
     Rules(BTreeSet<String>),
-    /// A shape, in this role.
+    /// The field is detected by its shape, with this role.
     Shape(Role),
     Nothing,
 }
@@ -38,7 +37,7 @@ pub enum Cover {
 /// A field that looks like a reference.
 #[derive(Debug)]
 pub struct Candidate {
-    /// As a rule spells it.
+    /// The path is spelled as in a rule.
     pub path: String,
     /// As a rule's `fields`: the key that holds each part.
     pub keys: BTreeMap<&'static str, String>,
@@ -47,12 +46,11 @@ pub struct Candidate {
     pub cover: Cover,
 }
 
-/// Where the walk through a schema is.
 #[derive(Clone)]
 struct Position<'a> {
     steps: Vec<Place<'a>>,
     plan: Option<&'a Plan>,
-    /// Those of the nearest field around that has any, since a rule owns all below it.
+    /// These are the rules of the nearest enclosing field that has any, since a rule owns all below it.
     rules: BTreeSet<String>,
 }
 
@@ -62,7 +60,7 @@ struct Survey<'a> {
     found: BTreeMap<String, Candidate>,
 }
 
-/// Those of all served versions, sorted by their paths. None if no schema is known.
+/// Returns the candidates of all served versions, sorted by path, or None if no schema is known.
 pub fn candidates(kind: &Kind, rules: &RuleSet) -> Option<Vec<Candidate>> {
     let mut found = None;
     for version in kind.served() {

@@ -61,7 +61,6 @@ impl<'a> Level<'a> {
 }
 
 impl<'a> Walk<'a> {
-    /// `plan` has the rules for the holder's kind.
     pub fn new(holder: Holder<'a>, plan: &'a Plan) -> Self {
         let context = if holder.is_custom_resource() {
             Context::of_custom_resource(holder)

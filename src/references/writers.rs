@@ -17,9 +17,9 @@ const KUBECTL_WITH_A_FILE: [&str; 4] = [
     "kubectl-create",
     "kubectl-replace",
 ];
-/// Those that keep [`LAST_APPLIED`], or leave it behind when they move to server-side apply.
+/// These managers keep [`LAST_APPLIED`], or leave it behind when they move to server-side apply.
 const APPLIERS: [&str; 3] = ["kubectl", "kubectl-client-side-apply", "argocd-controller"];
-/// Starts of names whose version nobody chose: the control plane moves on with its own upgrade, and
+/// Managers with these prefixes chose no version: the control plane moves on with its own upgrade, and
 /// kubectl's other commands take what the server prefers.
 const WITHOUT_A_CHOICE: [&str; 7] = [
     "kube-apiserver",
@@ -34,12 +34,11 @@ const WITHOUT_A_CHOICE: [&str; 7] = [
 /// The last write of one program to an object.
 #[derive(Clone, Copy)]
 pub struct Writer<'a> {
-    /// As the program calls itself.
+    /// This is the name that the program gives itself.
     pub manager: &'a str,
-    /// In RFC 3339. Empty if it is not known.
+    /// The time is in RFC 3339, or empty if it is not known.
     pub time: &'a str,
     pub api: Api<&'a str>,
-    /// Where the object says so.
     pub node: Node<'a>,
 }
 
@@ -49,7 +48,7 @@ impl<'a> Writer<'a> {
         self.manager.contains("helm")
     }
 
-    /// The same for all names of one program.
+    /// Maps all field manager names of a program to one name.
     fn program(self) -> &'a str {
         if KUBECTL_WITH_A_FILE.contains(&self.manager) {
             "kubectl"
@@ -65,7 +64,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// One for each program. An entry that the same program has since superseded is left out.
+/// Returns one writer for each program, leaving out entries that the program has since superseded.
 pub fn writers(holder: Holder<'_>) -> Vec<Writer<'_>> {
     let applied = last_applied(holder);
     let mut writers: Vec<Writer<'_>> = entries(holder)
@@ -94,7 +93,6 @@ fn own_api<'a>(holder: Holder<'a>, api_version: &'a str) -> Option<Api<&'a str>>
     (is_own && !api.version.is_empty()).then_some(api)
 }
 
-/// One for each entry of `managedFields`.
 pub fn entries(holder: Holder<'_>) -> impl Iterator<Item = Writer<'_>> {
     let entries = holder.root.children_at(&["metadata", "managedFields"]);
     entries.filter_map(move |node| {

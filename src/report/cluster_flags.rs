@@ -9,12 +9,12 @@ pub(super) const ASK_FOR_CONTEXT: &str = r#"--context "${CONTEXT:?}""#;
 #[derive(Clone, Debug)]
 pub struct ClusterFlags {
     context: String,
-    /// Empty, or with a space in front.
+    /// The flag is empty, or starts with a space.
     kubeconfig: String,
 }
 
 impl ClusterFlags {
-    /// For a cluster whose context is not known, such as that of a snapshot.
+    /// Serves a cluster whose context is not known, such as that of a snapshot.
     pub fn unknown() -> Self {
         Self {
             context: ASK_FOR_CONTEXT.into(),
@@ -22,7 +22,7 @@ impl ClusterFlags {
         }
     }
 
-    /// For a context, in that file or else in the usual ones.
+    /// Without `kubeconfig`, the context is looked up in the default files.
     pub fn new(context: &str, kubeconfig: Option<&str>) -> Self {
         let flag = |name: &str, value: &str| {
             let is_printable = !value.contains(|c| text::is_unsafe(c) || c == '`');
@@ -43,7 +43,6 @@ impl ClusterFlags {
         format!("{}{}", self.context, self.kubeconfig)
     }
 
-    /// As Helm spells them.
     pub(super) fn for_helm(&self) -> String {
         self.for_kubectl()
             .replacen("--context", "--kube-context", 1)
@@ -63,7 +62,7 @@ impl ClusterFlags {
         Vec::from_iter(pieces).join("`")
     }
 
-    /// Adds them to the commands of entries and gaps.
+    /// Adds the flags to the commands of entries and gaps.
     pub fn add_to_all(&self, entries: &mut [Entry], gaps: &mut [Gap]) {
         let flags = self.for_kubectl();
         for entry in entries {

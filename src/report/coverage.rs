@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::{HolderName, text};
 
-/// What sort of thing was passed over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Sort {
@@ -25,7 +24,6 @@ pub struct Skipped {
 }
 
 impl Skipped {
-    /// For a file that has nothing to check.
     pub fn file(name: &str, cause: &str) -> Self {
         Self {
             sort: Sort::File,
@@ -48,7 +46,7 @@ impl Skipped {
 pub struct UncheckedObject {
     /// What has it: a file, or what it was rendered from.
     pub source: String,
-    /// Tells it from a namesake there.
+    /// The offset tells apart objects of the same name in one source.
     pub offset: usize,
     pub name: HolderName,
 }
@@ -56,7 +54,7 @@ pub struct UncheckedObject {
 /// How much of the input was checked.
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
-    /// Those that were read as they are.
+    /// This counts the files that were read without rendering.
     pub files: usize,
     /// How many kustomizations and charts were rendered. None without `--render`.
     pub renderings: Option<usize>,
@@ -67,7 +65,6 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    /// Adds that of another part of the input.
     pub fn absorb(&mut self, part: Self) {
         self.files += part.files;
         if let Some(renderings) = part.renderings {
@@ -77,7 +74,6 @@ impl Coverage {
         self.unchecked.extend(part.unchecked);
     }
 
-    /// How many of that sort were passed over.
     pub fn count(&self, sort: Sort) -> usize {
         self.skipped
             .iter()

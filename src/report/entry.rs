@@ -22,12 +22,11 @@ use crate::{
 pub struct Priority {
     verdict: Verdict,
     may_work: bool,
-    /// As opposed to what a program needs in order to start.
+    /// The finding is about a reference, not about what a program needs in order to start.
     is_reference: bool,
 }
 
 impl Priority {
-    /// That of a judgement, which need not be put into words for it.
     pub fn of(judgement: &Judgement<'_>) -> Self {
         let finding = &judgement.finding;
         Self {
@@ -50,18 +49,18 @@ pub struct Entry {
     pub holder: HolderName,
     /// The field in the holder, or the file in the chart.
     pub path: String,
-    /// The same for an admission message, with the holder if that is not what is being written.
+    /// The path for an admission message also names the holder, if that is not the written object.
     pub place: String,
     pub api: Api,
     pub role: Role,
     /// Whether the fault is in what the cluster serves now, and not in a field or in a change.
     pub is_absence: bool,
-    /// What is so.
+    /// The cause states what is wrong.
     pub cause: String,
     /// Why that matters, where it does not go without saying.
     pub consequence: String,
     pub fix: String,
-    /// Part of the fix.
+    /// The commands are part of the fix.
     pub commands: Vec<Command>,
     pub loses_data: bool,
     /// The command that lets this one change to a CRD through.
@@ -69,17 +68,16 @@ pub struct Entry {
     /// For a finding by shape, the config rule that would end it.
     pub skip_rule: Option<String>,
     pub location: Option<Location>,
-    /// In the file of `location`. Empty unless they mend it safely.
+    /// These edits to the file of `location` are empty unless they fix the fault safely.
     pub replacements: Vec<Replacement>,
     pub cluster: Option<String>,
     pub novelty: Option<Novelty>,
-    /// Only for `who-uses`.
+    /// Only `who-uses` sets this.
     pub version_use: Option<VersionUse>,
     pub source: Option<UsageName>,
 }
 
 impl Entry {
-    /// Puts a judgement into words.
     pub fn of(judgement: &Judgement<'_>) -> Self {
         let finding = &judgement.finding;
         let (holder, path) = holder_and_path(finding);
@@ -132,7 +130,7 @@ impl Entry {
         }
     }
 
-    /// For a reader who may have no right to the stored objects: it tells only their kind.
+    /// Names only the kind of stored objects, since the reader may have no right to see them.
     pub fn without_names(judgement: &Judgement<'_>) -> Self {
         let mut entry = Self::of(judgement);
         let objects = format!("Stored {} objects", text::clean(&entry.holder.kind));
@@ -154,7 +152,6 @@ impl Entry {
         entry
     }
 
-    /// Whether it is an error.
     pub fn denies(&self) -> bool {
         self.verdict == Verdict::Deny
     }
@@ -164,7 +161,6 @@ impl Entry {
         text::api(self.api.borrowed())
     }
 
-    /// The API and what is wrong with it.
     pub fn message(&self) -> String {
         let what = text::sentences([&self.cause, &self.consequence]);
         match self.api_name().as_str() {
@@ -181,7 +177,6 @@ impl Entry {
         Some(wording::allowance(allowance))
     }
 
-    /// The fix, with each command on lines of its own.
     pub fn fix_with_commands(&self) -> String {
         let mut fix = self.fix.clone();
         for command in &self.commands {

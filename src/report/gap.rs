@@ -12,15 +12,14 @@ pub struct Gap {
     pub cause: GapCause,
     pub fix: String,
     pub location: Option<Location>,
-    /// Where several were asked about.
+    /// The cluster is named only if several were checked.
     pub cluster: Option<String>,
 }
 
-/// Why something was not checked.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum GapCause {
     Forbidden,
-    /// In the words of whatever failed.
+    /// The text is the error's own message.
     Failed(String),
 }
 
@@ -34,7 +33,6 @@ impl fmt::Display for GapCause {
 }
 
 impl Gap {
-    /// With no fix and no place.
     pub fn failed(what: String, error: &dyn fmt::Display) -> Self {
         Self {
             what,
@@ -53,7 +51,6 @@ impl Gap {
         }
     }
 
-    /// A file that cannot be read at all.
     pub fn unreadable_file(name: String, error: &dyn fmt::Display) -> Self {
         let location = Some(Location {
             file: name.clone(),
@@ -65,7 +62,6 @@ impl Gap {
         }
     }
 
-    /// A kind that we may not list.
     pub fn forbidden(kind: &Kind) -> Self {
         Self::lacking_right(kind.resource(), &kind.plural, &kind.group)
     }
@@ -81,7 +77,6 @@ impl Gap {
         }
     }
 
-    /// A Service of which it stays unknown whether it exists.
     pub fn unread_service(service: &ServiceName, error: &dyn fmt::Display) -> Self {
         Self::failed(
             format!(
@@ -112,7 +107,7 @@ impl Gap {
         gaps
     }
 
-    /// All of it in one line that is safe to print.
+    /// The message is one line that is safe to print.
     pub fn message(&self) -> String {
         let cause = self.cause.to_string();
         let cluster = self

@@ -43,7 +43,6 @@ fn line(mend: &Mend) -> String {
 }
 
 impl Mending<'_> {
-    /// Whether anything is to be written.
     pub fn is_needed(&self) -> bool {
         !(self.mends.is_empty() && self.stale_managers.is_empty() && self.superseded.is_empty())
     }

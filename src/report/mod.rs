@@ -1,4 +1,4 @@
-//! Words for judgements, and the forms in which each door puts them out. Nothing is detected here.
+//! Words for judgements, and the forms in which each command prints them. Nothing is detected here.
 
 pub mod admission;
 mod cluster_flags;

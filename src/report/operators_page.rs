@@ -10,7 +10,6 @@ source. [Requirements](requirements.md) says how it is used, and [Adding an oper
 extend it. `gvkguard rules` prints this page.
 ";
 
-/// As Markdown.
 pub fn render(files: &[OperatorFile]) -> String {
     let mut files: Vec<&OperatorFile> = files.iter().collect();
     files.sort_by_key(|file| file.operator.to_lowercase());

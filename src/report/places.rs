@@ -9,7 +9,6 @@ use crate::{
     references::Holder,
 };
 
-/// Which object has a finding.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct HolderName {
     pub api_version: String,
@@ -20,7 +19,6 @@ pub struct HolderName {
 }
 
 impl HolderName {
-    /// For an object that is not at hand.
     pub(super) fn new(api: Api<&str>, namespace: &str, name: &str) -> Self {
         Self {
             api_version: text::bounded(&api.api_version()),
@@ -57,13 +55,12 @@ impl fmt::Display for HolderName {
     }
 }
 
-/// A place in a file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Location {
     pub file: String,
-    /// From 1; 0 for the file as a whole.
+    /// Lines count from 1, and 0 means the whole file.
     pub line: usize,
-    /// In characters, from 1.
+    /// Columns count characters, from 1.
     pub column: usize,
     /// The line, or the part of a long line around the place.
     pub excerpt: String,
@@ -76,14 +73,14 @@ pub struct Location {
 /// Some characters of one line, and what `check --fix` puts in their place. Both are ASCII.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Replacement {
-    /// In the file's text, once that is decoded.
+    /// The range is in the decoded text of the file.
     pub bytes: Range<usize>,
     pub line: usize,
     pub column: usize,
     pub text: String,
 }
 
-/// Where a version lives on, as raw text.
+/// Where a version is used, as raw text.
 #[derive(Clone, Debug, PartialEq)]
 pub enum UsageName {
     Record {
@@ -92,15 +89,14 @@ pub enum UsageName {
     },
     Writer {
         manager: String,
-        /// Empty if it is not known.
+        /// The time is empty if it is not known.
         time: String,
-        /// That of the object, if Helm is the writer.
+        /// The object's release is set if Helm is the writer.
         release: Option<ReleaseKey>,
     },
     Client,
 }
 
-/// Which Helm release is meant.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub struct ReleaseKey {
     pub namespace: String,
@@ -108,7 +104,6 @@ pub struct ReleaseKey {
 }
 
 impl ReleaseKey {
-    /// From raw text of any length.
     pub fn new(namespace: &str, name: &str) -> Self {
         Self {
             namespace: text::bounded(namespace),
@@ -118,7 +113,6 @@ impl ReleaseKey {
 }
 
 impl UsageName {
-    /// From the finding's own facts.
     pub(super) fn of(usage: &VersionUsage<'_>) -> Self {
         let holder = usage.held.holder;
         match usage.source {

@@ -97,7 +97,6 @@ fn reading(rule: &Rule) -> String {
     parts.join("; ")
 }
 
-/// As Markdown.
 pub fn render(files: &[RuleFile]) -> String {
     let mut page =
         "# Rules\n\n`gvkguard rules` prints this page, and then the [operators](operators.md). [Writing rules](writing-rules.md) explains its words, and each rule has [examples](rule-examples.md).\n"

@@ -11,9 +11,8 @@ use crate::{
     references::survey::{Candidate, Cover},
 };
 
-/// The kinds that were looked at.
 pub struct Survey<'a> {
-    /// Each with its candidates. None where its schema is not known.
+    /// A kind's candidates are None where its schema is not known.
     pub kinds: Vec<(&'a Kind, Option<Vec<Candidate>>)>,
 }
 
@@ -71,7 +70,6 @@ impl Survey<'_> {
         })
     }
 
-    /// Each kind with its fields, and then a summary.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         for (kind, candidates) in &self.kinds {
             let name = clean(&kind.at("").item());

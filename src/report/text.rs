@@ -75,7 +75,6 @@ pub fn without_immutable(message: &str) -> String {
     message
 }
 
-/// An API as a message shows it.
 pub fn api(api: Api<&str>) -> String {
     let [group, version, kind] = [api.group, api.version, api.kind].map(clean);
     Api {
@@ -87,12 +86,12 @@ pub fn api(api: Api<&str>) -> String {
     .to_string()
 }
 
-/// Such as "1 object" or "2 objects".
+/// Gives text such as "1 object" or "2 objects".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// The same, with "at least" unless all were counted.
+/// Puts "at least" before the count unless all were counted.
 pub fn count_so_far(number: usize, noun: &str, is_whole: bool) -> String {
     format!(
         "{}{}",
@@ -155,7 +154,7 @@ fn is_plain_key(key: &str) -> bool {
             .all(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'-'))
 }
 
-/// Such as `spec.rules[0]["a.b"]`. The middle of a very long one is left out.
+/// Gives a path such as `spec.rules[0]["a.b"]`. The middle of a very long path is left out.
 pub fn path(steps: &[Step<'_>]) -> String {
     if steps.len() > MAX_PATH_STEPS {
         return format!(

@@ -24,7 +24,6 @@ use crate::{
 
 const SOURCE_MARK: &str = "# Source: ";
 
-/// One document of the input.
 #[derive(Clone, Copy)]
 pub struct Part<'a> {
     pub source: &'a Source,
@@ -34,17 +33,15 @@ pub struct Part<'a> {
     pub mentions_crd: bool,
 }
 
-/// A file in a chart's `crds/`.
 pub struct ChartFile {
     chart: String,
-    /// Inside the chart.
+    /// The path is relative to the chart.
     path: String,
 }
 
-/// A CRD in the input.
 pub struct InputCrd<'a> {
     pub kind: Arc<Kind>,
-    /// The CRD object's own.
+    /// This is the `apiVersion` of the CRD object itself.
     pub api_version: String,
     pub chart_file: Option<ChartFile>,
     /// The value of its annotation `gvkguard.io/ignore`.
@@ -72,7 +69,7 @@ pub struct Bundle<'a> {
     pub sources: &'a [Source],
     pub parts: Vec<Part<'a>>,
     pub crds: Vec<InputCrd<'a>>,
-    /// The namespace of one that names none is empty.
+    /// A Service that names no namespace has an empty namespace here.
     pub services: BTreeSet<ServiceName>,
     /// Group versions that APIServices in the input will serve, with kinds that we cannot know.
     pub extensions: BTreeSet<String>,
@@ -143,7 +140,6 @@ impl<'a> Bundle<'a> {
         found
     }
 
-    /// What its CRDs define.
     pub fn kinds(&self) -> Vec<Arc<Kind>> {
         self.crds.iter().map(|crd| crd.kind.clone()).collect()
     }
@@ -238,7 +234,6 @@ fn chunks_of(text: &str) -> Vec<Chunk<'_>> {
     chunks
 }
 
-/// The documents of a file.
 pub fn parts_of(source: &Source) -> Vec<Part<'_>> {
     let mut parts = Vec::new();
     if source.is_chart_template() {
@@ -295,7 +290,6 @@ impl<'a> Part<'a> {
         self.mentions_crd && self.chart_file().is_some()
     }
 
-    /// The Services in it.
     pub fn services(&self) -> Vec<ServiceName> {
         let mut services = Vec::new();
         if self.chunk.text.contains("Service")

@@ -36,7 +36,7 @@ fn is_plain(text: &str) -> bool {
     matches!(document, Some(Ok(document)) if document.root().as_str() == Some(text))
 }
 
-/// None unless the file spells the value out, bare or in quotes, with no escape in it.
+/// Returns None unless the file spells the value out, bare or in quotes, with no escape in it.
 fn replacement(part: &Part<'_>, node: Node<'_>, new: &str) -> Option<Replacement> {
     let (old, span) = (node.as_str()?, node.span());
     let is_name = |text: &str| {
@@ -67,7 +67,7 @@ fn replacement(part: &Part<'_>, node: Node<'_>, new: &str) -> Option<Replacement
     })
 }
 
-/// All that the edit takes, or nothing. `shared` is from [`shared_positions`].
+/// Returns all the edit's replacements, or none. `shared` is from [`shared_positions`].
 pub fn replacements(
     part: &Part<'_>,
     edit: &SafeEdit<'_>,
@@ -79,7 +79,7 @@ pub fn replacements(
     each.collect::<Option<_>>().unwrap_or_default()
 }
 
-/// Sorted. Those that two clusters would make differently are left out.
+/// Sorts the replacements, and drops those that two clusters would make differently.
 pub fn agreed(mut replacements: Vec<&Replacement>) -> Vec<&Replacement> {
     replacements.sort_by_key(|it| (it.bytes.start, &it.text));
     replacements.dedup();

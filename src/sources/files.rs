@@ -22,7 +22,7 @@ use crate::{
 
 /// What standard input is called in a report.
 pub const STANDARD_INPUT: &str = "<stdin>";
-/// Of a file, and of what a renderer prints.
+/// The limit applies to a file, and to what a renderer prints.
 pub const MAX_FILE_BYTES: u64 = 128 << 20;
 
 /// The text of a manifest file, as kubectl reads it.
@@ -52,7 +52,6 @@ pub fn checkout_of(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| folder.join(".git").exists())
 }
 
-/// Whether the path is `-`.
 pub fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
@@ -78,12 +77,10 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// One file, or `-` for standard input.
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
     read(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// A file from `gvkguard snapshot`.
 pub fn read_snapshot(path: &Path) -> anyhow::Result<Snapshot> {
     Snapshot::parse(&read_text(path)?)
         .map_err(anyhow::Error::msg)
@@ -101,15 +98,14 @@ fn is_data_file(path: &Path) -> bool {
         .any(|end| extension.eq_ignore_ascii_case(end))
 }
 
-/// The files at some paths.
 #[derive(Default)]
 pub struct Input {
     pub sources: Vec<Source>,
     /// What cannot be read.
     pub gaps: Vec<Gap>,
-    /// What cannot be read, and would be no manifest.
+    /// These files cannot be read, and would not be manifests.
     pub skipped: Vec<Skipped>,
-    /// Of Jsonnet programs, which are not read.
+    /// Jsonnet programs are noted, but not read.
     pub programs: Vec<PathBuf>,
 }
 

@@ -23,7 +23,7 @@ pub(super) fn manifest_ranges(text: &str) -> Vec<Range<usize>> {
     }
 }
 
-/// Of `helm install --dry-run`: see `WriteTable` in pkg/cmd/status.go of helm/helm.
+/// Splits the output of `helm install --dry-run`: see `WriteTable` in pkg/cmd/status.go of helm/helm.
 fn sections(text: &str) -> Vec<Range<usize>> {
     let mut ranges: Vec<Range<usize>> = Vec::new();
     let mut end = 0;

@@ -11,7 +11,7 @@ use crate::{
 /// What a rendering was made of.
 #[derive(Clone)]
 pub struct Provenance {
-    /// Of the overlay or the release, for a value whose own place cannot be told.
+    /// A value whose own place is unknown is reported at the overlay or the release.
     pub stand_in: Location,
     /// What kustomize read, from the overlay down to the bases.
     pub layers: Vec<Arc<Source>>,

@@ -17,13 +17,12 @@ const STRETCH_BYTES: usize = 1024;
 pub const KUSTOMIZATION_FILES: [&str; 3] =
     ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
-/// One file of the input.
 pub struct Source {
     pub name: String,
     pub text: String,
-    /// Found in a folder, and so perhaps no manifest at all.
+    /// A file that was found in a folder may not be a manifest at all.
     pub is_found: bool,
-    /// For the output of kustomize or Helm.
+    /// Only the output of kustomize or Helm has a provenance.
     pub provenance: Option<Provenance>,
     lines: OnceLock<Lines>,
     documents: OnceLock<Vec<(usize, Document)>>,
@@ -34,7 +33,7 @@ struct Lines {
     starts: Vec<usize>,
     /// How many characters come before each stretch.
     characters: Vec<usize>,
-    /// Of the last character that is no white space.
+    /// This is the position of the last character that is not white space.
     end: usize,
 }
 
@@ -71,7 +70,6 @@ impl Lines {
 }
 
 impl Source {
-    /// Its lines are only counted once a place in it is asked for.
     pub fn new(name: String, text: String, is_found: bool) -> Self {
         Self {
             name,
@@ -109,14 +107,13 @@ impl Source {
             .any(|folder| folder.join("Chart.yaml").is_file())
     }
 
-    /// Whether it has a name that kustomize looks for.
     pub fn is_kustomization(&self) -> bool {
         KUSTOMIZATION_FILES
             .iter()
             .any(|name| Path::new(&self.name).ends_with(name))
     }
 
-    /// Those that parse, each with its position. They are kept, so this is for few files.
+    /// Returns the documents that parse, with their positions. They are cached, so use this for few files.
     pub fn documents(&self) -> &[(usize, Document)] {
         self.documents.get_or_init(|| {
             let chunks = stream::split(&self.text).into_iter();
@@ -128,7 +125,6 @@ impl Source {
         })
     }
 
-    /// Whether it may have a CRD in it.
     pub fn mentions_crd(&self) -> bool {
         *self
             .mentions_crd

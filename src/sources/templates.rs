@@ -1,6 +1,6 @@
 //! Tells a template that nobody has rendered from a manifest with a mistake in it.
 
-/// These are filled in by Prometheus, long after the manifest is applied.
+/// Prometheus fills these variables in, long after the manifest is applied.
 const ALERT_VARIABLES: [&str; 4] = ["$labels", "$value", "$externalLabels", "$externalURL"];
 
 /// Whether the YAML has an action where a key or a value should start. Manifests have actions too,

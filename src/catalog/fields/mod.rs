@@ -17,7 +17,6 @@ pub use validation::{Misfit, ValueType};
 /// Keeps a snapshot within the nesting that serde_json reads back. All below it counts as known.
 const MAX_DEPTH: usize = 100;
 
-/// How a field hangs from its parent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Place<'a> {
     /// Each item of a list.
@@ -33,9 +32,8 @@ pub trait Description<'a>: Sized {
     fn keeps_unknown(&self) -> bool;
     /// `x-kubernetes-embedded-resource`.
     fn is_resource(&self) -> bool;
-    /// In any order.
     fn below(&self) -> Vec<(Place<'a>, Self)>;
-    /// The field's own schema, where that is at hand. A snapshot has only names.
+    /// Returns the field's schema, or None for a snapshot, which has only names.
     fn schema(&self) -> Option<Node<'a>> {
         None
     }
@@ -80,12 +78,12 @@ enum Sort {
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Slot {
     name: Range<u32>,
-    /// They stand together, sorted by their places.
+    /// The children are adjacent, and sorted by place.
     children: Range<u32>,
     sort: Sort,
     keeps_unknown: bool,
     is_resource: bool,
-    /// None where it is not known.
+    /// The type is None where it is not known.
     value_type: Option<ValueType>,
     limits: Option<Box<Limits>>,
 }
@@ -98,7 +96,6 @@ pub struct Fields {
 }
 
 impl Fields {
-    /// From the description of a whole object.
     pub fn of<'a>(root: &impl Description<'a>) -> Self {
         let mut fields = Self {
             slots: vec![Slot::default()],
@@ -111,7 +108,7 @@ impl Fields {
         fields
     }
 
-    /// For a CRD with `preserveUnknownFields: true`, which keeps any field.
+    /// Keeps any field, as a CRD with `preserveUnknownFields: true` does.
     pub fn open() -> Self {
         Self {
             slots: vec![Slot {
@@ -178,7 +175,6 @@ impl Fields {
         true
     }
 
-    /// The object as a whole.
     pub fn root(&self) -> Field<'_> {
         Field {
             fields: self,
@@ -187,7 +183,6 @@ impl Fields {
     }
 }
 
-/// One field, with all below it.
 #[derive(Clone, Copy)]
 pub struct Field<'a> {
     fields: &'a Fields,
@@ -195,7 +190,6 @@ pub struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    /// How it hangs from its parent.
     pub fn place(self) -> Place<'a> {
         match self.slot.sort {
             Sort::Items => Place::Items,
@@ -221,7 +215,7 @@ impl<'a> Field<'a> {
         &self.fields.slots[self.slot.children.start as usize..self.slot.children.end as usize]
     }
 
-    /// Sorted by their places.
+    /// The children are sorted by place.
     pub fn children(self) -> impl Iterator<Item = Field<'a>> {
         self.child_slots()
             .iter()
@@ -239,7 +233,6 @@ impl<'a> Field<'a> {
         })
     }
 
-    /// The names of its properties.
     pub fn names(self) -> impl Iterator<Item = &'a str> {
         self.children().filter_map(|child| match child.place() {
             Place::Property(name) => Some(name),

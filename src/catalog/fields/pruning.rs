@@ -86,10 +86,9 @@ impl Description<'static> for Metadata {
     }
 }
 
-/// What becomes of the value at a place.
 #[derive(Clone, Copy)]
 pub(super) enum Kept<'a> {
-    /// It stays, and this says what of it.
+    /// The value is kept, and this field describes it.
     As(Field<'a>),
     Whole,
     Not,
@@ -99,7 +98,7 @@ pub(super) enum Kept<'a> {
 #[derive(Clone, Copy)]
 pub struct UnknownField<'a> {
     pub node: Node<'a>,
-    /// What the schema has in place of the map that it is in.
+    /// The schema's field for the map that holds the key.
     pub parent: Field<'a>,
 }
 
@@ -163,14 +162,12 @@ impl<'a> Field<'a> {
     }
 }
 
-/// A schema that names no field.
 static NOTHING: LazyLock<Fields> = LazyLock::new(|| {
     let mut fields = Fields::of(&Metadata::MapOf(&[]));
     fields.slots[0].is_resource = false;
     fields
 });
 
-/// How a value hangs from the list or the map that it is in.
 pub(super) fn place_in<'a>(parent: Node<'a>, child: Node<'a>) -> Place<'a> {
     if parent.kind() == Type::List {
         Place::Items
@@ -179,7 +176,7 @@ pub(super) fn place_in<'a>(parent: Node<'a>, child: Node<'a>) -> Place<'a> {
     }
 }
 
-/// Only the start of a very long path is kept, so that a wide schema cannot fill the memory.
+/// Long paths are truncated, so that a wide schema cannot fill the memory.
 pub(super) fn path_below(path: &str, place: Place<'_>) -> String {
     let dot = if path.is_empty() { "" } else { "." };
     let mut below = match place {
@@ -216,7 +213,7 @@ impl Fields {
         true
     }
 
-    /// The path of a value in the schema's words, so with no key that the object's author chose.
+    /// Returns a value's path as the schema spells it, with no key that the object's author chose.
     pub fn path_of(&self, node: Node<'_>, object: Node<'_>) -> String {
         let (mut field, mut path) = (self.root(), String::new());
         for step in node.steps_from(object) {
@@ -234,7 +231,7 @@ impl Fields {
         path
     }
 
-    /// The paths of the outermost fields that these keep and `other` would drop.
+    /// Returns the paths of the outermost fields that this schema keeps and `other` would drop.
     pub fn lacking_in(&self, other: &Self) -> Vec<String> {
         let mut lost = Vec::new();
         self.root().collect_lost(other.root(), "", &mut lost);

@@ -9,7 +9,6 @@ use super::{
 };
 use crate::document::{Node, Type, Value, with_stack};
 
-/// The `type` of a field.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ValueType {
     Any,
@@ -65,9 +64,9 @@ impl ValueType {
 pub(super) struct Limits {
     /// The items of `enum`, as JSON.
     choices: Vec<String>,
-    /// Without those that have a default, which the API server fills in.
+    /// Required keys with a default are left out, since the API server fills them in.
     required: Vec<String>,
-    /// Of a number, or of the length of a string, an array or an object.
+    /// The bounds apply to a number, or to the length of a string, an array or an object.
     least: Option<f64>,
     most: Option<f64>,
 }
@@ -82,7 +81,7 @@ fn measure(value: Node<'_>) -> f64 {
     }
 }
 
-/// None for a list or a map, which can be nested too deeply to write out.
+/// Returns None for a list or a map, which can be nested too deeply to write out.
 fn scalar_as_json(value: Node<'_>) -> Option<String> {
     match value.value() {
         Value::List | Value::Map => None,
@@ -157,7 +156,6 @@ pub enum Misfit<'a> {
 }
 
 impl<'a> Field<'a> {
-    /// Whether the value is of this field's type.
     pub fn takes_type_of(self, value: Node<'_>) -> bool {
         self.slot
             .value_type
@@ -223,7 +221,7 @@ impl<'a> Field<'a> {
 }
 
 impl Fields {
-    /// The values of an object that `old` takes, and whose types or limits these do not.
+    /// Finds the values that `old` accepts, and that break the types or limits of this schema.
     pub fn new_misfits<'a>(
         &'a self,
         old: &'a Self,

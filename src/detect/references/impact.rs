@@ -1,4 +1,4 @@
-//! Whether an unresolved reference breaks its controller, may work, or is not worth a word.
+//! Decides whether an unresolved reference breaks its controller, may work, or is not reported.
 
 use crate::{
     api::{Api, version},
@@ -14,7 +14,7 @@ use crate::{
     references::{Origin, Reference},
 };
 
-/// None if nothing should be said.
+/// Returns None if nothing should be reported.
 pub(super) fn of(
     reference: &Reference<'_>,
     why: &Unresolved,
@@ -127,7 +127,7 @@ fn is_file_format(reference: &Reference<'_>, why: &Unresolved, catalog: &Catalog
         && suggest(api, catalog).is_none_or(|meant| meant.slip == Slip::OtherGroup)
 }
 
-/// Other systems have groups, versions and kinds too. This lowers a shape that is spelled unlike any Kubernetes API.
+/// Lowers the severity of a shape spelled unlike any Kubernetes API, since other systems have kinds too.
 fn doubt_about_shape(reference: &Reference<'_>, catalog: &Catalog) -> Option<Severity> {
     let Api {
         group,

@@ -13,7 +13,6 @@ use crate::{
 };
 pub(super) use resolve::resolve;
 
-/// One finding for each reference that does not resolve.
 pub fn unresolved<'a>(
     holder: Holder<'a>,
     rules: &'a RuleSet,
@@ -68,7 +67,6 @@ fn examine<'a>(
     Some(Finding::new(fault, impact, catalog).with_evidence(evidence))
 }
 
-/// How it is known that the holder depends on this API.
 pub(super) fn evidence(reference: &Reference<'_>) -> Evidence {
     match reference.origin {
         Origin::Shape if reference.names_an_object() => Evidence::Shaped,

@@ -56,7 +56,7 @@ fn is_among(choices: &Choices<'_>, reference: &Reference<'_>, catalog: &Catalog)
     })
 }
 
-/// Higher for a kind that is spelled alike, then for one that is served at the version, or at all.
+/// Ranks a kind by exact spelling, then by being served at the version, then by being served at all.
 fn fit(kind: &Kind, api: Api<&str>) -> (bool, bool, bool) {
     (
         kind.name == api.kind,

@@ -27,7 +27,7 @@ pub fn suggestion<'c>(
     }
 }
 
-/// What a program needs is a fact, not a spelling.
+/// What a program needs is a fact, so it cannot be misspelled.
 fn is_spelled(reference: &Reference<'_>) -> bool {
     !matches!(reference.origin, Origin::Image(_) | Origin::Log)
 }
@@ -37,7 +37,6 @@ fn is_requirement(reference: &Reference<'_>) -> bool {
     reference.role == Role::Requirement
 }
 
-/// What mends `reference`, which fails for the reason `why`.
 pub(super) fn remedy<'a>(
     reference: &Reference<'a>,
     why: &'a Unresolved,

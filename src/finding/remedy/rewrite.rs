@@ -23,7 +23,6 @@ pub struct Edit {
 }
 
 impl Rewrite {
-    /// What makes `reference` name `target`.
     pub fn of(reference: &Reference<'_>, target: Api<&str>) -> Self {
         if let Some(text) = as_text(reference, target) {
             return Self::Text(text);

@@ -17,7 +17,7 @@ pub struct SafeEdit<'a> {
 }
 
 impl<'a> Finding<'a> {
-    /// None where somebody has to think, or where a field would have to be added.
+    /// Returns None if the fix needs a person's judgement, or would add a field.
     pub fn safe_edit(&self) -> Option<SafeEdit<'a>> {
         let Fault::Unresolved(held, why) = &self.fault else {
             return None;

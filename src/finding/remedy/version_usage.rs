@@ -1,4 +1,4 @@
-//! Picks the remedy for a version that lives on.
+//! Picks the remedy for a version that is still in use.
 
 use super::{Remedy, suggestion};
 use crate::{
@@ -22,7 +22,6 @@ fn successor<'a>(usage: &'a VersionUsage<'a>, catalog: &'a Catalog) -> Option<Ap
     Some(moved.api())
 }
 
-/// What ends this use of the version.
 pub(super) fn remedy<'a>(usage: &'a VersionUsage<'a>, catalog: &'a Catalog) -> Remedy<'a> {
     let successor = successor(usage, catalog);
     let holder = usage.held.holder;

@@ -18,7 +18,7 @@ pub struct Snapshot {
     /// The kubeconfig context that it was taken from.
     pub context: String,
     pub inventory: Inventory,
-    /// False for version 1, which also does not tell which CRDs a Helm upgrade would delete.
+    /// Version 1 has no fields, and does not tell which CRDs a Helm upgrade would delete.
     pub has_fields: bool,
     /// The value of the mode label, for each namespace that has one.
     pub namespace_modes: BTreeMap<String, String>,
@@ -58,7 +58,6 @@ impl Snapshot {
         v2::File::from(self)
     }
 
-    /// What the judge needs of it.
     pub fn into_view(self) -> View {
         View {
             catalog: Catalog::new(self.inventory),

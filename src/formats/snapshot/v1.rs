@@ -10,10 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::Snapshot;
 use crate::catalog;
 
-/// The value of the key `version`.
 pub const VERSION: u64 = 1;
 
-/// The whole file.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct File {
@@ -35,7 +33,6 @@ pub enum CustomKinds {
     Unknown,
 }
 
-/// One kind, with its versions.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Kind {

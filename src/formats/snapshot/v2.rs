@@ -15,10 +15,8 @@ use crate::catalog::{
     fields::{Description, Field, Fields, Place},
 };
 
-/// The value of the key `version`.
 pub const VERSION: u64 = 2;
 
-/// The whole file.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct File {
@@ -29,7 +27,7 @@ pub struct File {
     unanswered: BTreeSet<String>,
     namespace_modes: BTreeMap<String, String>,
     kinds: Vec<v1::Kind>,
-    /// By name.
+    /// The CRDs are keyed by name.
     crds: BTreeMap<String, Crd>,
 }
 
@@ -42,7 +40,7 @@ struct Crd {
     helm: Option<Helm>,
     #[serde(skip_serializing_if = "Option::is_none")]
     conversion_service: Option<Service>,
-    /// By version.
+    /// The fields are keyed by version.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     fields: BTreeMap<String, Tree>,
 }

@@ -1,4 +1,4 @@
-//! The judge, asked as the doors ask it.
+//! Tests the judge with the questions that the commands ask.
 
 mod changes;
 mod writes;

@@ -7,7 +7,7 @@ use crate::document::Node;
 
 const SHELLS: [&str; 4] = ["sh", "bash", "ash", "dash"];
 
-/// What a pod tells. In this order, "and" is the least and "or" the greatest.
+/// Whether a condition holds for a pod. In this order, "and" is the minimum and "or" the maximum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Truth {
     No,
@@ -56,14 +56,14 @@ fn any_matches(patterns: &[Pattern], text: &str) -> bool {
 pub struct Condition {
     pub flag: Option<Pattern>,
     pub env: Option<Pattern>,
-    /// Without any, the setting must be true.
+    /// If the list is empty, the setting must be true.
     pub is: Vec<Pattern>,
     pub word: Vec<Pattern>,
     pub mount: Vec<Pattern>,
     pub unreadable: Option<String>,
 }
 
-/// As Go's `strconv.ParseBool` reads it.
+/// Parses as Go's `strconv.ParseBool` does.
 fn as_bool(text: &str) -> Option<bool> {
     match text.to_ascii_lowercase().as_str() {
         "1" | "t" | "true" => Some(true),
@@ -73,7 +73,6 @@ fn as_bool(text: &str) -> Option<bool> {
 }
 
 impl Condition {
-    /// Finds the mistakes that the types let through.
     pub(super) fn validate(&self) -> Result<(), &'static str> {
         let is_setting = self.flag.is_some() || self.env.is_some();
         let sorts = [
@@ -113,7 +112,7 @@ impl Condition {
         }
     }
 
-    /// For a flag without `=`, and the word after it.
+    /// Evaluates a flag without `=`, given the word after it.
     fn holds_for_bare_flag(&self, next: Option<&str>) -> Truth {
         match (
             self.wanted_bool(),
@@ -130,7 +129,7 @@ impl Condition {
 /// What a container says of how its program runs.
 pub struct Settings<'a> {
     container: Node<'a>,
-    /// Of `command`, and then of `args`.
+    /// The words of `command` come before those of `args`.
     words: Vec<&'a str>,
     /// Whether what is not on the pod may be set elsewhere.
     has_config_file: bool,
@@ -163,14 +162,13 @@ impl<'a> Settings<'a> {
             .unwrap_or(Truth::Yes);
         let truth = all.min(self.any_of(unless).not());
         let has_conditions = !when.is_empty() || !unless.is_empty();
-        // What a script does with its words, nobody knows. Only a word that rules the program out counts.
+        // A script may do anything with its arguments, so only one that rules the program out counts.
         if has_conditions && self.is_script() && self.any_of(unless) != Truth::Yes {
             return Truth::Unknown;
         }
         truth
     }
 
-    /// Whether one of the conditions holds.
     pub fn any_of(&self, conditions: &[Condition]) -> Truth {
         conditions
             .iter()
@@ -213,7 +211,7 @@ impl<'a> Settings<'a> {
             .unwrap_or_else(|| self.by_absence(condition))
     }
 
-    /// None if the flag is not given. Of a switch the last counts, and of other flags any.
+    /// Returns None if the flag is not given. For a boolean flag the last value counts, and otherwise any.
     fn by_flag(&self, condition: &Condition) -> Option<Truth> {
         let flag = condition.flag.as_ref()?;
         let mut found = None;
@@ -235,7 +233,7 @@ impl<'a> Settings<'a> {
         found
     }
 
-    /// None if the variable is not given.
+    /// Returns None if the variable is not given.
     fn by_variable(&self, condition: &Condition) -> Option<Truth> {
         let name = condition.env.as_ref()?;
         let variables = self.container.children_at(&["env"]);

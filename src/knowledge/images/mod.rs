@@ -33,7 +33,7 @@ pub struct Need {
     pub when: Vec<Condition>,
     #[serde(default)]
     pub unless: Vec<Condition>,
-    /// False if the source left a doubt, so that the need only warns.
+    /// A need that the source left in doubt is unconfirmed, and only warns.
     #[serde(default = "yes")]
     pub confirmed: bool,
 }
@@ -55,12 +55,11 @@ pub struct Optional {
     pub why: String,
 }
 
-/// What is known of one image.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct ImageRule {
     pub name: String,
-    /// For an entry whose needs name no source of their own.
+    /// This source covers the needs that cite none of their own.
     #[serde(default, rename = "source")]
     _source: String,
     pub repositories: Vec<String>,
@@ -78,7 +77,7 @@ pub struct ImageRule {
     pub unless: Vec<Condition>,
     #[serde(default)]
     config_flags: Vec<Pattern>,
-    /// With one of these, nothing else on the pod tells how the program is set.
+    /// If one of these conditions holds, nothing else on the pod tells how the program is configured.
     #[serde(default)]
     overridden_by: Vec<Condition>,
     #[serde(default)]
@@ -91,12 +90,11 @@ pub struct ImageRule {
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Release<'a> {
     numbers: Numbers,
-    /// Its name, if the tag leaves a doubt that it is this one.
+    /// The assumed release is named if the tag leaves a doubt.
     judged_as: Option<&'a str>,
 }
 
 impl ImageRule {
-    /// Finds the mistakes that the types let through.
     fn validate(&self) -> Result<(), &'static str> {
         let of_needs = self
             .needs
@@ -114,7 +112,6 @@ impl ImageRule {
         Ok(())
     }
 
-    /// Every range that it speaks of.
     pub fn ranges(&self) -> impl Iterator<Item = &Releases> {
         let needs = self.needs.iter().map(|need| &need.releases);
         needs
@@ -128,7 +125,7 @@ impl ImageRule {
             .any(|repository| image.is_from(repository))
     }
 
-    /// Without the prefix and the suffix that only say how it was built.
+    /// Strips the prefix and the suffix that only say how the image was built.
     fn bare_tag<'a>(&self, tag: &'a str) -> &'a str {
         if tag.len() > MAX_TAG_BYTES {
             return "";

@@ -8,7 +8,7 @@ use crate::api::release::{Numbers, release_numbers};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Image<'a> {
     repository: &'a str,
-    /// Empty if there is none.
+    /// The tag is empty if the image has none.
     pub tag: &'a str,
 }
 
@@ -82,7 +82,6 @@ pub struct Releases {
 }
 
 impl Releases {
-    /// Whether the release is in the range.
     pub fn include(&self, release: Numbers) -> bool {
         (self.first..=self.last).contains(&release)
     }

@@ -33,20 +33,18 @@ pub struct Upstream {
 }
 
 impl OperatorFile {
-    /// A file for each operator.
     pub fn built_in() -> Result<&'static [Self], String> {
         BUILT_IN.as_deref().map_err(Clone::clone)
     }
 }
 
-/// The image rules that are in force.
 #[derive(Debug, Default)]
 pub struct ImageTable {
     by_key: HashMap<String, Vec<Arc<ImageRule>>>,
 }
 
 impl ImageTable {
-    /// The user's `own`, and the built-in ones less the `displaced`.
+    /// Combines the user's `own` rules with the built-in rules that are not `displaced`.
     pub(in crate::knowledge) fn new(
         own: Vec<ImageRule>,
         displaced: &HashSet<String>,

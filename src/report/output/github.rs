@@ -31,7 +31,6 @@ fn command(
     writeln!(out, "title=gvkguard {title}::{}", data(message))
 }
 
-/// A line for each finding, gap and note.
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for entry in &report.entries {
         command(

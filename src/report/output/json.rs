@@ -14,7 +14,6 @@ use crate::{
     },
 };
 
-/// Version 1 of the output.
 #[derive(Serialize)]
 pub(super) struct Output<'a> {
     version: u32,
@@ -66,7 +65,6 @@ struct Place<'a> {
 }
 
 impl<'a> Output<'a> {
-    /// All of a report.
     pub fn of(report: &'a Report) -> Self {
         Self {
             version: 1,

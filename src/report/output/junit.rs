@@ -71,7 +71,6 @@ fn count(cases: &[Case], result: Ending) -> String {
         .to_string()
 }
 
-/// One suite with all cases.
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let cases = cases(report);
     let tests = cases.len().to_string();

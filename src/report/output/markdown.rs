@@ -98,7 +98,7 @@ fn write_list(title: &str, items: &[String], out: &mut dyn Write) -> io::Result<
     writeln!(out)
 }
 
-/// The summary first, since a long comment may be cut.
+/// The summary comes first, since a long comment may be cut.
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "## gvkguard\n\n{}\n", report.summary())?;
     if report.instances.is_some() {

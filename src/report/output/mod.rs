@@ -17,7 +17,6 @@ use std::{
 use super::{Entry, Gap, HolderName, UsageName, coverage::Coverage, text};
 use crate::judge::Novelty;
 
-/// A way to print a report.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
     Text,
@@ -41,7 +40,6 @@ impl Format {
     ];
 }
 
-/// Where a report is printed.
 #[derive(Default)]
 pub struct Surroundings {
     pub is_coloured: bool,
@@ -59,9 +57,9 @@ pub struct Instance {
 /// The objects of the API that `who-uses` was asked about.
 #[derive(Default)]
 pub struct Instances {
-    /// By resource.
+    /// The counts are keyed by resource.
     pub counts: BTreeMap<String, usize>,
-    /// None unless they are asked for.
+    /// The objects are None unless they were asked for.
     pub objects: Option<Vec<Instance>>,
     /// Whether a cluster has any kind in the API's group.
     pub is_defined: bool,
@@ -91,15 +89,15 @@ pub struct Report {
     pub gaps: Vec<Gap>,
     pub notes: Vec<String>,
     pub objects: usize,
-    /// None for a cluster.
+    /// The coverage is None for a cluster.
     pub coverage: Option<Coverage>,
-    /// How many were read. None for files.
+    /// The number of releases read is None for files.
     pub helm_releases: Option<usize>,
     /// The clusters that were read, where several were asked for.
     pub clusters: Vec<String>,
-    /// Only for `who-uses`.
+    /// Only `who-uses` sets this.
     pub instances: Option<Instances>,
-    /// Warnings fail too.
+    /// In strict mode, warnings fail too.
     pub strict: bool,
 }
 
@@ -222,7 +220,6 @@ impl Report {
         text::sentences([&summary, &shortfall.unwrap_or_default()])
     }
 
-    /// Prints all of it.
     pub fn write(
         &self,
         format: Format,
@@ -241,7 +238,7 @@ impl Report {
     }
 }
 
-/// Indented, with a final newline.
+/// Writes indented JSON with a final newline.
 pub fn write_json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
     serde_json::to_writer_pretty(&mut *out, value)?;
     writeln!(out)
@@ -279,7 +276,7 @@ impl Entry {
         subject
     }
 
-    /// All of it, for formats that have one field for text.
+    /// Joins the whole entry, for formats that have one field for text.
     fn full_text(&self) -> String {
         format!(
             "{}: {}\n{}",

@@ -53,7 +53,6 @@ fn fault<'a>(first: &'a Entry, entries: &[Entry]) -> Group<'a> {
     group.elements(fixes.into_iter().map(|fix| Level::HELP.message(fix)))
 }
 
-/// The findings, then the gaps, then the notes and a summary.
 pub(super) fn write(report: &Report, coloured: bool, out: &mut dyn Write) -> io::Result<()> {
     let renderer = if coloured {
         Renderer::styled()

@@ -61,7 +61,6 @@ fn object_row(object: &Instance) -> Vec<String> {
     row(object.cluster.as_deref(), &[&object.name.to_string()])
 }
 
-/// Those that have any rows.
 pub(super) fn tables(report: &Report) -> Vec<Table> {
     let cluster = (!report.clusters.is_empty()).then_some("CLUSTER");
     let mut holders = vec![row(
@@ -99,7 +98,6 @@ fn write_table(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
-/// The tables, then the gaps, then the notes and a summary.
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for table in tables(report) {
         write_table(&table, out)?;

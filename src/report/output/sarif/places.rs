@@ -9,11 +9,10 @@ use crate::report::{HolderName, Location};
 
 const NOT_IN_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
 
-/// Where a result is shown.
 pub(super) struct Place {
     segments: Vec<String>,
     line: usize,
-    /// The first, and the one after the last.
+    /// The start column is inclusive and the end column exclusive.
     columns: (usize, usize),
     /// Whether the URI names a file that can be opened.
     pub is_in_checkout: bool,
@@ -46,7 +45,7 @@ impl Place {
         }
     }
 
-    /// Relative to `root`. A file that is not under it goes under `outside/`.
+    /// The URI is relative to `root`. A file that is not under `root` goes under `outside/`.
     pub fn in_file(location: &Location, root: &Path) -> Self {
         let (segments, is_in_checkout) = match location.file.as_str() {
             "<stdin>" => (vec!["stdin".into()], false),
