@@ -100,7 +100,7 @@ fn reading(rule: &Rule) -> String {
 /// As Markdown.
 pub fn render(files: &[RuleFile]) -> String {
     let mut page =
-        "# Rules\n\n`gvkguard rules` prints this page, and then the [operators](operators.md). [Writing rules](writing-rules.md) explains its words, and each rule has [examples](rule-examples.md).\n"
+        "# Rules\n\n`gvkguard rules` prints this page, and then the [operators](operators.md). [Writing rules](writing-rules.md) explains its words.\n"
             .to_owned();
     for file in files {
         let _ = writeln!(page, "\n## {}", file.ecosystem);

@@ -1,6 +1,6 @@
-//! Proves each built-in rule by the cases beside it, and makes the page of examples from them.
+//! Proves each built-in rule by the cases beside it.
 
-use std::{collections::BTreeMap, fmt::Write, fs, sync::Arc};
+use std::{collections::BTreeMap, fs, sync::Arc};
 
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -10,7 +10,7 @@ use crate::{
     catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, history},
     judge::{Config, Judge, OldObject, Question, RequestContext, Strictness, Verdict, View},
     knowledge::{Rule, RuleFile},
-    testing::{assert_current, config, document, holder, plural},
+    testing::{config, document, holder, plural},
 };
 
 #[derive(Deserialize)]
@@ -193,31 +193,4 @@ fn no_rule_can_be_switched_off_unnoticed() {
     };
     let names: Vec<String> = ecosystems().par_iter().flat_map(unnoticed).collect();
     assert!(names.is_empty(), "no case notices: {names:?}");
-}
-
-#[test]
-fn the_page_of_examples_is_current() {
-    let mut page = "# Examples of the rules\n\nThese are the cases that prove the [rules](rules.md), and a test makes this page from them. \
-        Each is judged on\nKubernetes 1.34 with the CRDs that its file in `src/knowledge/rules/` lists. The verdicts are model-labelled.\n"
-        .to_owned();
-    for ecosystem in ecosystems() {
-        let _ = write!(
-            page,
-            "\n## {}\n\n| Rule | Case | Object | Verdict |\n|---|---|---|---|\n",
-            ecosystem.rules.ecosystem
-        );
-        for case in &ecosystem.cases {
-            let mut fields = case.object.as_object().unwrap().clone();
-            fields.remove("apiVersion");
-            let kind = fields.remove("kind").unwrap();
-            let object = Value::Object(fields).to_string().replace('|', "\\|");
-            let (kind, name) = (kind.as_str().unwrap(), &case.name);
-            let _ = writeln!(
-                page,
-                "| `{}` | {name} | {kind} `{object}` | {} |",
-                case.rule, case.verdict
-            );
-        }
-    }
-    assert_current("docs/rule-examples.md", &page);
 }
