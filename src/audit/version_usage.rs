@@ -62,7 +62,7 @@ impl<'a> UsageSearch<'a> {
         // An upgrade that changes only the version leaves managedFields as they were, so the record knows better.
         let catalog = &self.judge.view.catalog;
         report.entries.extend(self.writers.into_iter().filter(|entry| {
-            catalog.has_dropped(entry.api.borrowed()) || !matches!(&entry.source, Some(UsageName::Writer { release: Some(release), .. }) if read.contains(release))
+            entry.denies() || catalog.has_dropped(entry.api.borrowed()) || !matches!(&entry.source, Some(UsageName::Writer { release: Some(release), .. }) if read.contains(release))
         }));
     }
 

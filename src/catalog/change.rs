@@ -11,16 +11,6 @@ use crate::{
     document::Node,
 };
 
-/// Whether a kind has objects.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Population {
-    Empty,
-    Inhabited,
-    /// The objects were not listed, or could not be.
-    #[default]
-    Unknown,
-}
-
 /// How the list of a kind's objects went.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Reading {
@@ -81,8 +71,6 @@ pub struct CrdChange {
     pub has_new_writer: bool,
     /// The value of the CRD's annotation `gvkguard.io/ignore`.
     pub ignored: String,
-    /// The population is only looked up if a stored version is dropped.
-    pub population: Population,
     pub count: ObjectCount,
 }
 
@@ -105,7 +93,6 @@ impl CrdChange {
             are_owners_gone: None,
             has_new_writer: false,
             ignored: String::new(),
-            population: Population::Unknown,
             count: ObjectCount::default(),
         };
         let (mut dropped, mut retyped, mut has_new_limits) = (Vec::new(), Vec::new(), false);
@@ -166,7 +153,15 @@ impl CrdChange {
 
     /// Whether it may lose data, or stops serving a version.
     pub fn takes_something_away(&self) -> bool {
-        self.may_lose_data() || self.lost_versions().next().is_some()
+        let drops_version = |after: &Arc<Kind>| {
+            self.before
+                .versions
+                .iter()
+                .any(|it| !after.defines(&it.name))
+        };
+        self.may_lose_data()
+            || self.lost_versions().next().is_some()
+            || self.after.as_ref().is_some_and(drops_version)
     }
 
     /// Whether it cannot be judged without the kind's objects.

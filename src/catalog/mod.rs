@@ -6,6 +6,7 @@ mod defaults;
 pub mod fields;
 pub mod history;
 mod index;
+mod newer;
 pub mod suggest;
 mod transition;
 
@@ -18,11 +19,12 @@ use crate::{
     api::{ANY_GROUP, Api, split_api_version, version},
     document::{Document, Node},
 };
-pub use change::{CrdChange, ObjectCount, Owner, Population, Reading};
+pub use change::{CrdChange, ObjectCount, Owner, Reading};
 pub use crd::{CONFIRM, CRD, Crd, Detail, HelmOwner, Manager, ReleaseLead, ServiceName};
 pub use defaults::Defaults;
 use fields::Fields;
 use index::{Index, identity};
+pub use newer::Newer;
 pub use transition::Transition;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -96,6 +98,19 @@ impl Kind {
 
     pub fn uid(&self) -> &str {
         self.crd.as_ref().map_or("", |crd| &crd.uid)
+    }
+
+    /// The label, annotation or field manager which shows that the platform manages its CRD.
+    pub fn platform_mark(&self) -> Option<&str> {
+        match self.crd.as_ref()?.manager.as_ref()? {
+            Manager::Provider(mark) => Some(mark),
+            _ => None,
+        }
+    }
+
+    /// Whether that version is older than the storage version, and has the same fields by name.
+    pub fn is_superseded(&self, name: &str) -> bool {
+        !self.has_conversion_webhook() && version::is_newer_than_all(self.storage_version(), [name])
     }
 
     pub fn helm_owner(&self) -> Option<&HelmOwner> {

@@ -138,14 +138,10 @@ async fn judge_new_crds(
         .filter_map(|crd| new_service(crd, catalog, bundle))
         .collect();
     let missing = cluster.missing_services(services, &mut report.notes).await;
-    let mut changes = Vec::new();
-    for mut change in crds
+    let changes = crds
         .iter()
         .filter_map(|crd| CrdChange::by_applying(crd, catalog))
-    {
-        change.population = cluster.population_for(&change).await;
-        changes.push(change);
-    }
+        .collect();
     let mut add = |judgement: &Judgement<'_>| {
         report.entries.push(Entry {
             novelty: Some(Novelty::New),
@@ -173,6 +169,7 @@ async fn judge_new_crds(
 fn sum_of_change(report: &Report) -> String {
     let (mut references, mut values) = (0, 0);
     let mut releases: BTreeSet<&ReleaseKey> = BTreeSet::new();
+    let mut unappliable = BTreeSet::new();
     for entry in &report.entries {
         match &entry.source {
             _ if !entry.denies() || entry.novelty != Some(Novelty::New) => {}
@@ -180,6 +177,9 @@ fn sum_of_change(report: &Report) -> String {
                 releases.insert(release);
             }
             _ if entry.holder.kind == CRD.kind => {}
+            Some(UsageName::Writer { .. }) => {
+                unappliable.insert(&entry.holder);
+            }
             _ if entry.reason == Reason::FieldInUse => values += 1,
             _ => references += 1,
         }
@@ -193,6 +193,12 @@ fn sum_of_change(report: &Report) -> String {
         note += &format!(
             " It would lose {} of stored objects.",
             count(values, "value")
+        );
+    }
+    if !unappliable.is_empty() {
+        note += &format!(
+            " It would break server-side apply for {}.",
+            count(unappliable.len(), "object")
         );
     }
     if !releases.is_empty() {

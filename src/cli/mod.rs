@@ -2,8 +2,10 @@
 
 mod audit;
 pub mod check;
+mod crds;
 mod explain;
 mod fleet;
+mod helm;
 mod mend;
 mod options;
 mod output;
@@ -35,6 +37,7 @@ const MAX_WORKER_THREADS: usize = 4;
     version,
     after_help = "\
 Examples:
+  gvkguard helm upgrade web repo/chart         upgrade the chart's CRDs, and then the release
   gvkguard check manifests/                    check files against the current cluster
   gvkguard audit --kube-version 1.35           see what an upgrade would break
   gvkguard who-uses cert-manager.io/Issuer     see who depends on an API
@@ -52,6 +55,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Serve(serve::Serve),
+    Helm(helm::HelmCommand),
+    Crds(crds::Crds),
     Check(check::Check),
     Audit(audit::Audit),
     WhoUses(who_uses::WhoUses),
@@ -121,6 +126,8 @@ async fn run(Arguments { command, options }: Arguments) -> anyhow::Result<u8> {
     match command {
         // It may find a config file of its own.
         Command::Check(check) => return check.run(&options).await,
+        Command::Helm(helm) => return helm.run(&options).await,
+        Command::Crds(crds) => return crds.run(&options).await,
         Command::Audit(audit) => return audit.run(&options.config()?, &options).await,
         Command::WhoUses(who_uses) => return who_uses.run(&options.config()?, &options).await,
         Command::Explain(explain) => return explain.run(&options.connection()?).await,

@@ -99,6 +99,7 @@ impl GlobalOptions {
         Connection {
             kubeconfig: self.kubeconfig.clone(),
             context: context.cloned(),
+            ..Connection::default()
         }
     }
 }

@@ -53,10 +53,8 @@ impl OutputOptions {
 
     /// Returns the exit status.
     pub fn print(&self, report: &Report) -> anyhow::Result<u8> {
-        let is_unwanted = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-            || env::var_os("TERM").is_some_and(|term| term == "dumb");
         let surroundings = Surroundings {
-            is_coloured: io::stdout().is_terminal() && !is_unwanted,
+            is_coloured: is_coloured(&io::stdout()),
             folder: env::current_dir().unwrap_or_default(),
         };
         to_stdout(|out| report.write(self.output.into(), &surroundings, out))?;
@@ -91,4 +89,10 @@ impl Progress for ProgressBar {
     fn advance(&self) {
         self.inc(1);
     }
+}
+
+pub fn is_coloured(stream: &impl IsTerminal) -> bool {
+    let is_unwanted = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        || env::var_os("TERM").is_some_and(|term| term == "dumb");
+    stream.is_terminal() && !is_unwanted
 }

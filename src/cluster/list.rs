@@ -49,7 +49,11 @@ impl ListOptions<'_> {
         }
     }
 
-    fn request(self, collection: &Collection, token: &str) -> Result<Request<Vec<u8>>, ApiError> {
+    pub fn request(
+        self,
+        collection: &Collection,
+        token: &str,
+    ) -> Result<Request<Vec<u8>>, ApiError> {
         let mut parameters = if self.from_cache {
             ListParams::default().match_any()
         } else {
@@ -175,10 +179,7 @@ impl Cluster {
 
     /// How many objects there are, if the server says, and at which resource version. It is a
     /// consistent read, for which the server decodes one object.
-    pub(super) async fn count(
-        &self,
-        collection: &Collection,
-    ) -> Result<(Option<usize>, u64), ApiError> {
+    pub async fn count(&self, collection: &Collection) -> Result<(Option<usize>, u64), ApiError> {
         let options = ListOptions {
             metadata_only: true,
             page_size: 1,

@@ -4,44 +4,61 @@
 //! group/version".
 
 use hyper::StatusCode;
-use kube::api::{Patch, PatchParams};
 use serde_json::{Value, json};
 
 use super::{ApiError, Cluster, Collection};
 use crate::{api::split_api_version, catalog::Kind};
 
 /// How often a repair is tried while a controller keeps writing the object.
-const TRIES: usize = 5;
+const TRIES: usize = 50;
 /// The API server keeps one entry for each combination of these.
 const IDENTITY: [&str; 4] = ["manager", "operation", "apiVersion", "subresource"];
 
-/// The object's entries, with those at a version that `kind` does not define moved to the version
-/// at which the object was read. None if there is no such entry.
-pub fn repaired(object: &Value, kind: &Kind) -> Option<Vec<Value>> {
-    let entries = object["metadata"]["managedFields"].as_array()?;
-    let is_stale = |entry: &Value| {
-        let api_version = entry["apiVersion"].as_str();
-        api_version.is_some_and(|name| !kind.defines(split_api_version(name).1))
-    };
-    if !entries.iter().any(is_stale) {
-        return None;
-    }
-    let mut repaired: Vec<Value> = Vec::new();
-    for mut entry in entries.iter().cloned() {
-        if is_stale(&entry) {
-            entry["apiVersion"] = object["apiVersion"].clone();
+/// Which entries move, and where to. Each manager keeps its fields.
+pub struct Repair {
+    pub api_version: String,
+    /// An entry at any other version moves.
+    pub kept_versions: Vec<String>,
+}
+
+impl Repair {
+    /// Moves the entries at a version that `kind` does not define to `version`.
+    pub fn of_undefined(kind: &Kind, version: &str) -> Self {
+        Self {
+            api_version: kind.at(version).api_version(),
+            kept_versions: kind.versions.iter().map(|it| it.name.clone()).collect(),
         }
-        let is_twin = |other: &&mut Value| IDENTITY.iter().all(|key| other[key] == entry[key]);
-        match repaired.iter_mut().find(is_twin) {
-            Some(twin) => {
-                if let Some(fields) = twin.get_mut("fieldsV1") {
-                    unite(fields, &entry["fieldsV1"]);
-                }
+    }
+
+    /// The object's entries after the repair. None if it needs none.
+    pub fn entries(&self, object: &Value) -> Option<Vec<Value>> {
+        let entries = object["metadata"]["managedFields"].as_array()?;
+        let is_stale = |entry: &Value| {
+            let version = entry["apiVersion"]
+                .as_str()
+                .map(|name| split_api_version(name).1);
+            version.is_some_and(|version| self.kept_versions.iter().all(|kept| kept != version))
+        };
+        if !entries.iter().any(is_stale) {
+            return None;
+        }
+        let mut repaired: Vec<Value> = Vec::new();
+        for mut entry in entries.iter().cloned() {
+            if is_stale(&entry) {
+                entry["apiVersion"] = self.api_version.as_str().into();
             }
-            None => repaired.push(entry),
+            let is_twin = |other: &&mut Value| IDENTITY.iter().all(|key| other[key] == entry[key]);
+            match repaired.iter_mut().find(is_twin) {
+                Some(twin) => {
+                    if let Some(fields) = twin.get_mut("fieldsV1") {
+                        unite(fields, &entry["fieldsV1"]);
+                    }
+                }
+                None => repaired.push(entry),
+            }
         }
+        Some(repaired)
     }
-    Some(repaired)
 }
 
 fn unite(set: &mut Value, other: &Value) {
@@ -53,34 +70,34 @@ fn unite(set: &mut Value, other: &Value) {
 }
 
 impl Cluster {
-    /// Writes the [`repaired`] entries of one custom resource, and changes nothing else of it.
-    /// `objects` must be at a version that `kind` defines.
+    /// Repairs one custom resource, of which `known` has at least the metadata, and changes nothing
+    /// else of it. Returns whether it had to be written.
     pub async fn repair_managed_fields(
         &self,
         objects: &Collection,
-        name: &str,
-        kind: &Kind,
+        known: &Value,
+        repair: &Repair,
         dry_run: bool,
-    ) -> Result<(), ApiError> {
-        let parameters = PatchParams {
-            dry_run,
-            ..PatchParams::default()
-        };
+    ) -> Result<bool, ApiError> {
+        let name = known["metadata"]["name"].as_str().unwrap_or_default();
+        let mut object = known;
+        let mut fresh;
         let mut tries = 0;
         loop {
-            let object = self.get_whole(objects, name).await?.unwrap_or_default();
-            let Some(entries) = repaired(&object, kind) else {
-                return Ok(());
+            let Some(entries) = repair.entries(object) else {
+                return Ok(false);
             };
-            let patch = Patch::Merge(json!({"metadata": {
+            let patch = json!({"metadata": {
                 "resourceVersion": object["metadata"]["resourceVersion"],
                 "managedFields": entries,
-            }}));
+            }});
             tries += 1;
-            match self.send(objects.0.patch(name, &parameters, &patch)?).await {
+            match self.merge_patch(objects, name, "", &patch, dry_run).await {
                 Err(error) if error.is(StatusCode::CONFLICT) && tries < TRIES => {}
-                result => return result.map(drop),
+                result => return result.map(|()| true),
             }
+            fresh = self.get_whole(objects, name).await?.unwrap_or_default();
+            object = &fresh;
         }
     }
 }
@@ -94,13 +111,13 @@ mod tests {
     fn a_manager_keeps_its_fields_of_both_versions() {
         let entry = |version: &str, fields: Value| json!({"manager": "a", "apiVersion": format!("a.example/{version}"), "fieldsV1": {"f:spec": fields}});
         let object = |entries: &[Value]| json!({"apiVersion": "a.example/v1", "metadata": {"managedFields": entries}});
-        let kind = crd("a.example", "Thing", "v1", "", "");
+        let repair = Repair::of_undefined(&crd("a.example", "Thing", "v1", "", ""), "v1");
         let both = [
             entry("v1beta1", json!({"f:a": {}})),
             entry("v1", json!({"f:b": {}})),
         ];
-        let entries = repaired(&object(&both), &kind).unwrap();
+        let entries = repair.entries(&object(&both)).unwrap();
         assert_eq!(entries, [entry("v1", json!({"f:a": {}, "f:b": {}}))]);
-        assert_eq!(repaired(&object(&entries), &kind), None);
+        assert_eq!(repair.entries(&object(&entries)), None);
     }
 }

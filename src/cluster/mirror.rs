@@ -30,7 +30,7 @@ use crate::{
 /// Past this many APIServices or namespaces, one list is cheaper than a request for each.
 const MAX_SINGLE_READS: usize = 8;
 
-pub(super) fn crds() -> Collection {
+pub fn crds() -> Collection {
     Collection::built_in::<CustomResourceDefinition>("")
 }
 

@@ -12,7 +12,7 @@ use super::{
     list::ListOptions,
 };
 use crate::{
-    catalog::{Catalog, CrdChange, Kind, Owner, Population, ServiceName},
+    catalog::{Catalog, Kind, Owner, ServiceName},
     report::Gap,
 };
 
@@ -35,26 +35,6 @@ impl Cluster {
         })
         .await?;
         Ok(found)
-    }
-
-    /// Whether the kind has objects.
-    pub async fn population_of(&self, kind: &Kind) -> Population {
-        let Some(version) = kind.version_to_list() else {
-            return Population::Unknown;
-        };
-        match self.has_object(kind, version, "").await {
-            Ok(true) => Population::Inhabited,
-            Ok(false) => Population::Empty,
-            Err(_) => Population::Unknown,
-        }
-    }
-
-    /// The same, but only looked up if the change drops a stored version.
-    pub async fn population_for(&self, change: &CrdChange) -> Population {
-        if change.dropped_stored_versions().next().is_none() {
-            return Population::Unknown;
-        }
-        self.population_of(&change.before).await
     }
 
     /// Whether each owner is gone, or is being deleted.

@@ -37,7 +37,6 @@ impl Destination<'_> {
     ) -> Result<(), ApiError> {
         let already_runs = self.already_runs(release).await;
         self.read_live_objects(release, suspects).await;
-        self.read_populations(release).await;
         release.already_runs = already_runs?;
         Ok(())
     }
@@ -100,20 +99,6 @@ impl Destination<'_> {
                 kept += usize::from(live.is_some());
                 object.live = live.map_or(LiveObject::Absent, LiveObject::Present);
             }
-        }
-    }
-
-    async fn read_populations(self, release: &mut Release) {
-        let changes: Vec<_> = release
-            .all_crds()
-            .filter_map(|crd| release.change_by(crd, self.catalog))
-            .collect();
-        for change in changes {
-            let reading = async { Ok(self.cluster.population_for(&change).await) };
-            let population = until(self.deadline, reading).await.unwrap_or_default();
-            release
-                .populations
-                .insert(change.before.resource(), population);
         }
     }
 }

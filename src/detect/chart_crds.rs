@@ -8,7 +8,7 @@ use crate::{
     api::{Api, version},
     catalog::{Catalog, CrdChange, Kind},
     finding::{
-        CrdFault, Evidence, Fault, Finding, Impact, MissingVersion, NewFields, remedy::ChartFile,
+        CrdFault, Evidence, Fault, Finding, Impact, MissingVersion, NewFields, remedy::ChartCrds,
     },
     helm::{Deployer, Release},
     knowledge::{
@@ -160,10 +160,9 @@ pub fn new_fields<'a>(release: &'a Release, catalog: &'a Catalog) -> Option<Find
     }
     let new = found?;
     // A release is not denied for what none of our commands can fix.
-    let has_hazard = new
-        .files
-        .iter()
-        .any(|file| ChartFile::new(file, release, catalog).hazard.is_some());
+    let has_hazard = ChartCrds::new(&new.files, release, catalog)
+        .hazard
+        .is_some();
     let impact = if has_hazard || !runs_a_program(release) {
         Impact::Advisory
     } else {

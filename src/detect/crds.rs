@@ -18,7 +18,7 @@ pub struct FailedConversion {
 pub fn refusals<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Vec<Finding<'a>> {
     let mut faults = Vec::new();
     for version in change.dropped_stored_versions() {
-        faults.push((version, CrdFault::DropsStoredVersion(change)));
+        faults.push((version, CrdFault::DropsStoredVersion));
     }
     for field in changed_fixed_fields(change) {
         faults.push(("", CrdFault::ChangesFixedField(field)));

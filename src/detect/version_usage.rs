@@ -28,7 +28,7 @@ impl<'a> Inspected<'a> {
         }
     }
 
-    fn version_usage(self, now: &Catalog) -> Vec<(Reference<'a>, UsageSource<'a>)> {
+    fn version_usage(self, then: &Catalog) -> Vec<(Reference<'a>, UsageSource<'a>)> {
         let itself = Reference::to_itself(self.holder());
         match self {
             Self::Recorded(_, revision) => vec![(itself, UsageSource::Record(revision))],
@@ -37,7 +37,7 @@ impl<'a> Inspected<'a> {
                 let mut version_usage = Vec::new();
                 let mut writers = writers(holder);
                 // Such an entry stops server-side apply, even if its writer has moved on.
-                for entry in field_managers(holder).filter(|it| now.has_dropped(it.api)) {
+                for entry in field_managers(holder).filter(|it| then.has_dropped(it.api)) {
                     if writers.iter().all(|writer| writer.api != entry.api) {
                         writers.push(entry);
                     }
@@ -60,11 +60,19 @@ impl<'a> Inspected<'a> {
         status_of: impl Fn(&Reference<'a>, UsageSource<'a>) -> Option<VersionStatus>,
     ) -> Vec<Finding<'a>> {
         let mut findings = Vec::new();
-        for (reference, source) in self.version_usage(now) {
+        for (reference, source) in self.version_usage(then) {
             let Some(status) = status_of(&reference, source) else {
                 continue;
             };
+            let api = reference.api;
+            let is_in_managed_fields = matches!(self, Self::Stored(holder) if field_managers(holder).any(|it| it.api == api));
+            let kind_now = now.kinds(api.group, api.kind).first();
             let usage = VersionUsage {
+                breaks_apply_in: kind_now
+                    .filter(|kind| {
+                        is_in_managed_fields && kind.defines(api.version) && then.has_dropped(api)
+                    })
+                    .cloned(),
                 is_served_now: now.serves(reference.api),
                 held: Held {
                     holder: self.holder(),
@@ -74,7 +82,9 @@ impl<'a> Inspected<'a> {
                 status,
             };
             // A writer or a client may be long gone. Helm reads its record at each upgrade.
-            let impact = if usage.is_lost() && usage.is_read_by_upgrades() {
+            let impact = if usage.breaks_apply_in.is_some()
+                || usage.is_lost() && usage.is_read_by_upgrades()
+            {
                 Impact::Breaks
             } else {
                 Impact::Advisory
@@ -118,7 +128,9 @@ pub fn cut_off<'a>(holder: Holder<'a>, now: &Catalog, then: &'a Catalog) -> Vec<
         return Vec::new();
     }
     Inspected::Stored(holder).findings(now, then, |reference, source| {
-        let is_cut_off = now.serves(reference.api) && !then.serves(reference.api);
+        let api = reference.api;
+        let is_cut_off =
+            now.serves(api) && !then.serves(api) || then.has_dropped(api) && !now.has_dropped(api);
         status(reference, source, then).filter(|_| is_cut_off)
     })
 }

@@ -92,7 +92,7 @@ pub enum VersionUse {
 #[derive(Clone, Copy)]
 pub enum CrdFault<'a> {
     /// The change leaves out a version in `status.storedVersions`.
-    DropsStoredVersion(&'a CrdChange),
+    DropsStoredVersion,
     /// The change stops serving a version.
     DropsServedVersion,
     /// The change touches this field, which is fixed once a CRD is established.
@@ -175,7 +175,7 @@ impl<'a> Fault<'a> {
 impl CrdFault<'_> {
     fn reason(self) -> Reason {
         match self {
-            Self::DropsStoredVersion(_)
+            Self::DropsStoredVersion
             | Self::DropsServedVersion
             | Self::ChangesFixedField(_)
             | Self::StaleStoredVersion => Reason::CrdOutdated,
@@ -195,7 +195,7 @@ impl CrdFault<'_> {
     fn field(self) -> &'static str {
         match self {
             Self::ObjectsUnread(change) if change.after.is_none() => "metadata",
-            Self::DropsStoredVersion(_)
+            Self::DropsStoredVersion
             | Self::DropsServedVersion
             | Self::ObjectsUnread(_)
             | Self::DropsManyFields(_)

@@ -1,8 +1,11 @@
 //! The places that use a version although no object refers to it.
 
+use std::sync::Arc;
+
 use super::{Held, Unresolved};
 use crate::{
     api::Reason,
+    catalog::Kind,
     helm::{HOOK, Revision},
     references::Writer,
 };
@@ -38,6 +41,8 @@ pub struct VersionUsage<'a> {
     pub status: VersionStatus,
     /// Whether the cluster serves it before any planned change.
     pub is_served_now: bool,
+    /// The kind as it is now, if a change drops this version while `managedFields` name it.
+    pub breaks_apply_in: Option<Arc<Kind>>,
 }
 
 impl VersionUsage<'_> {

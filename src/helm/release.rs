@@ -8,7 +8,7 @@ use std::{
 use super::{HOOK, rights::Rights};
 use crate::{
     api::Api,
-    catalog::{CRD, Catalog, Crd, CrdChange, Detail, Kind, ObjectCount, Population, Transition},
+    catalog::{CRD, Catalog, Crd, CrdChange, Detail, Kind, ObjectCount, Transition},
     document::{Document, Node},
     knowledge::{RuleSet, is_workload},
     references::{Holder, containers},
@@ -186,7 +186,6 @@ pub struct Release {
     /// Whether each workload exists with the same images. Only the cluster can tell.
     pub already_runs: bool,
     /// The keys are the names of the CRDs that the cluster was asked about.
-    pub populations: HashMap<String, Population>,
     pub counts: HashMap<String, ObjectCount>,
     manifest_crds: BTreeMap<String, ManifestCrd>,
     /// The group versions of its APIServices.
@@ -396,7 +395,6 @@ impl Release {
         let name = before.resource();
         let mut change = CrdChange::new(before.clone(), after.cloned());
         change.helm_release.clone_from(&self.name);
-        change.population = self.populations.get(&name).copied().unwrap_or_default();
         change.count = self.counts.get(&name).cloned().unwrap_or_default();
         change
     }

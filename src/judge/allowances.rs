@@ -180,7 +180,9 @@ impl<'a> Case<'a> {
             // Helm changes a CRD before it gets to the release's other objects.
             let is_in_same_release = !change.helm_release.is_empty()
                 && held.holder.helm_release() == change.helm_release;
-            if is_in_same_release || change.brings_newer_version() {
+            // A command that makes the change itself can wait until the holder has moved.
+            let is_write = self.judge.context.stage != Stage::Audit;
+            if is_in_same_release || is_write && change.brings_newer_version() {
                 return true;
             }
         }

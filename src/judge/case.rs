@@ -297,12 +297,13 @@ impl<'a> Case<'a> {
 
     /// Whether Helm changes a CRD, and goes on to write this object as the same chart has it.
     fn is_written_anew(&self, finding: &Finding<'a>) -> bool {
-        let (Question::Stored(holder, change, ..), Fault::UsesVersion(_)) =
+        let (Question::Stored(holder, change, ..), Fault::UsesVersion(usage)) =
             (self.question, &finding.fault)
         else {
             return false;
         };
         (self.in_release.is_some() || change.is_announced)
+            && usage.breaks_apply_in.is_none()
             && !holder.helm_release().is_empty()
             && change.helm_release == holder.helm_release()
     }
@@ -353,7 +354,7 @@ impl<'a> Case<'a> {
             Fault::UsesVersion(usage),
         ) = (self.question, &finding.fault)
         {
-            let is_new = usage.is_served_now && usage.is_lost();
+            let is_new = usage.is_served_now && usage.is_lost() || usage.breaks_apply_in.is_some();
             return Some(if is_new {
                 Novelty::New
             } else {

@@ -13,7 +13,7 @@ use crate::{
 
 /// What a chart is told of the cluster.
 #[derive(Clone)]
-pub(super) struct Capabilities {
+pub struct Capabilities {
     pub minor: u32,
     /// Helm compares text, so each API is there with its kind and without.
     pub apis: BTreeSet<String>,

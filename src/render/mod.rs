@@ -37,6 +37,7 @@ use crate::{
     },
     sources::Source,
 };
+pub use capabilities::Capabilities;
 pub use index::unrendered_releases;
 pub use repository::Repository;
 use roots::Roots;

@@ -39,7 +39,7 @@ impl ClusterFlags {
         }
     }
 
-    fn for_kubectl(&self) -> String {
+    pub(super) fn for_kubectl(&self) -> String {
         format!("{}{}", self.context, self.kubeconfig)
     }
 
@@ -53,7 +53,9 @@ impl ClusterFlags {
         let flags = self.for_kubectl();
         let pieces = advice.split('`').enumerate().map(|(index, piece)| {
             let is_quoted = index % 2 == 1;
-            if is_quoted && (piece.starts_with("kubectl ") || piece.starts_with("gvkguard ")) {
+            // `gvkguard helm` takes the arguments of the user's own command.
+            let is_ours = piece.starts_with("gvkguard ") && !piece.starts_with("gvkguard helm");
+            if is_quoted && (piece.starts_with("kubectl ") || is_ours) {
                 format!("{piece} {flags}")
             } else {
                 piece.replace(ASK_FOR_CONTEXT, &flags)
@@ -67,8 +69,8 @@ impl ClusterFlags {
         let flags = self.for_kubectl();
         for entry in entries {
             entry.fix = self.add_to(&entry.fix);
-            for command in &mut entry.commands {
-                command.text = command.text.replace(ASK_FOR_CONTEXT, &flags);
+            if let Some(command) = &mut entry.command {
+                *command = command.replace(ASK_FOR_CONTEXT, &flags);
             }
             if let Some(command) = &mut entry.confirmation {
                 *command += &format!(" {flags}");

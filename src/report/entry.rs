@@ -1,16 +1,12 @@
 //! A judgement in words, which no longer borrows from the object or the catalog.
 
-use super::{
-    HolderName, Location, Replacement, UsageName,
-    commands::{self, Command},
-    text, wording,
-};
+use super::{HolderName, Location, Replacement, UsageName, commands, text, wording};
 use crate::{
     api::{Api, Reason},
     catalog::CRD,
     finding::{
         DEPRECATED_APIS_METRIC, Evidence, Fault, Finding, Impact, Subject, UsageSource,
-        VersionStatus, VersionUsage, VersionUse,
+        VersionStatus, VersionUsage, VersionUse, remedy::Remedy,
     },
     judge::{Judgement, Novelty, Verdict},
     knowledge::Role,
@@ -39,7 +35,7 @@ impl Priority {
     }
 }
 
-/// `cause`, `consequence`, `fix` and `commands` are safe to print; the rest is the user's raw text.
+/// `cause`, `consequence`, `fix` and `command` are safe to print; the rest is the user's raw text.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub verdict: Verdict,
@@ -61,7 +57,11 @@ pub struct Entry {
     pub consequence: String,
     pub fix: String,
     /// The commands are part of the fix.
-    pub commands: Vec<Command>,
+    pub command: Option<String>,
+    /// The CRD that Helm would delete, and that the command keeps.
+    pub crd_to_keep: Option<String>,
+    /// Whether the fix is to upgrade the CRDs in a chart's `crds/`.
+    pub is_for_chart_crds: bool,
     pub loses_data: bool,
     /// The command that lets this one change to a CRD through.
     pub confirmation: Option<String>,
@@ -82,6 +82,10 @@ impl Entry {
         let finding = &judgement.finding;
         let (holder, path) = holder_and_path(finding);
         let (api, remedy) = (finding.api(), finding.remedy());
+        let crd_to_keep = match remedy {
+            Remedy::AnnotateToKeep(kind) => Some(kind.resource()),
+            _ => None,
+        };
         Self {
             verdict: judgement.verdict,
             priority: Priority::of(judgement),
@@ -105,7 +109,9 @@ impl Entry {
             cause: wording::cause(finding),
             consequence: wording::consequence(finding),
             fix: wording::fix(finding, &remedy),
-            commands: commands::of(&remedy),
+            command: commands::keep(crd_to_keep.as_deref()),
+            crd_to_keep,
+            is_for_chart_crds: matches!(&remedy, Remedy::UpgradeChartCrds(chart) if chart.hazard.is_none()),
             loses_data: finding.impact == Impact::LosesData,
             confirmation: judgement
                 .confirmation()
@@ -179,9 +185,9 @@ impl Entry {
 
     pub fn fix_with_commands(&self) -> String {
         let mut fix = self.fix.clone();
-        for command in &self.commands {
+        if let Some(command) = &self.command {
             fix.push('\n');
-            fix.push_str(&command.text);
+            fix.push_str(command);
         }
         if let Some(command) = self.confirmation.as_ref().filter(|_| self.loses_data) {
             fix += &format!("\nIf the loss is meant, confirm it first: {command}");

@@ -8,7 +8,7 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    ClusterFlags, commands,
+    ClusterFlags,
     text::{self, clean, list, sentences},
     wording,
 };
@@ -175,7 +175,7 @@ fn words(diagnosis: &Diagnosis<'_>, logged: &LoggedError, field: &str) -> (State
         Diagnosis::StillStorage => (
             State::Stands,
             "It is the CRD's storage version, so no CRD without it can be applied.".into(),
-            "`gvkguard check FILE` prints the commands of a safe migration, given the new CRD's file. Do not delete the CRD: that deletes all its objects.",
+            "Apply the CRD's file with `gvkguard crds apply FILE --write`, which migrates the objects first. Do not delete the CRD: that deletes all its objects.",
         ),
         Diagnosis::NotStored => (
             State::Over,
@@ -188,10 +188,7 @@ fn words(diagnosis: &Diagnosis<'_>, logged: &LoggedError, field: &str) -> (State
 
 fn for_finding(finding: &Finding<'_>, logged: &LoggedError) -> (State, String, String) {
     let remedy = finding.remedy();
-    let mut fix = wording::fix(finding, &remedy);
-    for command in commands::of(&remedy) {
-        fix += &format!("\n{}", command.text);
-    }
+    let fix = wording::fix(finding, &remedy);
     let cause = wording::cause(finding);
     match (&finding.fault, logged) {
         (Fault::Unresolved(_, Unresolved::Unanswered), _) => (

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{
     catalog::{Catalog, Kind, history},
-    cluster::{Cluster, Collection, managed_fields},
+    cluster::{Cluster, Collection, managed_fields::Repair},
     document::Document,
     helm::{
         History, Manifests, Revision, Successor,
@@ -118,8 +118,10 @@ impl<'a> Target<'a> {
     async fn send(&self, plan: &Plan<'_>, dry_run: bool) -> anyhow::Result<()> {
         for address in &plan.mending.stale_managers {
             let (kind, objects) = self.locate(address)?;
+            let repair = Repair::of_undefined(kind, &address.api.version);
+            let object = self.read(address).await?.unwrap_or_default();
             self.cluster
-                .repair_managed_fields(&objects, &address.name, kind, dry_run)
+                .repair_managed_fields(&objects, &object, &repair, dry_run)
                 .await
                 .with_context(|| format!("cannot patch {} {}", kind.name, address.name))?;
         }
@@ -184,7 +186,9 @@ impl<'a> Target<'a> {
         let mut stale = Vec::new();
         for (address, object) in live {
             if history::is_custom_group(&address.api.group)
-                && managed_fields::repaired(&object, self.locate(&address)?.0).is_some()
+                && Repair::of_undefined(self.locate(&address)?.0, &address.api.version)
+                    .entries(&object)
+                    .is_some()
             {
                 stale.push(address);
             }

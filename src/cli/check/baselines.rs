@@ -187,9 +187,6 @@ impl Baseline {
         let Some(cluster) = &self.cluster else {
             return notes.extend(leave_services_unchecked(target));
         };
-        for (_, change) in &mut target.changes {
-            change.population = cluster.population_for(change).await;
-        }
         super::stored::read(target, cluster, config).await;
         keep_missing_services(target, cluster, notes).await;
 

@@ -19,7 +19,13 @@ pub(super) async fn read(target: &mut Target<'_>, cluster: &Cluster, config: &Co
     };
 
     let changes = target.changes.iter().map(|(_, change)| change.clone());
-    let mut transition = Transition::new(&target.before.catalog, None, changes.collect());
+    let before = &target.before.catalog;
+    let crds = target
+        .changes
+        .iter()
+        .filter_map(|(_, change)| change.after.clone());
+    let after = before.inventory().clone().with_crds(crds);
+    let mut transition = Transition::new(before, Some(after), changes.collect());
     let judge = target.judge(config, &target.before, "");
     stored.judge(judge, &mut transition, None, &mut add).await;
     for ((_, change), counted) in target.changes.iter_mut().zip(transition.changes) {

@@ -11,10 +11,12 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, ensure};
+use hyper::Uri;
 use kube::{
     Config,
     config::{KubeConfigOptions, Kubeconfig, KubeconfigError},
 };
+use rustls::pki_types::{CertificateDer, pem::PemObject};
 
 use super::Cluster;
 use crate::report::ClusterFlags;
@@ -28,6 +30,51 @@ const IN_CLUSTER: &str = "in-cluster";
 pub struct Connection {
     pub kubeconfig: Option<PathBuf>,
     pub context: Option<String>,
+    pub overrides: Overrides,
+}
+
+/// What Helm's `--kube-*` flags put in the place of the kubeconfig's settings.
+#[derive(Debug, Default)]
+pub struct Overrides {
+    pub server: Option<String>,
+    pub token: Option<String>,
+    /// The user and the groups to act as.
+    pub user: Option<String>,
+    pub groups: Vec<String>,
+    pub ca_file: Option<String>,
+    pub tls_server_name: Option<String>,
+    pub is_insecure: bool,
+}
+
+impl Overrides {
+    fn apply_to(&self, config: &mut Config) -> anyhow::Result<()> {
+        if let Some(server) = &self.server {
+            config.cluster_url = server.parse().context("--kube-apiserver is not a URL")?;
+            check_server(config)?;
+        }
+        if let Some(file) = &self.ca_file {
+            let roots = CertificateDer::pem_file_iter(file)
+                .and_then(Iterator::collect::<Result<Vec<_>, _>>);
+            let roots = roots.with_context(|| format!("cannot read {file}"))?;
+            config.root_cert = Some(roots.iter().map(|root| root.to_vec()).collect());
+            config.root_cert_file = None;
+        }
+        let user = &mut config.auth_info;
+        if let Some(token) = &self.token {
+            user.token = Some(token.as_str().into());
+            (user.token_file, user.exec, user.auth_provider) = (None, None, None);
+        }
+        user.impersonate = self.user.clone().or(user.impersonate.take());
+        if !self.groups.is_empty() {
+            user.impersonate_groups = Some(self.groups.clone());
+        }
+        config.tls_server_name = self
+            .tls_server_name
+            .clone()
+            .or(config.tls_server_name.take());
+        config.accept_invalid_certs |= self.is_insecure;
+        Ok(())
+    }
 }
 
 impl Connection {
@@ -65,7 +112,7 @@ impl Connection {
     pub async fn find(&self) -> anyhow::Result<Option<Cluster>> {
         let kubeconfig = self.read()?;
         let is_asked_for = self.kubeconfig.is_some() || self.context.is_some();
-        let (config, name) = if is_asked_for || !kubeconfig.clusters.is_empty() {
+        let (mut config, name) = if is_asked_for || !kubeconfig.clusters.is_empty() {
             let named = self.context.clone().filter(|name| !name.is_empty());
             let name = named.or(kubeconfig.current_context.clone());
             let name = name.context("the kubeconfig has no current context: pass --context")?;
@@ -73,6 +120,8 @@ impl Connection {
                 .await
                 .with_context(|| format!("cannot use the kubeconfig's context {name:?}"))?;
             (config, name)
+        } else if let Some(server) = &self.overrides.server {
+            (Config::new(Uri::default()), server.clone())
         } else if env::var_os("KUBERNETES_SERVICE_HOST").is_some() && Path::new(TOKEN_FILE).exists()
         {
             let config = Config::incluster().context("cannot use the pod's service account")?;
@@ -80,6 +129,7 @@ impl Connection {
         } else {
             return Ok(None);
         };
+        self.overrides.apply_to(&mut config)?;
         let address = config.cluster_url.to_string();
         let client = client::connect(config)
             .await
@@ -130,15 +180,8 @@ async fn config_of(kubeconfig: Kubeconfig, name: &str) -> anyhow::Result<Config>
             KubeconfigError::ParseNoProxy(cause) => anyhow!("cannot use NO_PROXY: {cause}"),
             error => anyhow!("{error}"),
         })?;
-    let server = &config.cluster_url;
-    let host = server.host().unwrap_or_default();
-    // kube panics on a very long path, and takes a bad port for the default one.
-    ensure!(
-        matches!(server.scheme_str(), Some("http" | "https"))
-            && server.path().len() < 2048
-            && (server.port().is_some() || server.authority().is_some_and(|it| it == host)),
-        "its server is not a valid http or https URL"
-    );
+    check_server(&config)?;
+    let host = config.cluster_url.host().unwrap_or_default();
 
     // For kubectl, NO_PROXY does not overrule a proxy-url, and HTTPS_PROXY is not for loopback.
     let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
@@ -148,4 +191,17 @@ async fn config_of(kubeconfig: Kubeconfig, name: &str) -> anyhow::Result<Config>
         config.proxy_url = None;
     }
     Ok(config)
+}
+
+fn check_server(config: &Config) -> anyhow::Result<()> {
+    let server = &config.cluster_url;
+    let host = server.host().unwrap_or_default();
+    // kube panics on a very long path, and takes a bad port for the default one.
+    ensure!(
+        matches!(server.scheme_str(), Some("http" | "https"))
+            && server.path().len() < 2048
+            && (server.port().is_some() || server.authority().is_some_and(|it| it == host)),
+        "its server is not a valid http or https URL"
+    );
+    Ok(())
 }

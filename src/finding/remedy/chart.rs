@@ -1,28 +1,22 @@
-//! Whether a file from a chart's `crds/` can be applied to the cluster, and what must come first.
+//! Whether the CRDs in a chart's `crds/` can be applied to the cluster.
 
 use std::sync::Arc;
 
-use super::{Migration, Way};
 use crate::{
-    api::{
-        release::{Numbers, release_numbers},
-        version,
-    },
-    catalog::{Catalog, CustomKinds, Kind, Manager, Population},
+    catalog::{Catalog, CrdChange, CustomKinds, Kind},
     helm::{CrdFile, Release},
 };
 
-/// A file that has what the cluster lacks.
-pub struct ChartFile<'a> {
-    pub file: &'a CrdFile,
+/// A chart whose `crds/` has what the cluster lacks.
+pub struct ChartCrds<'a> {
     pub release: &'a Release,
-    /// With one, the file must not be applied.
+    /// With one, no command mends the fault.
     pub hazard: Option<(&'a Kind, Hazard<'a>)>,
-    /// These come before the file is applied.
-    pub migrations: Vec<Migration<'a>>,
+    /// Whether objects must be migrated, which only gvkguard does.
+    pub drops_stored_version: bool,
 }
 
-/// Why applying the file could harm one of the cluster's CRDs.
+/// Why the chart's copy must not take the place of one of the cluster's CRDs.
 #[derive(Clone, Copy)]
 pub enum Hazard<'a> {
     /// The platform manages it, as this mark shows.
@@ -30,87 +24,65 @@ pub enum Hazard<'a> {
     ClusterIsNewer,
     /// We may not read it, so it may be newer or the platform's.
     Unreadable,
-    /// It has objects, and no version in common with the chart's copy.
-    StrandsObjects,
 }
 
-impl<'a> ChartFile<'a> {
-    /// Looks at every CRD in the file, since kubectl applies them all.
-    pub fn new(file: &'a CrdFile, release: &'a Release, catalog: &'a Catalog) -> Self {
-        let mut plan = Self {
-            file,
+impl<'a> ChartCrds<'a> {
+    /// Looks at each CRD of those files.
+    pub fn new(files: &[&'a CrdFile], release: &'a Release, catalog: &'a Catalog) -> Self {
+        let mut chart = Self {
             release,
             hazard: None,
-            migrations: Vec::new(),
+            drops_stored_version: false,
         };
-        for in_chart in &file.crds {
-            if let Some(in_cluster) = catalog.resource(&in_chart.resource()) {
-                plan.consider(in_chart, in_cluster, catalog);
+        for (in_chart, in_cluster) in pairs(files.iter().copied(), catalog) {
+            chart.drops_stored_version |= in_cluster
+                .stored_versions()
+                .any(|name| !in_chart.defines(name));
+            // What is known says more than what could not be read.
+            if let Some(hazard) = hazard(in_chart, in_cluster, catalog)
+                && matches!(chart.hazard, None | Some((_, Hazard::Unreadable)))
+            {
+                chart.hazard = Some((in_cluster, hazard));
             }
         }
-        plan
+        chart
     }
+}
 
-    /// Whether Flux is to apply the chart's CRDs, once any migration is done.
-    pub fn is_for_flux(&self) -> bool {
-        self.release.deployer.is_flux() && self.hazard.is_none()
-    }
+/// Whether kubectl can apply all of the chart's `crds/` and take nothing away.
+pub fn is_safe_for_kubectl(release: &Release, catalog: &Catalog) -> bool {
+    pairs(&release.crd_files, catalog).all(|(in_chart, in_cluster)| {
+        let is_read = in_cluster
+            .versions
+            .iter()
+            .any(|version| version.fields.is_some());
+        let is_free = in_cluster
+            .crd
+            .as_ref()
+            .is_some_and(|crd| crd.manager.is_none());
+        is_read
+            && is_free
+            && hazard(in_chart, in_cluster, catalog).is_none()
+            && !CrdChange::new(in_cluster.clone(), Some(in_chart.clone())).takes_something_away()
+    })
+}
 
-    fn consider(&mut self, in_chart: &Arc<Kind>, in_cluster: &'a Kind, catalog: &Catalog) {
-        let mut hazard = hazard(in_chart, in_cluster, catalog);
-        if let Some(change) = self.release.change_by(in_chart, catalog)
-            && change.dropped_stored_versions().next().is_some()
-        {
-            let migration = Migration::ahead_of(&change, in_cluster);
-            if migration.way == Way::NoCommonVersion(Population::Inhabited) {
-                hazard = hazard.or(Some(Hazard::StrandsObjects));
-            }
-            self.migrations.push(migration);
-        }
-        // What is known says more than what could not be read.
-        if let Some(hazard) = hazard
-            && matches!(self.hazard, None | Some((_, Hazard::Unreadable)))
-        {
-            self.hazard = Some((in_cluster, hazard));
-        }
-    }
+/// Each CRD of the files that the cluster has too, with the cluster's copy.
+fn pairs<'a>(
+    files: impl IntoIterator<Item = &'a CrdFile>,
+    catalog: &'a Catalog,
+) -> impl Iterator<Item = (&'a Arc<Kind>, &'a Arc<Kind>)> {
+    let crds = files.into_iter().flat_map(|file| &file.crds);
+    crds.filter_map(|crd| Some((crd, catalog.resource(&crd.resource())?)))
 }
 
 fn hazard<'a>(in_chart: &Kind, in_cluster: &'a Kind, catalog: &Catalog) -> Option<Hazard<'a>> {
-    if let Some(Manager::Provider(mark)) =
-        in_cluster.crd.as_ref().and_then(|crd| crd.manager.as_ref())
-    {
+    if let Some(mark) = in_cluster.platform_mark() {
         return Some(Hazard::Provider(mark));
     }
-    if is_newer(in_cluster, in_chart) {
+    if in_cluster.newer_than(in_chart).is_some() {
         return Some(Hazard::ClusterIsNewer);
     }
     let are_crds_unread = catalog.inventory().custom_kinds == CustomKinds::FromDiscovery;
     (are_crds_unread && in_cluster.crd.is_none()).then_some(Hazard::Unreadable)
-}
-
-fn is_newer(kind: &Kind, other: &Kind) -> bool {
-    let by_bundle =
-        matches!((bundle(kind), bundle(other)), (Some(own), Some(others)) if own > others);
-    let by_version = kind
-        .served_names()
-        .any(|name| version::is_newer_than_all(name, other.served_names()));
-    by_bundle
-        || by_version
-        || kind.release_lead_over(other).is_some()
-        || has_newer_schema(kind, other)
-}
-
-/// A release takes some fields away, but seldom more than it adds.
-fn has_newer_schema(kind: &Kind, other: &Kind) -> bool {
-    let is_other_newer = other.release_lead_over(kind).is_some()
-        || other
-            .served_names()
-            .any(|name| version::is_newer_than_all(name, kind.served_names()));
-    !is_other_newer && kind.fields_lacking_in(other).len() > other.fields_lacking_in(kind).len()
-}
-
-fn bundle(kind: &Kind) -> Option<Numbers> {
-    let version = kind.crd.as_ref()?.bundle_version.as_ref()?;
-    release_numbers(version.split('-').next()?, 0)
 }

@@ -3,7 +3,6 @@
 //! A remedy is worked out only when it is asked for, since that costs far more than finding a fault.
 
 mod chart;
-mod migration;
 mod reference;
 mod rewrite;
 mod safe_edit;
@@ -17,11 +16,11 @@ use crate::{
         fields::{Misfit, UnknownField},
         suggest::nearest,
     },
+    helm::Release,
     knowledge::Role,
     references::Holder,
 };
-pub use chart::{ChartFile, Hazard};
-pub use migration::{Migration, Way};
+pub use chart::{ChartCrds, Hazard, is_safe_for_kubectl};
 pub use reference::suggestion;
 pub use rewrite::{Edit, Rewrite};
 pub use safe_edit::SafeEdit;
@@ -72,11 +71,12 @@ pub enum Remedy<'a> {
     MendCrd(&'a Kind),
     MendConversionWebhook,
     UpgradeProvider,
-    Migrate(Migration<'a>),
+    /// With a version whose entries in `managedFields` move only if it is named.
+    Migrate(&'a Kind, Option<&'a str>),
+    /// The CRD drops a stored version. With a release, somebody runs Helm to apply it.
+    ApplyInSteps(Option<&'a Release>),
     KeepField(&'static str),
-    ApplyChartFile(ChartFile<'a>),
-    /// Several, for what may not matter yet.
-    ApplyChartFiles(Vec<ChartFile<'a>>),
+    UpgradeChartCrds(ChartCrds<'a>),
     UpgradeCrdOrRemoveField,
     /// Helm leaves a CRD in place that has this annotation.
     AnnotateToKeep(&'a Kind),
@@ -114,7 +114,7 @@ impl Finding<'_> {
     /// What mends it.
     pub fn remedy(&self) -> Remedy<'_> {
         if let Some(file) = self.supplying_chart_file() {
-            return Remedy::ApplyChartFile(file);
+            return Remedy::UpgradeChartCrds(file);
         }
         match &self.fault {
             Fault::Unresolved(held, why) => reference::remedy(&held.reference, why, self.catalog),
@@ -128,25 +128,27 @@ impl Finding<'_> {
                 }
             }
             Fault::InUse(..) => Remedy::ChangeBeforeItGoes,
+            Fault::UsesVersion(usage) if let Some(kind) = &usage.breaks_apply_in => {
+                let version = self.api().version;
+                let moves_by_itself =
+                    kind.is_superseded(version) || kind.serving(version).is_none();
+                match version == kind.storage_version() {
+                    true => self.apply_in_steps(),
+                    false => Remedy::Migrate(kind, (!moves_by_itself).then_some(version)),
+                }
+            }
             Fault::UsesVersion(usage) => version_usage::remedy(usage, self.catalog),
             Fault::UnknownField(holder, unknown) => self.for_unknown_field(*holder, *unknown),
             Fault::FieldInUse(.., Misfit::Dropped | Misfit::Type(_)) => Remedy::MoveValueFirst,
             Fault::FieldInUse(..) => Remedy::FitValueFirst,
-            Fault::NewFields(new) => Remedy::ApplyChartFiles(
-                new.files
-                    .iter()
-                    .map(|file| ChartFile::new(file, new.release, self.catalog))
-                    .collect(),
-            ),
+            Fault::NewFields(new) => {
+                Remedy::UpgradeChartCrds(ChartCrds::new(&new.files, new.release, self.catalog))
+            }
             Fault::Crd(kind, version, fault) => match fault {
-                CrdFault::DropsStoredVersion(change) => {
-                    Remedy::Migrate(Migration::ahead_of(change, kind))
-                }
+                CrdFault::DropsStoredVersion => self.apply_in_steps(),
                 CrdFault::DropsServedVersion => Remedy::FindUsers(kind.at(version)),
                 CrdFault::ChangesFixedField(field) => Remedy::KeepField(field),
-                CrdFault::StaleStoredVersion => {
-                    Remedy::Migrate(Migration::to_storage_version(kind))
-                }
+                CrdFault::StaleStoredVersion => Remedy::Migrate(kind, None),
                 CrdFault::ConversionFailing(_) => Remedy::MendConversionWebhook,
                 CrdFault::ConversionServiceMissing(_) => Remedy::CreateConversionService,
                 CrdFault::DeletesObjects(_)
@@ -169,9 +171,11 @@ impl Finding<'_> {
                 | CrdFault::LowersRelease(_) => Remedy::KeepNewerCrd,
                 CrdFault::TooLargeToApply(_) => Remedy::ApplyOnTheServer,
             },
-            Fault::MissingVersion(missing) => {
-                Remedy::ApplyChartFile(ChartFile::new(missing.file, missing.release, self.catalog))
-            }
+            Fault::MissingVersion(missing) => Remedy::UpgradeChartCrds(ChartCrds::new(
+                &[missing.file],
+                missing.release,
+                self.catalog,
+            )),
         }
     }
 
@@ -184,7 +188,7 @@ impl Finding<'_> {
         if let Some(InRelease { release, .. }) = self.in_release
             && let Some(file) = release.supplier_of_field(holder, unknown.node)
         {
-            return Remedy::ApplyChartFile(ChartFile::new(file, release, self.catalog));
+            return Remedy::UpgradeChartCrds(ChartCrds::new(&[file], release, self.catalog));
         }
         let map = unknown.node.parent();
         let unused = unknown
@@ -196,13 +200,18 @@ impl Finding<'_> {
     }
 
     /// The chart's own copy of the CRD that a reference lacks, which is better than general advice.
-    fn supplying_chart_file(&self) -> Option<ChartFile<'_>> {
+    fn supplying_chart_file(&self) -> Option<ChartCrds<'_>> {
         let release = self.in_release?.release;
         let is_absent = matches!(
             self.reason(),
             Reason::GroupNotServed | Reason::KindNotServed | Reason::VersionNotServed
         );
         let file = release.supplier(self.api()).filter(|_| is_absent)?;
-        Some(ChartFile::new(file, release, self.catalog))
+        Some(ChartCrds::new(&[file], release, self.catalog))
+    }
+
+    fn apply_in_steps(&self) -> Remedy<'_> {
+        let release = self.in_release.map(|within| within.release);
+        Remedy::ApplyInSteps(release.filter(|release| !release.deployer.is_flux()))
     }
 }

@@ -35,11 +35,13 @@ pub(super) fn remedy<'a>(usage: &'a VersionUsage<'a>, catalog: &'a Catalog) -> R
             Remedy::MendRelease(&revision.namespace, &revision.release)
         }
         (UsageSource::Writer(writer), _)
-            if !usage.is_served_now
-                && catalog.has_dropped(writer.api)
-                && !holder.helm_release().is_empty() =>
+            if catalog.has_dropped(writer.api)
+                && let Some(kind) = catalog.kinds(writer.api.group, writer.api.kind).first() =>
         {
-            Remedy::MendRelease(holder.helm_release_namespace(), holder.helm_release())
+            match holder.helm_release() {
+                "" => Remedy::Migrate(kind, None),
+                release => Remedy::MendRelease(holder.helm_release_namespace(), release),
+            }
         }
         (UsageSource::Record(_), _) => Remedy::UpgradeReleaseFirst(successor),
         (UsageSource::Writer(writer), _) if writer.is_helm() && usage.is_served_now => {

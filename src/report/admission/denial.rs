@@ -1,80 +1,101 @@
 //! The message of a denial.
 
-use super::{Outcome, by_remedy, distinct, is_for_chart_file};
+use super::{Outcome, by_remedy, distinct};
 use crate::report::{
-    Entry,
-    commands::{Command, Phase},
+    Entry, commands,
     text::{self, without_immutable},
 };
 
 const WHAT_A_CRD_IS: &str = "A CRD (CustomResourceDefinition) adds an API to a cluster, and comes with the project that owns the API.";
-
-/// A chart with a file for each CRD would repeat one sentence for each.
-const MAX_BLOCKS_FOR_FILES: usize = 3;
+const MAX_LINES_FOR_ONE_CAUSE: usize = 15;
 
 impl Outcome {
     /// None if the write is allowed.
     pub fn denial(&self) -> Option<String> {
         self.denials.first()?;
-        let mut message = format!("{}\n", self.headline);
-        let mut groups = by_remedy(&self.denials);
-        let files = groups
-            .iter()
-            .filter(|group| is_for_chart_file(group))
-            .count();
-        if files > MAX_BLOCKS_FOR_FILES {
-            let entries: Vec<&Entry> = groups
-                .extract_if(.., |group| is_for_chart_file(group))
-                .flatten()
-                .collect();
-            let fix = format!(
-                "Apply these {files} files of the chart's crds/ yourself: Helm leaves them as they are."
-            );
-            message += &block(&entries, &fix);
-        }
-        for group in groups {
-            message += &block(&group, &group[0].fix);
-        }
-        if self.denial_count > self.denials.len() {
-            message += &format!(
-                "\n... and {} more.\n",
-                self.denial_count - self.denials.len()
-            );
-        }
-        message += &commands(&self.denials);
+        let mut end = self.commands();
         if self
             .denials
             .iter()
             .any(|entry| entry.cause.contains("CRD") || entry.fix.contains("CRD"))
         {
-            message += &format!("\n{WHAT_A_CRD_IS}");
+            end += &format!("\n{WHAT_A_CRD_IS}");
         }
-        Some(without_immutable(&format!("{message}\n{}", self.bypass)))
+        end += &format!("\n{}", self.bypass);
+
+        let groups = by_remedy(&self.denials);
+        let mut message = format!("{}\n", self.headline);
+        let mut left_out = self.denial_count - self.denials.len();
+        for group in &groups {
+            let (mut places, advice) = (places(group), advice(group));
+            if groups.len() == 1 {
+                let others = 2 + advice.len() + end.lines().count();
+                let room = MAX_LINES_FOR_ONE_CAUSE.saturating_sub(others).max(2);
+                if places.len() + usize::from(left_out > 0) > room || left_out > 0 {
+                    let cut = places.split_off(places.len().min(room - 1));
+                    places.push(format!(
+                        "... and {} more.",
+                        cut.len() + std::mem::take(&mut left_out)
+                    ));
+                }
+            }
+            message += &format!("\n{}\n  {}\n", places.join("\n"), advice.join("\n  "));
+        }
+        if left_out > 0 {
+            message += &format!("\n... and {left_out} more.\n");
+        }
+        Some(without_immutable(&(message + &end)))
+    }
+
+    /// Empty if no remedy has one.
+    fn commands(&self) -> String {
+        let mut text = String::new();
+        if let Some(Some(command)) = &self.kubectl_for_chart {
+            text += &format!(
+                "\nWithout gvkguard, set REPO to the chart's repository (a name from `helm repo list`, or an oci:// address) \
+                 and CONTEXT to this cluster's kubectl context, and before your helm command run:\n  {command}\n"
+            );
+        }
+        let kept = distinct(
+            self.denials
+                .iter()
+                .filter_map(|entry| entry.crd_to_keep.as_deref()),
+        );
+        if let Some(command) = commands::keep(kept) {
+            text += &format!(
+                "\nSet CONTEXT to this cluster's kubectl context, and before your helm command run:\n  {command}\n"
+            );
+        }
+        text
     }
 }
 
-/// Entries that have one remedy: where they are, what is wrong, and then that remedy once.
-fn block(entries: &[&Entry], fix: &str) -> String {
-    let mut block = String::from("\n");
+/// Where the entries are, each place with its APIs.
+fn places(entries: &[&Entry]) -> Vec<String> {
+    let mut lines = Vec::new();
     for place in distinct(entries.iter().map(|entry| &entry.place)) {
-        let mut apis = distinct(
-            entries
-                .iter()
-                .filter(|entry| entry.place == *place)
-                .map(|entry| entry.api_name()),
-        );
+        let here = entries.iter().filter(|entry| entry.place == *place);
+        let mut apis = distinct(here.map(|entry| entry.api_name()));
         apis.sort();
         let title = format!(
             "{}: {}",
             text::escape(&text::cut(place, 400)),
             apis.join(", ")
         );
-        block += &format!("{}\n", title.trim_end_matches([':', ' ']));
+        lines.push(title.trim_end_matches([':', ' ']).into());
     }
+    lines
+}
 
+/// What is wrong with entries that have one remedy, and then that remedy.
+fn advice(entries: &[&Entry]) -> Vec<String> {
     let mut lines = distinct(entries.iter().map(|entry| entry.cause.clone()));
     let mut consequences = distinct(entries.iter().map(|entry| entry.consequence.as_str()));
     consequences.retain(|consequence| !consequence.is_empty());
+    // The cause is the same for all CRDs of a chart, so the first stands for the others.
+    let most = if entries[0].is_for_chart_crds { 1 } else { 3 };
+    lines.truncate(most);
+    consequences.truncate(most);
     match (lines.as_mut_slice(), consequences.as_slice()) {
         ([cause], [consequence]) if entries.len() == 1 => *cause += &format!(" {consequence}"),
         _ => lines.extend(
@@ -83,59 +104,8 @@ fn block(entries: &[&Entry], fix: &str) -> String {
                 .map(|consequence| in_the_plural(consequence)),
         ),
     }
-    lines.push(format!("Next: {fix}"));
-    for line in lines {
-        block += &format!("  {line}\n");
-    }
-    block
-}
-
-/// The commands of all entries, each once. All dry runs come before the first apply.
-pub(super) fn in_order<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<&'a Command> {
-    let mut commands = distinct(entries.into_iter().flat_map(|entry| &entry.commands));
-    commands.sort_by_key(|command| command.phase);
-    commands
-}
-
-/// Empty if no remedy has any.
-fn commands(entries: &[Entry]) -> String {
-    let commands = in_order(entries);
-    let mut text = match commands.first() {
-        None => return String::new(),
-        Some(first) if first.phase == Phase::Fetch => "\nSet REPO to where the chart comes from (a name from `helm repo list`, or an oci:// address), set CONTEXT to this cluster's kubectl context, and run:\n".to_owned(),
-        Some(_) => "\nSet CONTEXT to this cluster's kubectl context, and run:\n".to_owned(),
-    };
-    for line in with_files_together(&commands)
-        .iter()
-        .flat_map(|command| command.lines())
-    {
-        text += &format!("  {line}\n");
-    }
-    text += "Then run your helm command again.";
-    // A migration says for itself what may be deleted.
-    if commands
-        .iter()
-        .all(|command| command.phase != Phase::Migrate)
-    {
-        text += " Do not delete a CRD: that deletes all its objects.";
-    }
-    text + "\n"
-}
-
-/// One dry run and one apply take all files.
-fn with_files_together(commands: &[&Command]) -> Vec<String> {
-    let mut texts = Vec::new();
-    for of_phase in commands.chunk_by(|a, b| a.phase == b.phase && a.phase >= Phase::Rehearse) {
-        let mut text = of_phase[0].text.clone();
-        for (_, file) in of_phase[1..]
-            .iter()
-            .filter_map(|command| command.text.split_once(" -f "))
-        {
-            text += &format!(" -f {file}");
-        }
-        texts.push(text);
-    }
-    texts
+    lines.push(format!("Next: {}", entries[0].fix));
+    lines
 }
 
 /// Users' text in a consequence is an image's name, which has no space.

@@ -175,6 +175,9 @@ impl Outcome {
                 "This update of CRD {crd} would lose {} of stored objects.",
                 count_so_far(values - usize::from(is_unread), "value", is_read)
             ),
+            Some(_) if self.denied_for(Reason::OldWriter) > 0 => format!(
+                "This update of CRD {crd} drops a version that the managedFields of its objects still name."
+            ),
             Some(_) => format!("This update of CRD {crd} looks like a mistake."),
             None if references > 0 => format!(
                 "Deleting CRD {crd} would break {}.",
@@ -233,11 +236,15 @@ impl Outcome {
             let commands = confirmable
                 .iter()
                 .filter_map(|entry| entry.confirmation.as_ref());
-            lines.extend(
-                distinct(commands)
-                    .iter()
-                    .map(|command| format!("  {command}")),
-            );
+            let commands = distinct(commands.map(String::as_str));
+            // A release can drop many CRDs for one cause.
+            let separator = if commands.len() > 2 {
+                " && "
+            } else {
+                "
+  "
+            };
+            lines.push(format!("  {}", commands.join(separator)));
         }
         let can_override = policy.allow_overrides && others.iter().all(|entry| !entry.loses_data);
         lines.extend((!others.is_empty()).then(|| match reviewed {

@@ -6,10 +6,10 @@ mod warnings;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Entry, commands::Phase, entry::Priority};
+use super::{Entry, commands, entry::Priority};
 use crate::{
     api::{Api, Reason},
-    finding::{ApisToRefresh, FaultyApis, Impact},
+    finding::{ApisToRefresh, FaultyApis, Finding, Impact, InRelease, remedy::is_safe_for_kubectl},
     judge::{Judgement, Verdict},
 };
 pub use frame::Reviewed;
@@ -50,6 +50,8 @@ pub struct Outcome {
     is_partial: bool,
     denied_apis: Option<FaultyApis>,
     denied_crds: BTreeSet<String>,
+    /// The line that applies a chart's `crds/`, if that is safe. It is worked out at most once.
+    kubectl_for_chart: Option<Option<String>>,
     /// What stands above and below the findings in a denial.
     headline: String,
     bypass: String,
@@ -94,6 +96,7 @@ impl Outcome {
             });
             if self.denials.len() < MAX_DENIALS_SHOWN || is_first_of_crd {
                 self.denials.push(entry(judgement));
+                self.offer_kubectl(&judgement.finding);
             }
             return;
         }
@@ -106,6 +109,21 @@ impl Outcome {
         if place < MAX_WARNINGS_KEPT {
             self.warnings.insert(place, entry(judgement));
             self.warnings.truncate(MAX_WARNINGS_KEPT);
+        }
+    }
+
+    fn offer_kubectl(&mut self, finding: &Finding<'_>) {
+        if let Some(InRelease { release, .. }) = finding.in_release
+            && self
+                .denials
+                .last()
+                .is_some_and(|entry| entry.is_for_chart_crds)
+        {
+            self.kubectl_for_chart.get_or_insert_with(|| {
+                let is_safe =
+                    !release.deployer.is_flux() && is_safe_for_kubectl(release, finding.catalog);
+                commands::apply_chart_crds(release).filter(|_| is_safe)
+            });
         }
     }
 
@@ -160,7 +178,7 @@ fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
 /// Whether two entries can share their next step, and it stays clear which cause is whose.
 fn go_together(a: &Entry, b: &Entry) -> bool {
     (&a.fix, a.verdict) == (&b.fix, b.verdict)
-        && (a.place == b.place || a.cause == b.cause || !a.commands.is_empty())
+        && (a.place == b.place || a.cause == b.cause || a.is_for_chart_crds || a.command.is_some())
 }
 
 /// Entries with one remedy go together, where the first of them stood.
@@ -173,16 +191,4 @@ fn by_remedy(entries: &[Entry]) -> Vec<Vec<&Entry>> {
         }
     }
     groups
-}
-
-/// Whether the remedy of a group is to apply a file of the chart, and nothing else.
-fn is_for_chart_file(group: &[&Entry]) -> bool {
-    let commands = &group[0].commands;
-    let fetches = commands
-        .first()
-        .is_some_and(|command| command.phase == Phase::Fetch);
-    fetches
-        && commands
-            .iter()
-            .all(|command| command.phase != Phase::Migrate)
 }

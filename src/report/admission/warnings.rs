@@ -3,10 +3,9 @@
 //! The gravest come first. Those with one remedy fold into a line, and a line that is too long loses
 //! the middle of its cause, never its next step.
 
-use super::{Outcome, by_remedy, denial::in_order, is_for_chart_file};
+use super::{Outcome, by_remedy};
 use crate::report::{
-    Entry,
-    commands::Phase,
+    Entry, commands,
     text::{self, count, without_immutable},
 };
 
@@ -19,11 +18,6 @@ const MAX_LINES: usize = 15;
 const FEW_REMEDIES: usize = 4;
 /// Less than this would not say what the warning is about.
 const MIN_FINDING_CHARS: usize = 110;
-/// Of a chart's crds/, this many files get their commands. The others fold into one line.
-const MAX_CHART_FILES: usize = 2;
-
-/// Of one remedy: a pull, and two commands for each of three files.
-const MAX_COMMAND_LINES: usize = 7;
 
 /// Some lines that are shown together or not at all.
 struct Paragraph {
@@ -56,15 +50,7 @@ impl Outcome {
     }
 
     fn paragraphs(&self) -> Vec<Paragraph> {
-        let mut groups = by_remedy(&self.warnings);
-        let mut chart_files = 0;
-        let folded: Vec<Vec<&Entry>> = groups
-            .extract_if(.., |group| {
-                chart_files += usize::from(is_for_chart_file(group));
-                is_for_chart_file(group) && chart_files > MAX_CHART_FILES
-            })
-            .collect();
-
+        let groups = by_remedy(&self.warnings);
         let mut paragraphs = Vec::new();
         for note in &self.notes {
             paragraphs.push(Paragraph {
@@ -72,20 +58,21 @@ impl Outcome {
                 warnings: 1,
             });
         }
-        let mut printed = Vec::new();
         for group in &groups {
             let mut lines = finding_and_fix(group, groups.len() <= FEW_REMEDIES);
-            let mut commands = commands(group);
-            commands.retain(|line| !printed.contains(line));
-            printed.extend(commands.clone());
-            lines.extend(commands);
+            let keep = commands::keep(
+                group
+                    .iter()
+                    .filter_map(|entry| entry.crd_to_keep.as_deref()),
+            );
+            lines.extend(
+                keep.map(|command| format!("run: {command}"))
+                    .filter(|line| length(line) <= MAX_CHARS),
+            );
             paragraphs.push(Paragraph {
                 lines,
                 warnings: group.len(),
             });
-        }
-        if !folded.is_empty() {
-            paragraphs.push(other_chart_files(&folded));
         }
         paragraphs
     }
@@ -142,59 +129,4 @@ fn whole_sentences(text: &str) -> Vec<String> {
         }
     }
     lines.iter().map(|line| line.trim_end().into()).collect()
-}
-
-/// A line for each command, if all of them arrive whole. Half a migration would be worse than none.
-fn commands(group: &[&Entry]) -> Vec<String> {
-    let commands = in_order(group.iter().copied());
-    let mut lines = Vec::new();
-    for command in &commands {
-        let line = match command.phase {
-            Phase::Fetch => format!(
-                "with REPO set to where the chart comes from, run: {}",
-                command.text
-            ),
-            _ => format!("run: {}", command.text),
-        };
-        if command.phase == Phase::Migrate || length(&line) > MAX_CHARS || printable(&line) != line
-        {
-            return vec![
-                "the commands are too long for a warning; gvkguard's check command prints them."
-                    .into(),
-            ];
-        }
-        lines.push(line);
-    }
-    if lines.len() > MAX_COMMAND_LINES && is_for_chart_file(group) {
-        // The pull, and the dry run and the apply of the first file.
-        let files = lines.len() / 2;
-        let rest = format!(
-            "and so on for {}; gvkguard's check command prints all commands.",
-            count(files - 1, "more file")
-        );
-        return vec![
-            lines[0].clone(),
-            lines[1].clone(),
-            lines[1 + files].clone(),
-            rest,
-        ];
-    }
-    lines
-}
-
-fn other_chart_files(groups: &[Vec<&Entry>]) -> Paragraph {
-    let kinds: Vec<&str> = groups
-        .iter()
-        .flatten()
-        .map(|entry| entry.api.kind.as_str())
-        .collect();
-    let line = format!(
-        "apply {} of the chart's crds/ in the same way, for {}.",
-        count(groups.len(), "more file"),
-        text::list(kinds.iter().copied())
-    );
-    Paragraph {
-        lines: vec![line],
-        warnings: kinds.len(),
-    }
 }

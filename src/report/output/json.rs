@@ -23,7 +23,7 @@ pub(super) struct Output<'a> {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Finding<'a> {
+pub(super) struct Finding<'a> {
     severity: &'static str,
     reason: Reason,
     evidence: &'static str,
@@ -91,7 +91,7 @@ fn instance(instance: &Instance) -> Value {
     item
 }
 
-fn finding(entry: &Entry) -> Finding<'_> {
+pub(super) fn finding(entry: &Entry) -> Finding<'_> {
     Finding {
         severity: entry.severity(),
         reason: entry.reason,

@@ -1,5 +1,6 @@
 //! The result of `check` or `audit`, and a file for each way to print it.
 
+pub mod crd_plan;
 mod github;
 mod json;
 mod junit;

@@ -54,21 +54,37 @@ fn fault<'a>(first: &'a Entry, entries: &[Entry]) -> Group<'a> {
 }
 
 pub(super) fn write(report: &Report, coloured: bool, out: &mut dyn Write) -> io::Result<()> {
-    let renderer = if coloured {
-        Renderer::styled()
-    } else {
-        Renderer::plain()
-    };
-    for entries in report.entries.chunk_by(Entry::is_same_fault) {
-        writeln!(out, "{}\n", renderer.render(&[fault(&entries[0], entries)]))?;
-    }
+    write_entries(&report.entries, coloured, out)?;
     for gap in &report.gaps {
         let title = Group::with_title(Level::ERROR.primary_title(gap.message()));
         let group = with_source(title, gap.location.as_ref(), String::new());
-        writeln!(out, "{}\n", renderer.render(&[group]))?;
+        writeln!(out, "{}\n", renderer(coloured).render(&[group]))?;
     }
     for note in &report.notes {
         writeln!(out, "note: {note}")?;
     }
     writeln!(out, "{}", report.summary())
+}
+
+pub(super) fn write_entries(
+    entries: &[Entry],
+    coloured: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    for entries in entries.chunk_by(Entry::is_same_fault) {
+        writeln!(
+            out,
+            "{}\n",
+            renderer(coloured).render(&[fault(&entries[0], entries)])
+        )?;
+    }
+    Ok(())
+}
+
+fn renderer(coloured: bool) -> Renderer {
+    if coloured {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    }
 }

@@ -1,21 +1,15 @@
 //! Words for what a chart's `crds/` has and the cluster lacks.
 
-use super::{
-    crds::{do_not_delete, migration},
-    references::other_versions,
-};
+use super::{crds::do_not_delete, references::other_versions};
 use crate::{
     catalog::{Catalog, Kind},
     finding::{
         MissingVersion, NewFields,
-        remedy::{ChartFile, Hazard},
+        remedy::{ChartCrds, Hazard},
     },
-    helm::Operation,
+    helm::{Operation, Release},
     report::text::{clean, count, few},
 };
-
-/// One file can have hundreds of CRDs.
-const MAX_MIGRATIONS_TOLD: usize = 3;
 
 /// How the chart's copy differs from the cluster's.
 pub(super) fn cause(missing: &MissingVersion<'_>, catalog: &Catalog) -> String {
@@ -41,50 +35,30 @@ pub(super) fn new_fields(new: &NewFields<'_>) -> String {
     )
 }
 
-/// Whether to apply the files. One that must not be applied is the thing to tell of.
-pub(super) fn advice_for_all(plans: &[ChartFile<'_>]) -> String {
-    let with_catch = plans
-        .iter()
-        .find(|plan| plan.hazard.is_some() || !plan.migrations.is_empty());
-    match (with_catch, plans) {
-        (Some(plan), _) | (None, [plan]) => advice(plan),
-        (None, [first, ..]) if first.is_for_flux() => advice(first),
-        (None, _) => format!(
-            "Apply {} of the chart's crds/ yourself: Helm leaves them as they are.",
-            count(plans.len(), "file")
-        ),
-    }
-}
-
-/// Whether to apply the file, and what comes first.
-pub(super) fn advice(plan: &ChartFile<'_>) -> String {
-    let path = clean(&plan.file.path);
-    if let Some((kind, hazard)) = plan.hazard {
+/// The command or the setting that upgrades the chart's CRDs, or why there is none.
+pub(super) fn advice(chart: &ChartCrds<'_>) -> String {
+    if let Some((kind, hazard)) = chart.hazard {
         return format!(
-            "Do not apply the chart's {path}: {} {}",
+            "Do not apply the chart's CRDs: {} {}",
             harm(kind, hazard),
             do_not_delete(kind)
         );
     }
+    match (chart.release.deployer.is_flux(), chart.release.operation) {
+        (false, _) => format!("{} It upgrades the chart's crds/, which Helm never does.", repeat_with_gvkguard(chart.release)),
+        (true, _) if chart.drops_stored_version => "Flux cannot migrate objects, so save the chart's CRDs to a file, and run `gvkguard crds apply FILE --write`.".into(),
+        (true, Operation::Install) => "Set `spec.install.crds: CreateReplace` in the HelmRelease: Flux does not install the chart's CRDs otherwise.".into(),
+        (true, _) => "Set `spec.upgrade.crds: CreateReplace` in the HelmRelease: Flux leaves existing CRDs as they are otherwise.".into(),
+    }
+}
 
-    let is_install = plan.release.operation == Operation::Install;
-    let mut advice = match (plan.is_for_flux(), is_install) {
-        (true, true) => "Set `spec.install.crds: CreateReplace` in the HelmRelease: Flux does not install the chart's CRDs otherwise.".into(),
-        (true, false) => "Set `spec.upgrade.crds: CreateReplace` in the HelmRelease: Flux leaves existing CRDs as they are otherwise.".into(),
-        (false, true) => format!("Apply the chart's {path} yourself: Helm skips a CRD that already exists."),
-        (false, false) => format!("Apply the chart's {path} yourself: Helm never upgrades a chart's crds/ folder."),
+pub(super) fn repeat_with_gvkguard(release: &Release) -> String {
+    let verb = if release.operation == Operation::Install {
+        "install"
+    } else {
+        "upgrade"
     };
-    for first in plan.migrations.iter().take(MAX_MIGRATIONS_TOLD) {
-        advice += &format!(
-            " Its CRD {} drops a stored version. {}",
-            clean(&first.kind.resource()),
-            migration(first)
-        );
-    }
-    if let Some(more @ 1..) = plan.migrations.len().checked_sub(MAX_MIGRATIONS_TOLD) {
-        advice += &format!(" The commands migrate {} as well.", count(more, "more CRD"));
-    }
-    advice
+    format!("Run `gvkguard helm {verb}` with the same arguments.")
 }
 
 fn harm(kind: &Kind, hazard: Hazard<'_>) -> String {
@@ -99,9 +73,6 @@ fn harm(kind: &Kind, hazard: Hazard<'_>) -> String {
         }
         Hazard::Unreadable => format!(
             "the cluster's CRD {crd} could not be read, so it may be newer or belong to the platform. Check again with the right to list CRDs."
-        ),
-        Hazard::StrandsObjects => format!(
-            "CRD {crd} has stored objects, and no served version in common with the chart's copy. Go through a chart version whose CRD has an old and a new version."
         ),
     }
 }

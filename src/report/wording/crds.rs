@@ -1,21 +1,18 @@
-//! Words for the faults of CRDs themselves, and for their migration.
+//! Words for the faults of CRDs themselves.
 
 use crate::{
     catalog::{
-        CrdChange, Kind, Population, Reading,
+        CrdChange, Kind, Reading,
         fields::{Misfit, ValueType},
     },
-    finding::{
-        CrdFault,
-        remedy::{Migration, Way},
-    },
+    finding::CrdFault,
     report::text::{self, clean, count, few},
 };
 
 /// What is wrong with the CRD.
 pub(super) fn cause(kind: &Kind, fault: CrdFault<'_>, is_in_release: bool) -> String {
     match fault {
-        CrdFault::DropsStoredVersion(_) => "This CRD would take away a version in the cluster's status.storedVersions, which the API server refuses.".into(),
+        CrdFault::DropsStoredVersion => "This CRD would take away a version in the cluster's status.storedVersions, which the API server refuses.".into(),
         CrdFault::DropsServedVersion => "The cluster serves this version, and this CRD would take it away.".into(),
         CrdFault::DropsNewestVersion => "This is a downgrade: it takes the newest version away.".into(),
         CrdFault::LowersRelease(lead) => {
@@ -97,45 +94,6 @@ pub(super) fn misfit(misfit: Misfit<'_>) -> String {
         Misfit::Bounds => "This value is outside the new CRD's bounds.".into(),
         Misfit::Required(name) => format!("The new CRD requires the field {} here.", clean(name)),
     }
-}
-
-/// What the commands of a migration do, or why there are none.
-pub(super) fn migration(migration: &Migration<'_>) -> String {
-    let name = clean(&migration.kind.name);
-    match migration.way {
-        Way::ShrinkList(version) => format!(
-            "There is no {name} object, so just cut status.storedVersions down to {}.",
-            clean(version)
-        ),
-        Way::DeleteEmptyCrd => format!(
-            "There is no {name} object, so delete the CRD: the new one can then be created."
-        ),
-        Way::RewriteObjects(version) => format!(
-            "Write every {name} again so that it is stored as {0}, and only then cut status.storedVersions down to {0}.",
-            clean(version)
-        ),
-        Way::MoveStorage(version) => format!(
-            "First make {0} the storage version, as both CRDs have it. Then write every {name} again, and only then cut \
-             status.storedVersions down to {0}. Fields that {0} lacks are lost, so the commands save a copy first.",
-            clean(version)
-        ),
-        Way::NoCommonVersion(Population::Unknown) => format!(
-            "{} If there is no {name} object, deleting the CRD is enough; the command does that only then.",
-            no_common_version(&name)
-        ),
-        Way::NoCommonVersion(_) => format!(
-            "{} {}",
-            no_common_version(&name),
-            do_not_delete(migration.kind)
-        ),
-    }
-}
-
-fn no_common_version(name: &str) -> String {
-    format!(
-        "No served version is in both CRDs, so a stored {name} cannot be moved. Go through a release of the CRD that has an \
-         old and a new version, and leave status.storedVersions as it is until then."
-    )
 }
 
 /// A warning against the quick fix that people try first.

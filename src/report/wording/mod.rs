@@ -63,7 +63,21 @@ pub fn fix(finding: &Finding<'_>, remedy: &Remedy<'_>) -> String {
         }
         _ => None,
     };
-    sentences([&remedy::words(remedy), &advice.unwrap_or_default()])
+    // A record lacks the crds/ of subcharts, so one of them may have what is missing.
+    let subchart = match (remedy, finding.in_release) {
+        (
+            Remedy::InstallKind(_) | Remedy::InstallVersion(_) | Remedy::UpgradeCrdOrRemoveField,
+            Some(within),
+        ) if !within.release.deployer.is_flux() => {
+            "If a subchart has that CRD, `gvkguard helm upgrade` applies it."
+        }
+        _ => "",
+    };
+    sentences([
+        &remedy::words(remedy),
+        subchart,
+        &advice.unwrap_or_default(),
+    ])
 }
 
 /// Words that follow "allowed:".

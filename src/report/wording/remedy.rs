@@ -1,10 +1,6 @@
 //! Says what to do.
 
-use super::{
-    charts,
-    crds::{self, do_not_delete},
-    version_usage,
-};
+use super::{charts, crds::do_not_delete, version_usage};
 use crate::{
     api::GRAMMAR,
     catalog::{Kind, Manager},
@@ -55,10 +51,14 @@ pub(super) fn words(remedy: &Remedy<'_>) -> String {
         Remedy::MendCrd(kind) => format!("Mend that CRD; `kubectl describe crd {}` shows more.", shell_word(&kind.resource())),
         Remedy::MendConversionWebhook => "Bring the CRD's conversion webhook back, or mend its address or caBundle in spec.conversion.".into(),
         Remedy::UpgradeProvider => "Upgrade the provider that this CRD came with, to a release made for this cluster's contract.".into(),
-        Remedy::Migrate(migration) => crds::migration(migration),
+        Remedy::Migrate(kind, from) => {
+            let from = from.map(|version| format!(" --from {}", shell_word(version))).unwrap_or_default();
+            format!("Run `gvkguard crds migrate {}{from} --write`.", shell_word(&kind.resource()))
+        }
+        Remedy::ApplyInSteps(Some(release)) => format!("{} It migrates the objects first.", charts::repeat_with_gvkguard(release)),
+        Remedy::ApplyInSteps(None) => "Apply the CRD's file with `gvkguard crds apply FILE --write`, which migrates the objects first.".into(),
         Remedy::KeepField(field) => format!("Leave {field} as the cluster has it, or follow the project's upgrade notes. Deleting the CRD deletes all its objects."),
-        Remedy::ApplyChartFile(file) => charts::advice(file),
-        Remedy::ApplyChartFiles(files) => charts::advice_for_all(files),
+        Remedy::UpgradeChartCrds(chart) => charts::advice(chart),
         Remedy::RenameField(name) => format!("Did you mean `{}`?", clean(name)),
         Remedy::UpgradeCrdOrRemoveField => "If a newer release of the CRD has that field, upgrade the CRD first. If not, remove the field.".into(),
         Remedy::AnnotateToKeep(_) => "Annotate the CRD, so that Helm keeps it.".into(),
@@ -99,7 +99,7 @@ fn upgrade_crd(kind: &Kind, version: &str) -> String {
             format!("It belongs to the Helm release {}.", clean(name))
         }
         Some(Manager::Controller(name)) => format!("It is kept by {}.", clean(name)),
-        None => "`helm upgrade` does not upgrade a chart's crds/ folder.".into(),
+        None => "`gvkguard helm upgrade` does that for a chart and its subcharts, which Helm never does.".into(),
     };
     format!(
         "Upgrade that CRD to a release that has {version}. {how} {}",

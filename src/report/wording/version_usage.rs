@@ -32,6 +32,9 @@ pub(super) fn consequence(usage: &VersionUsage<'_>) -> String {
             let (namespace, name) = (clean(&revision.namespace), clean(&revision.release));
             format!("Helm release {namespace}/{name} has it in its stored manifest{outcome}.")
         }
+        UsageSource::Writer(_) if usage.breaks_apply_in.is_some() => {
+            "The object's managedFields name this version, so without it every server-side apply of the object would fail.".into()
+        }
         UsageSource::Writer(writer) => {
             let release = match usage.held.holder.helm_release() {
                 "" => String::new(),

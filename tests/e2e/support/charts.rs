@@ -87,11 +87,19 @@ impl Plane {
     }
 }
 
-/// The commands in a denial.
+/// The one line of a denial that is to be run before the helm command.
 #[track_caller]
 pub fn commands_in(denial: &str) -> &str {
     let (_, rest) = denial
-        .split_once("un:\n")
-        .unwrap_or_else(|| panic!("no commands in:\n{denial}"));
-    rest.split_once("Then run").unwrap().0
+        .split_once(
+            "your helm command run:
+",
+        )
+        .unwrap_or_else(|| {
+            panic!(
+                "no commands in:
+{denial}"
+            )
+        });
+    rest.lines().next().unwrap()
 }

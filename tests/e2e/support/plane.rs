@@ -198,6 +198,7 @@ impl Plane {
         command
             .env("KUBECONFIG", self.file("kubeconfig"))
             .env("KUBECACHEDIR", self.file("cache"))
+            .env("XDG_STATE_HOME", self.file("state"))
             .current_dir(project(""));
         command.envs(
             ["HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME"]
