@@ -3,8 +3,8 @@
 //!     cargo bench --features internals [-- PART...]
 //!     cargo bench --features internals -- against OTHER_BINARY
 //!
-//! The parts are reviews, scaling, greedy, check, crds, audit, cold, releases, render and unguarded; and soak, which
-//! only runs when it is named.
+//! The parts are reviews, scaling, greedy, check, crds, audit, migrate, migrate-memory, cold, releases, render
+//! and unguarded; and soak, which only runs when it is named.
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
@@ -13,6 +13,7 @@ mod clusters;
 mod denials;
 mod greedy;
 mod load;
+mod migration;
 mod releases;
 mod rendering;
 mod reviews;
@@ -49,6 +50,8 @@ fn main() {
             "check",
             "crds",
             "audit",
+            "migrate",
+            "migrate-memory",
             "releases",
             "render",
             "cold",
@@ -68,6 +71,8 @@ fn main() {
             "check" => scaling::check(),
             "crds" => clusters::many_large_crds(),
             "audit" => clusters::many_holders(),
+            "migrate" => migration::beside_kubectl(),
+            "migrate-memory" => migration::memory(),
             "releases" => releases::many_releases(),
             "render" => {
                 rendering::many_overlays();

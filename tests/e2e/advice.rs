@@ -53,30 +53,28 @@ fn assert_all_readable(plane: &Plane, version: &str, names: &[&str]) {
     }
 }
 
-/// The words and the commands for the first finding.
-fn advice(run: Run) -> (String, String) {
-    let fix = run.findings(&["/fix"]).remove(0);
-    let (words, commands) = fix.split_once('\n').unwrap_or((&fix, ""));
-    (words.into(), commands.into())
-}
-
-fn advice_of_check(plane: &Plane, new: &Value) -> (String, String) {
+/// The first finding's fix, for a CRD that the API server refuses.
+fn advice_of_check(plane: &Plane, new: &Value) -> String {
+    let dry_run = format!("{}?dryRun=All", path(new));
     assert_eq!(
         plane
-            .request(
-                "PUT",
-                &format!("{}?dryRun=All", path(new)),
-                &replacing(plane, new).to_string()
-            )
+            .request("PUT", &dry_run, &replacing(plane, new).to_string())
             .code,
         422
     );
-    let of_check = advice(plane.gvkguard("check -o json", new).exits(1));
-    assert_eq!(
-        advice(plane.gvkguard("audit -o json --after -", new).exits(1)),
-        of_check
-    );
-    of_check
+    let fixes = |command: &str| {
+        let mut fixes =
+            plane
+                .gvkguard(command, new)
+                .exits(1)
+                .findings(&["/severity", "/reason", "/fix"]);
+        fixes.retain(|fix| fix.starts_with("error"));
+        fixes.sort();
+        fixes
+    };
+    let of_check = fixes("check -o json");
+    assert_eq!(fixes("audit -o json --after -"), of_check);
+    of_check[0].clone()
 }
 
 fn replacing(plane: &Plane, new: &Value) -> Value {
@@ -91,40 +89,33 @@ fn replacing(plane: &Plane, new: &Value) -> Value {
 #[test]
 fn a_stored_version_is_dropped_without_losing_an_object() {
     let (plane, _guard) = Plane::guarded(&[]);
-    for (new, word, read_at) in [
-        (
-            tills(&["v1alpha1", "v1beta1"]),
-            "First make v1alpha1 the storage version",
-            "v1beta1",
-        ),
-        (tills(&["v1"]), "Write every Till again", "v1"),
-    ] {
+    for (new, read_at) in [(tills(&["v1alpha1", "v2"]), "v2"), (tills(&["v1"]), "v1")] {
         install_history(&plane, &["v1alpha1", "v1"], true);
-        let (words, commands) = advice_of_check(&plane, &new);
-        assert_has(&words, &[word]);
-        plane.paste("3", &commands).ok();
-        if commands.contains(".yaml") {
-            let copy = fs::read_dir(plane.file("pasted"))
-                .unwrap()
-                .next()
-                .unwrap()
-                .unwrap()
-                .path();
-            assert_eq!(
-                fs::read_to_string(copy).unwrap().matches("total:").count(),
-                2
-            );
-        }
-        plane.install(&[new]);
+        let fix = advice_of_check(&plane, &new);
+        let command = quoted_commands(&fix)[0].replace("FILE", &plane.write("new.json", &new));
+        plane.paste("3", &command).ok();
+        assert_eq!(
+            plane.stored(&new)["spec"]["versions"],
+            new["spec"]["versions"]
+        );
         assert_all_readable(&plane, read_at, &["v1", "v1alpha1"]);
     }
 
     install_history(&plane, &["v1alpha1", "v1"], true);
-    let (_, commands) = advice(plane.gvkguard("audit -o json", "").exits(0));
-    plane.paste("3", &commands).ok();
+    let fix = plane
+        .gvkguard("audit -o json", "")
+        .exits(0)
+        .findings(&["/fix"])
+        .remove(0);
+    plane.paste("3", quoted_commands(&fix)[0]).ok();
     plane.gvkguard("audit --strict", "").ok();
     plane.install(&[tills(&["v1"])]);
     assert_all_readable(&plane, "v1", &["v1", "v1alpha1"]);
+
+    for (field, value) in [("spec|scope", "Cluster"), ("spec|names|kind", "Drawer")] {
+        let fix = advice_of_check(&plane, &with(tills(&["v1"]), field, value));
+        assert_has(&fix, &[&field.replace('|', ".")]);
+    }
 }
 
 #[test]
@@ -148,7 +139,7 @@ fn a_command_acts_on_the_cluster_that_was_read_or_on_none() {
                 .pointer("/findings/0")
                 .or(said.pointer("/explanations/0"));
             let fix = first.unwrap()["fix"].as_str().unwrap();
-            fix.split_once('\n').unwrap().1.to_owned()
+            quoted_commands(fix)[0].replace("FILE", &new)
         };
         if command != "audit" {
             let snapshot = plane.write("prod.json", plane.gvkguard("snapshot", "").ok());
@@ -172,50 +163,6 @@ fn a_command_acts_on_the_cluster_that_was_read_or_on_none() {
 }
 
 #[test]
-fn the_short_way_out_is_only_for_a_kind_without_objects() {
-    let (plane, _guard) = Plane::guarded(&[]);
-    for new in [tills(&["v1"]), tills(&["v2"])] {
-        install_history(&plane, &["v1alpha1", "v1"], false);
-        let (words, commands) = advice_of_check(&plane, &new);
-        assert_has(&words, &["There is no Till object"]);
-
-        // Pasted too late, the commands do nothing.
-        plane.install(&[till("late", "v1")]);
-        plane.paste("3", &commands).exits(1);
-        plane.kubectl("delete tills.shop.example.org late").ok();
-        plane.paste("3", &commands).ok();
-        plane.install(&[new]);
-    }
-
-    install_history(&plane, &["v1"], true);
-    let (words, commands) = advice_of_check(&plane, &tills(&["v2"]));
-    assert_has(
-        &words,
-        &["No served version is in both CRDs", "Do not delete"],
-    );
-    assert_eq!(commands, "");
-
-    // A snapshot does not tell whether there are objects.
-    let snapshot = plane.write("snapshot.json", plane.gvkguard("snapshot", "").ok());
-    let (words, commands) = advice(
-        plane
-            .gvkguard(
-                &format!("check -o json --snapshot {snapshot}"),
-                tills(&["v2"]),
-            )
-            .exits(1),
-    );
-    assert_has(&words, &["If there is no Till object"]);
-    plane.paste("3", &commands).exits(1);
-    plane.kubectl("get tills.shop.example.org v1").ok();
-
-    for (field, value) in [("spec|scope", "Cluster"), ("spec|names|kind", "Drawer")] {
-        let (words, _) = advice_of_check(&plane, &with(tills(&["v1"]), field, value));
-        assert_has(&words, &[&field.replace('|', ".")]);
-    }
-}
-
-#[test]
 fn a_helm_denial_migrates_what_the_charts_crd_would_strand() {
     let (plane, _guard) = Plane::guarded(&[]);
     let needy = deployment("op", "shop.example.org/v2/Till");
@@ -235,19 +182,20 @@ fn a_helm_denial_migrates_what_the_charts_crd_would_strand() {
             true => plane.chart("2.0.0", &[], &[tills(versions), needy.clone()]),
             false => plane.chart("2.0.0", &[tills(versions)], std::slice::from_ref(&needy)),
         };
-        let _repository = plane.publish(major, &chart);
         let upgrade = format!("upgrade web {chart} --take-ownership");
 
         let denial = plane.helm(major, &upgrade).denied();
         assert_eq!(plane.revisions("web"), ["deployed"]);
-        assert_eq!(
-            denial.contains("There is no Till object"),
-            !with_objects,
+        assert!(
+            !denial.contains("helm pull") && denial.lines().count() <= 15,
             "{denial}"
         );
-        assert!(!denial.contains("Do not delete"), "{denial}");
-        plane.paste(major, commands_in(&denial)).ok();
-        plane.helm(major, &upgrade).ok();
+        plane
+            .paste(
+                major,
+                &upgrade.replacen("upgrade", quoted_commands(&denial)[0], 1),
+            )
+            .ok();
         if with_objects {
             assert_all_readable(&plane, "v2", &["v1", "v1alpha1"]);
             plane.kubectl("delete tills.shop.example.org --all").ok();
@@ -257,7 +205,7 @@ fn a_helm_denial_migrates_what_the_charts_crd_would_strand() {
 }
 
 #[test]
-fn the_commands_in_a_helm_warning_mend_it_and_the_warning_is_logged() {
+fn the_command_in_a_helm_warning_mends_it_and_the_warning_is_logged() {
     let (plane, guard) = Plane::guarded(&[]);
     for major in ["3", "4"] {
         install_history(&plane, &["v1"], true);
@@ -268,21 +216,16 @@ fn the_commands_in_a_helm_warning_mend_it_and_the_warning_is_logged() {
             )
             .ok();
         let chart = plane.chart("2.0.0", &[tills(&["v1*", "v2"])], &[]);
-        let _repository = plane.publish(major, &chart);
-
         let warnings = plane
             .helm(major, &format!("upgrade web {chart}"))
             .exits(0)
-            .stderr
-            .replace("\\\"", "\"");
-        assert_has(&warnings, &["Helm never upgrades a chart's crds/ folder."]);
-        // Helm quotes each warning, as a log line.
-        let commands: Vec<&str> = warnings
-            .lines()
-            .filter_map(|line| Some(line.split_once("run: ")?.1.trim_end_matches('"')))
-            .collect();
-        assert_eq!(commands.len(), 3, "{warnings}");
-        plane.paste(major, &commands.join(" &&\n")).ok();
+            .stderr;
+        plane
+            .paste(
+                major,
+                &format!("{} web {chart}", quoted_commands(&warnings)[0]),
+            )
+            .ok();
         assert_eq!(
             plane
                 .helm(major, &format!("upgrade web {chart}"))
@@ -378,21 +321,34 @@ fn each_command_inside_a_sentence_runs() {
         .ok();
     plane.gvkguard("mend stranded --write", "").ok();
     let printed = quoted_commands(&said);
+    let harmless = plane.write("harmless.json", cart_crd_with(&["owner"]));
     for command in &printed {
         let command = command
+            .replace("apply FILE", &format!("apply {harmless}"))
+            .replace(
+                "helm install",
+                &format!("helm install web {chart} --dry-run"),
+            )
+            .replace(
+                "helm upgrade",
+                &format!("helm upgrade -i web {chart} --dry-run"),
+            )
             .replace("FILE", &narrower)
             .replace("RELEASE", "stranded")
             .replace("NAMESPACE", "default");
         wait_for(&command, || plane.paste("3", &command).status == 0);
     }
 
-    // A message with a new command needs a case above. The first three are named, not meant to be
-    // run, and the tests of `mend` run the last.
+    // A message with a new command needs a case above, or a test of its own and a place here.
     let mentions = [
         "helm upgrade",
         "helm template",
         "gvkguard rules",
         "helm uninstall {} -n {} {}",
+        "gvkguard helm upgrade",
+        "gvkguard audit --after -",
+        "gvkguard crds apply FILE --write",
+        "gvkguard crds migrate {}{from} --write",
     ];
     for file in walkdir::WalkDir::new(project("src/report"))
         .into_iter()

@@ -194,8 +194,7 @@ fn crds_from_a_chart_count_only_as_helm_would_apply_them() {
             &[
                 "error[version-not-served]",
                 "v1 UDPRoute",
-                "helm pull",
-                "crds/stunner.yaml",
+                "`gvkguard helm upgrade`",
             ],
         );
         assert!(

@@ -10,10 +10,9 @@ use std::{
 use serde_json::{Value, json};
 
 use crate::support::{
-    Plane, assert_has, gvkguard,
+    Plane, assert_has, command_in, confirmation_in, gvkguard,
     objects::{self, SHOP, cart, crd, deployment, stream, with},
     project,
-    shipped::{command_in, confirmation_in},
     upgrades::{CARTS, cart_at, carts, carts_with},
     wait_for,
 };
@@ -71,7 +70,10 @@ fn two_crds_that_share_no_version_are_bridged_and_the_backup_restores() {
         plane.kubectl(&format!("delete crd {CARTS}")).ok();
         wait_for("the objects to follow their CRD", || {
             plane.kubectl(&format!("create -f {file}"));
-            plane.stored(&cart_at("v1alpha1", "b"))["spec"].is_object()
+            plane
+                .request("GET", &objects::path(&cart_at("v1alpha1", "b")), "")
+                .code
+                == 200
         });
         plane.assert_intact(&cart_at("v1alpha1", "a"));
         plane.kubectl("api-resources").ok();
@@ -366,8 +368,12 @@ fn an_upgrade_survives_kills_and_loses_no_concurrent_write() {
             let crd = || plane.stored(&carts(&["v1"]));
             let is_moved = |n: usize| {
                 plane
-                    .stored(&cart_at("v1", &format!("c{n:03}")))
-                    .to_string()
+                    .request(
+                        "GET",
+                        &objects::path(&cart_at("v1", &format!("c{n:03}"))),
+                        "",
+                    )
+                    .body
                     .contains(r#""apiVersion":"shop.example.org/v1","fieldsType""#)
             };
             let (early, late) = (
@@ -386,6 +392,7 @@ fn an_upgrade_survives_kills_and_loses_no_concurrent_write() {
                 let mut child = command
                     .args(["crds", "apply", &new, "--write"])
                     .stdout(Stdio::null())
+                    .stderr(Stdio::null())
                     .spawn()
                     .unwrap();
                 while !has_got_there() && child.try_wait().unwrap().is_none() {}

@@ -234,7 +234,7 @@ fn a_release_does_not_outrun_its_schema(major: &str) {
     );
     assert_eq!(plane.stored(&discounted)["spec"], discounted["spec"]);
 
-    // Both copies have fields of their own. With as many on each side, the CRD guard vets the commands.
+    // Both copies have fields of their own. With as many on each side, the upgrade itself finds the loss.
     let renamed = plane.chart(
         "4.0.0",
         &[cart_crd_with(&["owner", "coupon"])],
@@ -244,9 +244,13 @@ fn a_release_does_not_outrun_its_schema(major: &str) {
     let denial = plane
         .helm(major, &format!("upgrade web {renamed}"))
         .denied();
+    assert!(!denial.contains("helm pull"), "{denial}");
     assert_has(
-        &plane.paste(major, commands_in(&denial)).stderr,
-        &["would lose 1 value"],
+        &plane
+            .gvkguard_helm(major, &format!("upgrade web {renamed}"), "")
+            .exits(1)
+            .stderr,
+        &["Cart default/a, spec.discount"],
     );
     plane.install(&[cart_crd_with(&["owner", "discount", "currency"])]);
     let older = plane.chart(

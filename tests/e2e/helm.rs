@@ -6,7 +6,7 @@ use crate::support::*;
 
 fn run_printed_commands(plane: &Plane, major: &str, denial: &str) {
     let commands = commands_in(denial);
-    assert!(commands.lines().count() >= 3, "{denial}");
+    assert!(denial.lines().count() <= 15, "{denial}");
     plane.paste(major, &format!("set -e\n{commands}")).ok();
 }
 
@@ -30,6 +30,7 @@ fn an_upgrade_is_refused_before_anything_changes_and_the_printed_commands_mend_i
         &[
             "stunner.l7mp.io/v1 GatewayConfig",
             "gateway.networking.k8s.io/v1 Gateway",
+            "`gvkguard helm upgrade`",
             "Do not delete",
         ],
     );

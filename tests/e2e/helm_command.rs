@@ -160,7 +160,7 @@ fn nothing_is_written_where_helm_would_fail_or_data_would_go() {
         .ok();
     plane.store_whole(&noted);
     fails(&format!("install web {lossy}"), "still in use");
-    fails(&format!("upgrade web {lossy} --set ="), "Error");
+    fails(&format!("upgrade web {lossy} --set a"), "has no value");
     fails(&format!("upgrade web {lossy}"), "Cart default/a, spec.note");
     fails(&format!("upgrade web {without}"), "Helm would delete it");
     plane.assert_intact(&noted);

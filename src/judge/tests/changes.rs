@@ -181,7 +181,7 @@ fn a_release_that_may_work_only_warns() {
 }
 
 #[test]
-fn an_apply_command_is_given_only_where_it_does_no_harm() {
+fn an_upgrade_is_advised_only_where_it_does_no_harm() {
     let release = read(&record(&thing("v1beta1 v1"), &[ROLE, WORKLOAD]));
     let advice = [
         ("v1beta1", "", ""),
@@ -566,7 +566,7 @@ fn printed_for(files: &[&[&str]], needs: &str, settings: &str) -> String {
 }
 
 #[test]
-fn six_kinds_from_two_files_are_two_blocks() {
+fn six_kinds_from_two_files_are_one_block() {
     let needs = "a.example/v1/Ant a.example/v1/Bee a.example/v1/Cat a.example/v1/Dog a.example/v1/Eel a.example/v1/Fox";
     insta::assert_snapshot!(printed_for(
         &[&["Ant", "Cat", "Eel"], &["Bee", "Dog", "Fox"]],
@@ -576,7 +576,7 @@ fn six_kinds_from_two_files_are_two_blocks() {
 }
 
 #[test]
-fn the_gravest_of_many_warnings_comes_first_with_its_commands() {
+fn the_gravest_of_many_warnings_comes_first_with_its_remedy() {
     let names: Vec<String> = (0..13).map(|n| format!("Kind{n}")).collect();
     let kinds: Vec<&str> = names.iter().map(String::as_str).collect();
     let files: Vec<&[&str]> = kinds.chunks(1).collect();

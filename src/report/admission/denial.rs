@@ -14,12 +14,13 @@ impl Outcome {
     pub fn denial(&self) -> Option<String> {
         self.denials.first()?;
         let mut end = self.commands();
-        if self
-            .denials
-            .iter()
-            .any(|entry| entry.cause.contains("CRD") || entry.fix.contains("CRD"))
-        {
+        if self.denials.iter().any(|entry| {
+            entry.is_for_chart_crds || entry.cause.contains("CRD") || entry.fix.contains("CRD")
+        }) {
             end += &format!("\n{WHAT_A_CRD_IS}");
+        }
+        if self.kubectl_for_chart.is_some() {
+            end += " Do not delete one: that deletes all its objects.";
         }
         end += &format!("\n{}", self.bypass);
 

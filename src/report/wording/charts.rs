@@ -45,7 +45,7 @@ pub(super) fn advice(chart: &ChartCrds<'_>) -> String {
         );
     }
     match (chart.release.deployer.is_flux(), chart.release.operation) {
-        (false, _) => format!("{} It upgrades the chart's crds/, which Helm never does.", repeat_with_gvkguard(chart.release)),
+        (false, _) => format!("{} That upgrades the chart's crds/, which Helm never does.", repeat_with_gvkguard(chart.release)),
         (true, _) if chart.drops_stored_version => "Flux cannot migrate objects, so save the chart's CRDs to a file, and run `gvkguard crds apply FILE --write`.".into(),
         (true, Operation::Install) => "Set `spec.install.crds: CreateReplace` in the HelmRelease: Flux does not install the chart's CRDs otherwise.".into(),
         (true, _) => "Set `spec.upgrade.crds: CreateReplace` in the HelmRelease: Flux leaves existing CRDs as they are otherwise.".into(),
@@ -58,7 +58,7 @@ pub(super) fn repeat_with_gvkguard(release: &Release) -> String {
     } else {
         "upgrade"
     };
-    format!("Run `gvkguard helm {verb}` with the same arguments.")
+    format!("Put gvkguard in front of your helm command, as in `gvkguard helm {verb}`.")
 }
 
 fn harm(kind: &Kind, hazard: Hazard<'_>) -> String {

@@ -55,7 +55,7 @@ pub(super) fn words(remedy: &Remedy<'_>) -> String {
             let from = from.map(|version| format!(" --from {}", shell_word(version))).unwrap_or_default();
             format!("Run `gvkguard crds migrate {}{from} --write`.", shell_word(&kind.resource()))
         }
-        Remedy::ApplyInSteps(Some(release)) => format!("{} It migrates the objects first.", charts::repeat_with_gvkguard(release)),
+        Remedy::ApplyInSteps(Some(release)) => format!("{} That migrates the objects first.", charts::repeat_with_gvkguard(release)),
         Remedy::ApplyInSteps(None) => "Apply the CRD's file with `gvkguard crds apply FILE --write`, which migrates the objects first.".into(),
         Remedy::KeepField(field) => format!("Leave {field} as the cluster has it, or follow the project's upgrade notes. Deleting the CRD deletes all its objects."),
         Remedy::UpgradeChartCrds(chart) => charts::advice(chart),

@@ -8,6 +8,7 @@ mod plane;
 pub mod process;
 pub mod proxy;
 mod shipped;
+pub mod upgrades;
 
 use std::{
     path::{Path, PathBuf},

@@ -24,7 +24,11 @@ pub fn carts(versions: &[&str]) -> Value {
 }
 
 pub fn cart_at(version: &str, name: &str) -> Value {
-    with(cart(name, json!({"size": name})), "apiVersion", format!("{SHOP}/{version}"))
+    with(
+        cart(name, json!({"size": name})),
+        "apiVersion",
+        format!("{SHOP}/{version}"),
+    )
 }
 
 impl Plane {
@@ -43,15 +47,30 @@ impl Plane {
     /// Such as `v1beta1 v1, stored v1`.
     pub fn versions_of(&self, name: &str) -> String {
         let path = "{.spec.versions[*].name}, stored {.status.storedVersions[*]}";
-        self.kubectl(&format!("get crd {name} -o jsonpath='{path}'")).ok()
+        self.kubectl(&format!("get crd {name} -o jsonpath='{path}'"))
+            .ok()
     }
 
     /// Each entry of the object's `managedFields`, as its manager and its version.
     pub fn managers_of(&self, object: &Value) -> Vec<String> {
         let stored = self.stored(object);
-        let entries = stored["metadata"]["managedFields"].as_array().unwrap_or_else(|| panic!("{stored}"));
-        let text = |entry: &Value, key: &str| entry[key].as_str().unwrap().rsplit('/').next().unwrap().to_owned();
-        let mut managers = Vec::from_iter(entries.iter().map(|it| format!("{} {}", text(it, "manager"), text(it, "apiVersion"))));
+        let entries = stored["metadata"]["managedFields"]
+            .as_array()
+            .unwrap_or_else(|| panic!("{stored}"));
+        let text = |entry: &Value, key: &str| {
+            entry[key]
+                .as_str()
+                .unwrap()
+                .rsplit('/')
+                .next()
+                .unwrap()
+                .to_owned()
+        };
+        let mut managers = Vec::from_iter(
+            entries
+                .iter()
+                .map(|it| format!("{} {}", text(it, "manager"), text(it, "apiVersion"))),
+        );
         managers.sort();
         managers
     }

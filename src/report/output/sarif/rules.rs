@@ -85,7 +85,7 @@ pub(super) fn rule(reason: Reason) -> Value {
         Reason::SchemaOutdated => (
             "A chart's CRDs have fields that the cluster's lack.",
             "Helm does not upgrade a chart's crds/ folder, so the API server would drop what the new release writes to those fields.",
-            "Apply the chart's CRDs with the commands that the message prints, before the release.",
+            "Deploy the release with `gvkguard helm upgrade`, which applies the chart's CRDs first.",
         ),
         Reason::FieldInUse => (
             "A change to a CRD takes away a field that objects use.",
