@@ -213,7 +213,7 @@ fn crds_from_a_chart_count_only_as_helm_would_apply_them() {
 
 #[test]
 fn snapshots_are_stable_hold_no_secrets_and_name_their_cluster() {
-    let plane = Plane::start();
+    let plane = Plane::unshared();
     plane.install(&[
         with(cart_crd(), "metadata|annotations|password", "hunter2"),
         with(plain("Secret", "a"), "stringData|a", "hunter2"),

@@ -251,7 +251,9 @@ fn a_missing_right_turns_denials_into_warnings_until_it_is_back() {
 
 #[test]
 fn with_every_replica_gone_writes_go_through_and_the_api_server_counts_them() {
-    let (plane, mut guard) = Plane::guarded(&[]);
+    let plane = Plane::unshared();
+    let mut guard = Guard::start(&plane, &plane.file("kubeconfig"), &[]);
+    plane.register(&guard, "");
     under_writes(
         |n| write_with_new_crd(&plane, n),
         || {

@@ -85,7 +85,7 @@ fn add_pruned(sent: &Value, kept: &Value, path: &str, pruned: &mut BTreeSet<Stri
 fn the_unknown_fields_are_exactly_those_that_the_api_server_prunes() {
     let plane = Plane::start();
     let mut rng = Rng::with_seed(13);
-    let (mut objects, mut pruned) = (Vec::new(), BTreeSet::new());
+    let mut samples = Vec::new();
     for number in 0..24 {
         let kind = format!("Sample{number}");
         let mut schema = any_record(&mut rng, 4, &NAMES[..3]);
@@ -104,11 +104,17 @@ fn the_unknown_fields_are_exactly_those_that_the_api_server_prunes() {
             object["apiVersion"] = json!("shop.example.org/v1");
             object["kind"] = json!(kind);
             object["metadata"] = json!({"name": name, "annotatoins": {"a": "b"}});
-            let answer = plane.dry_run(&object);
-            assert_eq!(answer.code, 201, "{}\n{schema}\n{object}", answer.said());
-            add_pruned(&object, &answer.json(), &format!("{name} "), &mut pruned);
-            objects.push(object);
+            samples.push((name, schema.clone(), object));
         }
+    }
+    // The API server holds a create for two seconds while its CRD is new, so all CRDs come first.
+    let mut objects = Vec::new();
+    let mut pruned = BTreeSet::new();
+    for (name, schema, object) in samples {
+        let answer = plane.dry_run(&object);
+        assert_eq!(answer.code, 201, "{}\n{schema}\n{object}", answer.said());
+        add_pruned(&object, &answer.json(), &format!("{name} "), &mut pruned);
+        objects.push(object);
     }
     let pruned: BTreeSet<String> = pruned.iter().map(|path| path.replace(" .", " ")).collect();
     assert!(pruned.len() > 500, "{}", pruned.len());

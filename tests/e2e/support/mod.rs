@@ -5,8 +5,10 @@ mod checkout;
 mod guard;
 pub mod objects;
 mod plane;
+mod pool;
 pub mod process;
 pub mod proxy;
+mod server;
 mod shipped;
 
 use std::{

@@ -1,9 +1,9 @@
 use std::{
     fs,
-    io::{BufRead, BufReader, Write},
+    os::unix::fs::symlink,
     path::PathBuf,
-    process::{Child, Command, Stdio},
-    sync::Mutex,
+    process::Command,
+    sync::{Mutex, PoisonError},
     time::Duration,
 };
 
@@ -15,7 +15,13 @@ use ureq::{
     tls::{PemItem, RootCerts, TlsConfig, parse_pem},
 };
 
-use super::{Guard, Run, gvkguard, objects, project, run, tool, wait_for, yaml_documents};
+use super::{
+    Guard, Run, gvkguard, objects,
+    pool::{self, Pristine},
+    project, run,
+    server::{IS_BENCHMARK, Server},
+    tool, wait_for,
+};
 
 /// An HTTP client that trusts these CAs.
 pub fn agent(ca_pem: &[u8]) -> Agent {
@@ -107,8 +113,10 @@ impl Answer {
     }
 }
 
+/// An empty cluster that one test has to itself, and a new folder for that test's files.
 pub struct Plane {
-    script: Mutex<Child>,
+    /// With its first state, for as long as the server may go on to another test.
+    server: Mutex<Option<(Server, Option<Pristine>)>>,
     pub folder: TempDir,
     version: String,
     pub url: String,
@@ -116,36 +124,44 @@ pub struct Plane {
     pub agent: Agent,
 }
 
+fn default_version() -> String {
+    std::env::var("KUBE_VERSION").unwrap_or_default()
+}
+
 impl Plane {
+    /// Its API server may have served other tests, which shows only in its metrics and resource versions.
     pub fn start() -> Self {
-        Self::start_with(&std::env::var("KUBE_VERSION").unwrap_or_default(), &[])
+        Self::start_with(&default_version(), &[])
     }
 
     pub fn start_with(version: &str, flags: &[&str]) -> Self {
+        if IS_BENCHMARK || version != default_version() || !flags.is_empty() {
+            return Self::on(Server::start(version, flags), None, version);
+        }
+        let (server, pristine) = pool::take(version);
+        Self::on(server, Some(pristine), version)
+    }
+
+    /// Its API server is new, and stops when this is dropped.
+    pub fn unshared() -> Self {
+        let version = default_version();
+        Self::on(Server::start(&version, &[]), None, &version)
+    }
+
+    fn on(server: Server, pristine: Option<Pristine>, version: &str) -> Self {
         let folder = TempDir::new().unwrap();
-        let mut command = Command::new(project("scripts/control-plane"));
-        let mut script = command
-            .arg(folder.path())
-            .arg(version)
-            .args(flags)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        await_ready(&mut script);
-        let kubeconfig =
-            yaml_documents(&fs::read_to_string(folder.path().join("kubeconfig")).unwrap())
-                .remove(0);
-        let [url, token] = ["/clusters/0/cluster/server", "/users/0/user/token"]
-            .map(|at| kubeconfig.pointer(at).unwrap().as_str().unwrap().into());
-        let agent = agent(&fs::read(folder.path().join("ca.crt")).unwrap());
+        for name in ["kubeconfig", "ca.crt", "tls.crt", "tls.key"] {
+            fs::copy(server.folder.join(name), folder.path().join(name)).unwrap();
+        }
+        let log = "kube-controller-manager.log";
+        symlink(server.folder.join(log), folder.path().join(log)).unwrap();
         Self {
-            script: Mutex::new(script),
             folder,
             version: version.into(),
-            url,
-            token,
-            agent,
+            url: server.url.clone(),
+            token: server.token.clone(),
+            agent: server.agent.clone(),
+            server: Mutex::new(Some((server, pristine))),
         }
     }
 
@@ -157,25 +173,18 @@ impl Plane {
         (plane, guard)
     }
 
-    /// One of the commands of scripts/control-plane.
+    /// Runs one of the commands of scripts/control-plane. No other test gets the server after that.
     pub fn command(&self, line: &str) {
-        let mut script = self.script.lock().unwrap();
-        writeln!(script.stdin.as_mut().unwrap(), "{line}").unwrap();
-        await_ready(&mut script);
+        let mut held = self.server.lock().unwrap();
+        let (server, pristine) = held.as_mut().unwrap();
+        *pristine = None;
+        server.command(line);
     }
 
-    /// Linux only.
     #[allow(dead_code, reason = "the benchmarks use it")]
     pub fn api_server_pid(&self) -> u32 {
-        let script = self.script.lock().unwrap().id();
-        let is_it = |pid: &u32| {
-            let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
-            let parent = stat.split(' ').nth(3);
-            stat.contains("(kube-apiserver)") && parent == Some(&script.to_string())
-        };
-        let entries = fs::read_dir("/proc").unwrap().flatten();
-        let mut pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-        pids.find(is_it).unwrap()
+        let held = self.server.lock().unwrap();
+        held.as_ref().unwrap().0.api_server_pid()
     }
 
     pub fn file(&self, name: &str) -> String {
@@ -411,24 +420,13 @@ impl Plane {
     }
 }
 
-fn await_ready(script: &mut Child) {
-    let mut line = String::new();
-    BufReader::new(script.stdout.as_mut().unwrap())
-        .read_line(&mut line)
-        .unwrap();
-    assert_eq!(
-        line, "ready\n",
-        "scripts/control-plane failed; it says why above"
-    );
-}
-
 impl Drop for Plane {
     fn drop(&mut self) {
-        // Waiting closes its standard input, which ends it.
-        let _ = self
-            .script
-            .get_mut()
-            .unwrap_or_else(std::sync::PoisonError::into_inner)
-            .wait();
+        let held = self.server.get_mut();
+        if let Some((server, Some(pristine))) = held.unwrap_or_else(PoisonError::into_inner).take()
+            && !std::thread::panicking()
+        {
+            pool::give_back(server, pristine);
+        }
     }
 }
