@@ -8,8 +8,6 @@ mod api;
 
 mod document;
 
-mod logs;
-
 mod catalog;
 
 mod knowledge;
@@ -28,7 +26,9 @@ mod report;
 
 mod formats;
 
-// These read clocks, clusters and files, and are the doors to the judge.
+mod explain;
+
+// These read clocks, clusters and files.
 mod clock;
 
 mod cluster;
@@ -38,6 +38,8 @@ mod sources;
 mod render;
 
 mod audit;
+
+mod check;
 
 mod upgrade;
 

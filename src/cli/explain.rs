@@ -13,12 +13,8 @@ use crate::{
     catalog::{Catalog, Detail},
     cluster::{Connection, mirror::Mirror},
     document::encoding::decoded,
-    logs::{LoggedError, LoggedErrors, MAX_LOGGED_ERRORS, Scanner},
-    report::{
-        ClusterFlags,
-        explanation::{Explanations, State},
-        output::write_json,
-    },
+    explain::{Explanations, LoggedError, LoggedErrors, MAX_LOGGED_ERRORS, Scanner, State},
+    report::{ClusterFlags, output::write_json},
     sources::files,
 };
 
@@ -53,10 +49,8 @@ pub struct Explain {
 }
 
 fn scan(input: impl Read) -> anyhow::Result<LoggedErrors> {
-    let (mut reader, mut scanner) = (
-        BufReader::with_capacity(1 << 16, decoded(input)),
-        Scanner::new()?,
-    );
+    let mut reader = BufReader::with_capacity(1 << 16, decoded(input));
+    let mut scanner = Scanner::new()?;
     loop {
         let bytes = reader.fill_buf()?;
         if bytes.is_empty() {

@@ -1,7 +1,7 @@
 //! The commands.
 
 mod audit;
-pub mod check;
+mod check;
 mod crds;
 mod explain;
 mod fleet;

@@ -5,7 +5,6 @@ pub mod crds;
 pub mod data_loss;
 pub mod dependents;
 pub mod fields;
-pub mod logged_errors;
 pub mod references;
 pub mod usage;
 pub mod version_usage;

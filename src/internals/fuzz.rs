@@ -6,23 +6,26 @@
 use std::{io::Write, sync::LazyLock};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+use indicatif::ProgressBar;
 use serde_json::json;
 
 use crate::{
     api::{self, Api},
     catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, Transition, history},
-    cli::check::{HelmCommand, Target, examine},
+    check::{
+        examine::examine,
+        target::{HelmCommand, Target},
+    },
     document::{Document, MAX_NODES_IN_OBJECT, Node, Value, json, stream},
+    explain::{Explanations, Scanner},
     formats::snapshot::Snapshot,
     helm::{self, Operation, Record, Store, mending},
     judge::{Config, Judge, OldObject, Question, RequestContext, View},
-    logs::Scanner,
     references::{Holder, survey},
     render::substitution::Variables,
     report::{
         admission::{Outcome, Reviewed},
-        explanation::Explanations,
-        output::Format,
+        output::{Format, Report},
     },
     sources::{Source, bundle::Bundle, editing, files, templates},
     webhook::review::Request,
@@ -231,13 +234,18 @@ pub fn helm_record(bytes: &[u8]) {
     );
 }
 
+fn examined(text: &str, helm: Option<HelmCommand<'_>>) -> Report {
+    let sources = [Source::new("a.yaml".into(), text.into(), false)];
+    let bundle = Bundle::survey(&sources);
+    let target = Target::new(view(), "default", &bundle, helm, &CONFIG);
+    examine(&bundle, &[target], &CONFIG, &ProgressBar::hidden())
+}
+
 /// A file for `check`.
 pub fn manifests(bytes: &[u8]) {
     let Ok(text) = files::decode(bytes) else {
         return;
     };
-    let sources = [Source::new("a.yaml".into(), text, false)];
-    let bundle = Bundle::survey(&sources);
     let upgrade = HelmCommand {
         operation: Operation::Upgrade,
         major_version: 3,
@@ -245,11 +253,7 @@ pub fn manifests(bytes: &[u8]) {
         release: None,
     };
     let helm = bytes.len().is_multiple_of(2).then_some(upgrade);
-    let report = examine(
-        &bundle,
-        &[Target::new(view(), "default", &bundle, helm, &CONFIG)],
-        &CONFIG,
-    );
+    let report = examined(&text, helm);
     for format in Format::ALL {
         let mut out = Vec::new();
         report.write(format, &Default::default(), &mut out).unwrap();
@@ -315,19 +319,10 @@ pub fn stored_manifest(bytes: &[u8]) {
 
 /// A file for `check --fix`, whose edits must land on the right bytes and lose no object.
 pub fn fixes(bytes: &[u8]) {
-    let examined = |text: &str| {
-        let sources = [Source::new("a.yaml".into(), text.into(), false)];
-        let bundle = Bundle::survey(&sources);
-        examine(
-            &bundle,
-            &[Target::new(view(), "default", &bundle, None, &CONFIG)],
-            &CONFIG,
-        )
-    };
     let Ok(text) = files::decode(bytes) else {
         return;
     };
-    let report = examined(&text);
+    let report = examined(&text, None);
     let replacements = editing::agreed(
         report
             .entries
@@ -340,7 +335,7 @@ pub fn fixes(bytes: &[u8]) {
         expected.replace_range(replacement.bytes.clone(), &replacement.text);
     }
     assert_eq!(editing::apply(&text, &replacements), expected);
-    assert_eq!(examined(&expected).objects, report.objects);
+    assert_eq!(examined(&expected, None).objects, report.objects);
 }
 
 /// Text with Flux's variables in it, or with a template's actions.

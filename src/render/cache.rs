@@ -15,7 +15,7 @@ use super::{
 use crate::{api::release::release_numbers, report::text::short_hash};
 
 /// Where the user's programs keep such things.
-pub(super) fn usual_place() -> Option<PathBuf> {
+fn usual_place() -> Option<PathBuf> {
     let by_variable = env::var_os("XDG_CACHE_HOME")
         .map(PathBuf::from)
         .filter(|path| path.is_absolute());
@@ -114,7 +114,7 @@ impl JobRunner<'_> {
         is_fixed: bool,
         pull: impl FnOnce(&Path) -> Result<(), Failure>,
     ) -> Result<PathBuf, Failure> {
-        let Some(cache) = &self.settings.cache else {
+        let Some(cache) = &self.settings.cache.clone().or_else(usual_place) else {
             return passed_over(
                 "it must be pulled, and there is no home folder for the cache: pass --cache-dir",
             );

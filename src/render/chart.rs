@@ -42,10 +42,10 @@ impl JobRunner<'_> {
         if read_yaml(&original.join("Chart.yaml"))["type"] == "library" {
             return Ok(Default::default());
         }
-        let (_guard, bench) = self.bench()?;
+        let (_guard, scratch) = self.temporary_folder()?;
         let folder = self.completed(
             &original,
-            &bench.join("chart"),
+            &scratch.join("chart"),
             chart.has_defaults,
             MAX_NESTING,
         )?;
@@ -70,7 +70,7 @@ impl JobRunner<'_> {
         );
         for (number, values) in chart.values.iter().enumerate() {
             if let Some(yaml) = read_values(values, &original)? {
-                let file = bench.join(format!("values-{number}.yaml"));
+                let file = scratch.join(format!("values-{number}.yaml"));
                 fs::write(&file, yaml)?;
                 command.arg("--values").arg(file);
             }
@@ -89,7 +89,7 @@ impl JobRunner<'_> {
         };
         let probes = probes(&yaml, &folder, capabilities);
         if !chart.post_renderers.is_empty() {
-            yaml = self.post_render(chart, yaml, &bench.join("rendered.yaml"))?;
+            yaml = self.post_render(chart, yaml, &scratch.join("rendered.yaml"))?;
         }
         Ok((yaml, probes))
     }

@@ -6,9 +6,10 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::Value;
 
 use super::{
-    Name, argo, flux,
+    argo, flux,
     job::{Failure, Plan, passed_over},
     repository::Repository,
+    unit::Name,
     values::{some_text, text},
 };
 use crate::{

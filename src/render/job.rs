@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value};
 
-use super::{Applier, Name, substitution::Variables};
+use super::{
+    substitution::Variables,
+    unit::{Applier, Name},
+};
 use crate::report::Location;
 
 /// A cause for passing something over.

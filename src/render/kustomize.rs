@@ -73,7 +73,7 @@ impl JobRunner<'_> {
             [folder] if is_bare && folder.is_dir() => return self.programs.kustomize(folder),
             _ => {}
         }
-        let (_guard, folder) = self.bench()?;
+        let (_guard, folder) = self.temporary_folder()?;
         let mut kustomization = build.settings.clone();
         for (key, paths) in [
             ("resources", &build.resources),
@@ -97,7 +97,7 @@ impl JobRunner<'_> {
         layers: &Layers,
         capabilities: &Capabilities,
     ) -> Result<String, Failure> {
-        let (_guard, copy) = self.bench()?;
+        let (_guard, copy) = self.temporary_folder()?;
         for (named, whole) in layers.files.iter().filter(|(_, whole)| whole.is_file()) {
             let file = in_copy(&copy, named);
             fs::create_dir_all(file.parent().unwrap_or(&copy))?;

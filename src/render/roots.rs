@@ -6,11 +6,11 @@ use std::{
 };
 
 use super::{
-    Applier, Name, Progress,
     index::{self, Index, Lookup},
     job::{Build, Chart, ChartPlace, Job, Plan, Work},
     layers::Layers,
     repository::{Repository, kustomization_in},
+    unit::{Applier, Name, Progress},
     values::text,
 };
 use crate::{report::coverage::Sort, sources::bundle::parts_of};

@@ -4,13 +4,13 @@ use std::{
     collections::HashMap,
     path::PathBuf,
     sync::{Arc, Mutex, OnceLock, PoisonError},
+    time::Duration,
 };
 
 use anyhow::Context;
 use tempfile::TempDir;
 
 use super::{
-    Settings, cache,
     capabilities::{Capabilities, Probes},
     job::{ChartPlace, Failure, Job, TAKES_A_PLUGIN, Values, Work, passed_over},
     layers::Layers,
@@ -20,6 +20,15 @@ use super::{
     scratch::Scratch,
 };
 use crate::sources::{Provenance, Source};
+
+/// What rendering may do.
+pub struct Settings {
+    pub may_use_network: bool,
+    /// None for the user's usual place.
+    pub cache: Option<PathBuf>,
+    /// For one run of a program.
+    pub time_limit: Duration,
+}
 
 type Slot<T> = Arc<OnceLock<Result<T, Failure>>>;
 
@@ -53,7 +62,7 @@ pub(super) struct Product {
 /// All that jobs share.
 pub(super) struct JobRunner<'a> {
     pub repository: &'a Repository,
-    pub settings: Settings,
+    pub settings: &'a Settings,
     pub programs: Programs,
     pub pulls: Memo<PathBuf>,
     /// A build does not depend on the cluster, unless it has a chart in it.
@@ -63,9 +72,8 @@ pub(super) struct JobRunner<'a> {
 
 impl<'a> JobRunner<'a> {
     /// Its scratch folder goes when it is dropped.
-    pub fn new(repository: &'a Repository, mut settings: Settings) -> anyhow::Result<Self> {
+    pub fn new(repository: &'a Repository, settings: &'a Settings) -> anyhow::Result<Self> {
         let scratch = Scratch::new().context("cannot make a folder to render in")?;
-        settings.cache = settings.cache.or_else(cache::usual_place);
         Ok(Self {
             repository,
             programs: Programs::new(
@@ -81,7 +89,7 @@ impl<'a> JobRunner<'a> {
     }
 
     /// An empty folder, and its path without links.
-    pub fn bench(&self) -> Result<(TempDir, PathBuf), Failure> {
+    pub fn temporary_folder(&self) -> Result<(TempDir, PathBuf), Failure> {
         let folder = tempfile::tempdir_in(self.scratch.path())?;
         let path = folder.path().canonicalize()?;
         Ok((folder, path))

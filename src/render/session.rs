@@ -8,11 +8,11 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    Name, Progress, Rendered, Unit,
     capabilities::Capabilities,
     index::{Index, Lookup, Pointer},
     job::{Failure, Job, Work},
     runner::{JobRunner, Product},
+    unit::{Name, Progress, Rendered, Unit},
 };
 use crate::{
     catalog::{Catalog, Detail, Kind},

@@ -49,7 +49,7 @@ impl ClusterFlags {
     }
 
     /// The advice with these flags on each of its commands, those inside a sentence too.
-    pub(super) fn add_to(&self, advice: &str) -> String {
+    pub fn add_to(&self, advice: &str) -> String {
         let flags = self.for_kubectl();
         let pieces = advice.split('`').enumerate().map(|(index, piece)| {
             let is_quoted = index % 2 == 1;

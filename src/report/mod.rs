@@ -5,7 +5,6 @@ mod cluster_flags;
 mod commands;
 pub mod coverage;
 mod entry;
-pub mod explanation;
 mod gap;
 pub mod mending;
 pub mod operators_page;
@@ -16,7 +15,7 @@ pub mod survey;
 #[cfg(test)]
 mod tests;
 pub mod text;
-mod wording;
+pub mod wording;
 
 pub use cluster_flags::ClusterFlags;
 pub use entry::Entry;

@@ -4,19 +4,23 @@ use std::{collections::BTreeSet, time::Duration};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use fastrand::Rng;
+use indicatif::ProgressBar;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use crate::{
-    cli::check::{HelmCommand, Target, examine},
+    check::{
+        examine::examine,
+        target::{HelmCommand, Target},
+    },
     cluster::live::Live,
     helm::Operation,
     judge::{Judge, Mode, NamespaceModes, Question, RequestContext, Verdict, View},
     sources::{Source, bundle::Bundle},
     testing::{catalog_with, config, crd, document, holder},
     webhook::{
+        admit::{self, Deadline, Reviewer},
         metrics::Metrics,
-        reviewer::{Deadline, Reviewer},
     },
 };
 
@@ -148,8 +152,7 @@ impl World {
             arrived: Instant::now(),
             timeout: Duration::from_secs(30),
         };
-        let answer = reviewer
-            .review(review.to_string().as_bytes(), deadline)
+        let answer = admit::review(&reviewer, review.to_string().as_bytes(), deadline)
             .await
             .unwrap();
         let answer: Value = serde_json::from_slice(&answer).unwrap();
@@ -175,26 +178,19 @@ impl World {
     }
 
     fn check(&self, helm: Option<HelmCommand<'_>>) -> Answer {
-        let (config, sources) = (
-            config(&self.config),
-            [Source::new("a".into(), self.object.to_string(), false)],
-        );
+        let config = config(&self.config);
+        let sources = [Source::new("a".into(), self.object.to_string(), false)];
         let bundle = Bundle::survey(&sources);
-        let report = examine(
-            &bundle,
-            &[Target::new(self.view(), "shop", &bundle, helm, &config)],
-            &config,
-        );
+        let target = Target::new(self.view(), "shop", &bundle, helm, &config);
+        let report = examine(&bundle, &[target], &config, &ProgressBar::hidden());
         answer_to(report.entries.iter().map(|entry| entry.verdict))
     }
 
     /// None unless the guard enforces, since the audit ignores modes.
     fn audit(&self) -> Option<Answer> {
-        let (config, view, object) = (
-            config(&self.config),
-            self.view(),
-            document(&self.object.to_string()),
-        );
+        let config = config(&self.config);
+        let view = self.view();
+        let object = document(&self.object.to_string());
         if config.policy.guards.references != Some(Mode::Enforce)
             || !self.namespace_label.is_empty()
         {
@@ -216,8 +212,9 @@ impl World {
 #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
 async fn every_door_gives_the_same_verdict() {
     let mut rng = Rng::with_seed(4);
-    let (mut of_writes, mut of_releases, mut of_audits) =
-        (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    let mut of_writes = BTreeSet::new();
+    let mut of_releases = BTreeSet::new();
+    let mut of_audits = BTreeSet::new();
     for _ in 0..150 {
         let world = World::any(&mut rng);
         let write = world.webhook(&world.object, "kubectl").await;

@@ -8,8 +8,8 @@ use kube::api::{Api, PostParams};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use super::{
+    admit::Reviewer,
     events::{self, WRITE_TIMEOUT, already_exists, event, some},
-    reviewer::Reviewer,
 };
 use crate::{
     audit::audit,

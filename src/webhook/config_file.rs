@@ -2,7 +2,7 @@
 
 use std::{fs, path::PathBuf, sync::Arc, time::Duration};
 
-use super::reviewer::Reviewer;
+use super::admit::Reviewer;
 use crate::{
     judge::Config,
     sources::files::{is_standard_input, read_text},

@@ -53,7 +53,7 @@ impl Queue {
 
 /// The Events that are still to be written.
 #[derive(Default)]
-pub(super) struct DenialEvents {
+pub struct DenialEvents {
     queue: Mutex<Queue>,
     queued: Notify,
 }

@@ -1,22 +1,16 @@
 //! `gvkguard serve`: HTTPS, AdmissionReview, certificates and metrics.
 
-mod admission;
-mod announcements;
+pub mod admit;
 mod background_audit;
 pub mod body;
 pub mod certificates;
 pub mod config_file;
-mod crd_guard;
 mod denial_events;
-mod dry_run_crds;
 mod events;
 mod groups;
-mod helm_guard;
-mod holder_scans;
 mod log;
 pub mod metrics;
 pub mod review;
-pub mod reviewer;
 pub mod routes;
 pub mod server;
 
@@ -29,10 +23,10 @@ use tokio::{
 };
 
 use crate::{cluster::live::Live, judge::Config};
+use admit::Reviewer;
 use certificates::{Certificates, Source};
 use config_file::ConfigFile;
 use metrics::Metrics;
-use reviewer::Reviewer;
 use server::Shutdown;
 
 /// Until the API server has learnt that this replica is going, it keeps calling.

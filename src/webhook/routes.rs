@@ -15,9 +15,9 @@ use hyper::{
 use tokio::time::Instant;
 
 use super::{
+    admit::{self, Deadline, Reviewer},
     body,
     certificates::Certificates,
-    reviewer::{Deadline, Reviewer},
     server::Shutdown,
 };
 
@@ -51,7 +51,7 @@ async fn validate(reviewer: &Reviewer, request: Request) -> Response {
     };
     let (status, cause) = match body::read(request.into_body()).await {
         Err(error) => (error.status(), error.to_string()),
-        Ok(body) => match reviewer.review(&body.bytes, deadline).await {
+        Ok(body) => match admit::review(reviewer, &body.bytes, deadline).await {
             Ok(answer) => return json_response(answer),
             Err(error) => (StatusCode::BAD_REQUEST, error.to_string()),
         },

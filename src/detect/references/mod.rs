@@ -11,7 +11,7 @@ use crate::{
     knowledge::{Role, RuleSet},
     references::{self, Doubt, Holder, IGNORE, Origin, Reference},
 };
-pub(super) use resolve::resolve;
+pub use resolve::resolve;
 
 pub fn unresolved<'a>(
     holder: Holder<'a>,

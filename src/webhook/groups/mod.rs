@@ -29,7 +29,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{events::WRITE_TIMEOUT, reviewer::Reviewer};
+use super::{admit::Reviewer, events::WRITE_TIMEOUT};
 use crate::{
     api::split_api_version,
     catalog::{Catalog, history},

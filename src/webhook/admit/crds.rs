@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, atomic::Ordering};
 
-use super::{admission::Admission, announcements, holder_scans::Scan, review::Request};
+use super::{admission::Admission, announcements, holder_scans::Scan};
 use crate::{
     audit::StoredObjects,
     catalog::{CrdChange, Reading, Transition},
@@ -15,6 +15,7 @@ use crate::{
         admission::{Outcome, Reviewed},
         text::{self, shell_word},
     },
+    webhook::review::Request,
 };
 
 /// Why `serve --snapshot` cannot rule a loss out.
@@ -23,8 +24,9 @@ pub(super) const NO_OBJECTS: &str = "a snapshot has none";
 impl Admission<'_> {
     /// The objects of the CRD's own kind come first, so that no other review can keep them unread.
     pub(super) async fn guard_crd(&self, request: &Request<'_>, mut change: CrdChange) -> Outcome {
-        let live = &self.reviewer.live;
-        let (mut cluster, mut way_back) = (None, None);
+        let live = self.live;
+        let mut cluster = None;
+        let mut way_back = None;
         if change.needs_objects() {
             // Any pod can post a review, and only the CRD's readers know its uid.
             match (
@@ -78,7 +80,7 @@ impl Admission<'_> {
         change: &mut CrdChange,
         cluster: Option<&Cluster>,
     ) -> Outcome {
-        let view = self.reviewer.live.view.load_full().unwrap_or_default();
+        let view = self.live.view.load_full().unwrap_or_default();
         let judge = self.judge(request, &view, Freshness::Trusted);
         let mut outcome = Outcome::default();
         if let Some(cluster) = cluster {
@@ -113,7 +115,7 @@ impl Admission<'_> {
         change: &CrdChange,
         outcome: &mut Outcome,
     ) {
-        let view = self.reviewer.live.view.load_full().unwrap_or_default();
+        let view = self.live.view.load_full().unwrap_or_default();
         if !self
             .judge(request, &view, Freshness::Trusted)
             .needs_dependents(change)
@@ -125,7 +127,7 @@ impl Admission<'_> {
         let freshness = self
             .confirm(Some(scope), self.deadline.until_percent(50))
             .await;
-        let view = self.reviewer.live.view.load_full().unwrap_or_default();
+        let view = self.live.view.load_full().unwrap_or_default();
         let judge = self.judge(request, &view, Freshness::Trusted);
 
         let scan = self.scan_holders(std::slice::from_ref(change)).await;
@@ -167,10 +169,10 @@ impl Admission<'_> {
 
     /// The holders that the changes may break, as far as they can be read within this review's time.
     pub(super) async fn scan_holders(&self, changes: &[CrdChange]) -> Arc<Scan> {
-        let (reviewer, deadline) = (self.reviewer, self.deadline.until_percent(75));
-        reviewer
-            .holder_scans
-            .scan(changes, &reviewer.live, &self.config.rules, deadline)
+        let deadline = self.deadline.until_percent(75);
+        let scans = &self.reviewer.holder_scans;
+        scans
+            .scan(changes, self.live, &self.config.rules, deadline)
             .await
     }
 }

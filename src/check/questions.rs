@@ -1,6 +1,6 @@
 //! Asks the judge what the cluster would say to the input, and finds each answer's place in it.
 
-use super::Target;
+use super::target::Target;
 use crate::{
     api::Reason,
     catalog::CRD,

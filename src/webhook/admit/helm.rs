@@ -7,8 +7,7 @@ use tokio::time::timeout_at;
 use super::{
     admission::Admission,
     announcements,
-    crd_guard::{NO_OBJECTS, judge_holders, scope_of_changes},
-    review::Request,
+    crds::{NO_OBJECTS, judge_holders, scope_of_changes},
     reviewer::Weight,
 };
 use crate::{
@@ -17,6 +16,7 @@ use crate::{
     helm::{self, Deployer, Record, Release, Uninstall},
     judge::{Freshness, Guard, Judge, Question, View},
     report::admission::{Outcome, Reviewed},
+    webhook::review::Request,
 };
 
 const TOO_BUSY: &str = "not checked: too many reviews of this sort at once.";
@@ -46,7 +46,7 @@ impl Admission<'_> {
         };
 
         // `helm install` has made the CRDs of crds/ a moment ago.
-        self.reviewer.live.publish();
+        self.live.publish();
         let Some((view, unread)) = self.view_for(&release).await else {
             return Outcome::default();
         };
@@ -86,13 +86,12 @@ impl Admission<'_> {
 
     /// The current view with the schemas that bear on a release, and how many could not be read.
     async fn view_for(&self, release: &Release) -> Option<(Arc<View>, usize)> {
-        let view = self.reviewer.live.view.load_full()?;
+        let view = self.live.view.load_full()?;
         let names = release.schemas_needed(&view.catalog);
-        if names.is_empty() || self.reviewer.live.cluster().is_none() {
+        if names.is_empty() || self.live.cluster().is_none() {
             return Some((view, 0));
         }
         let kinds = self
-            .reviewer
             .live
             .schemas(&names, self.deadline.until_percent(60))
             .await;
@@ -118,7 +117,7 @@ impl Admission<'_> {
         let is_read = scope.is_some();
         let suspects = first.suspects(&release);
         let surveying = async {
-            let Some(cluster) = self.reviewer.live.cluster() else {
+            let Some(cluster) = self.live.cluster() else {
                 return Ok(());
             };
             let destination = Destination {
@@ -135,7 +134,7 @@ impl Admission<'_> {
         }
 
         let (mut outcome, mut freshness) = self.judge_release(request, &release, read).await;
-        // The first look was lenient, and the namespace's mode has changed or become known since.
+        // The first pass only warned, and the namespace's mode has changed or become known since.
         if !is_read && let Some(scope) = self.scope_of(&release.namespace, &outcome) {
             let read = self.confirm(Some(scope), deadline).await;
             (outcome, freshness) = self.judge_release(request, &release, read).await;
@@ -161,7 +160,7 @@ impl Admission<'_> {
             .in_namespace(&release.namespace);
         let mut transition = release.transition(&view.catalog);
         let mut outcome = Outcome::without_names();
-        let cluster = self.reviewer.live.cluster();
+        let cluster = self.live.cluster();
         if let Some(cluster) = cluster {
             let stored = self.stored_objects(cluster);
             stored
@@ -206,8 +205,8 @@ impl Admission<'_> {
         request: &Request<'_>,
         release: Uninstall,
     ) -> Outcome {
-        self.reviewer.live.publish();
-        let view = self.reviewer.live.view.load_full().unwrap_or_default();
+        self.live.publish();
+        let view = self.live.view.load_full().unwrap_or_default();
         let kinds = view.catalog.inventory().kinds.iter();
         let deletes: Vec<CrdChange> = kinds
             .filter(|kind| kind.helm_release() == release.name)
@@ -240,12 +239,7 @@ impl Admission<'_> {
             .iter()
             .filter(|change| change.takes_something_away() && is_own(change))
             .collect();
-        if let Some(cluster) = self
-            .reviewer
-            .live
-            .cluster()
-            .filter(|_| !request.is_dry_run())
-        {
+        if let Some(cluster) = self.live.cluster().filter(|_| !request.is_dry_run()) {
             announcements::write(cluster, &own, uninstalls, self.deadline.until_percent(90)).await;
         }
     }

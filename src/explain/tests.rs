@@ -1,7 +1,7 @@
 //! Each wording, as its program prints it.
 
-use super::*;
-use crate::document::encoding::decoded;
+use super::{scanner::MAX_LINE_BYTES, *};
+use crate::{api::Api, document::encoding::decoded};
 
 fn scan(log: &[u8], piece: usize) -> Vec<String> {
     let mut scanner = Scanner::new().unwrap();

@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    io::{self, IsTerminal, Write},
+    io::{self, Write},
     path::Path,
 };
 
@@ -24,7 +24,7 @@ struct Edited {
 
 /// The files that have been edited so far, by name.
 #[derive(Default)]
-pub(super) struct Edits(BTreeMap<String, Edited>);
+pub struct Edits(BTreeMap<String, Edited>);
 
 impl Edits {
     /// Makes the report's replacements in the sources. False if it has none.
@@ -86,11 +86,11 @@ impl Edits {
     }
 
     /// As `patch -p0` takes it. For a terminal, control characters are spelled out.
-    pub fn write_diff(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write_diff(&self, out: &mut dyn Write, is_terminal: bool) -> io::Result<()> {
         for (name, file) in &self.0 {
             let diff = hunks(&file.old_text, &file.text);
             writeln!(out, "--- {0}\n+++ {0}", text::escape(name))?;
-            if io::stdout().is_terminal() {
+            if is_terminal {
                 diff.lines()
                     .try_for_each(|line| writeln!(out, "{}", text::escape(line)))?;
             } else {

@@ -1,13 +1,13 @@
 //! Holds what a log complains of against what the cluster serves now.
 
-use super::references::resolve;
+use super::logged_error::{LoggedError, Naming, Requester};
 use crate::{
     api::{ANY_GROUP, Api},
     catalog::{Catalog, Kind, history},
+    detect::references::resolve,
     document::Document,
     finding::{CrdFault, Fault, Finding, Held, Impact, Unresolved},
     knowledge::Role,
-    logs::{LoggedError, Naming, Requester},
     references::{Holder, Origin, Reference},
 };
 

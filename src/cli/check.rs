@@ -1,40 +1,24 @@
 //! `gvkguard check`.
 
-mod baselines;
-mod examine;
-mod fix;
-mod folders;
-mod plain;
-mod questions;
-mod rendered;
-mod run;
-mod stored;
-mod target;
-
 use std::{
-    collections::HashSet,
-    io::{IsTerminal, Write},
-    path::{Path, PathBuf},
+    io::{self, IsTerminal, Write},
+    path::PathBuf,
+    time::Duration,
 };
 
 use anyhow::ensure;
 
 use super::{
     options::{GlobalOptions, parse_minor},
-    output::{OutputOptions, to_stdout},
+    output::{OutputOptions, progress, to_stdout},
 };
 use crate::{
+    check::{self, Editing, Edits, Folders, Options},
     helm::Operation,
-    report::{Gap, output::Report, text},
-    sources::files::{self, Input},
+    render::Settings,
+    report::{output::Report, text},
+    sources::files,
 };
-use baselines::Baselines;
-pub use examine::examine;
-use fix::Edits;
-use folders::Folders;
-use rendered::RenderOptions;
-use run::Run;
-pub use target::{Awaited, HelmCommand, Target};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum HelmValue {
@@ -94,8 +78,18 @@ pub struct Check {
     /// Print those edits in place of the report, and write nothing
     #[arg(long, conflicts_with_all = ["render", "helm", "output"])]
     diff: bool,
-    #[command(flatten)]
-    rendering: RenderOptions,
+    /// Build kustomizations, render charts, and follow Flux and Argo CD to theirs
+    #[arg(long)]
+    render: bool,
+    /// Let --render pull charts and remote bases, and keep them in the cache
+    #[arg(long, requires = "render")]
+    network: bool,
+    /// Where pulled charts are kept [default: $XDG_CACHE_HOME/gvkguard, or ~/.cache/gvkguard]
+    #[arg(long, value_name = "FOLDER", requires = "render")]
+    cache_dir: Option<PathBuf>,
+    /// How long one run of kustomize or Helm may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, requires = "render", value_parser = clap::value_parser!(u32).range(1..))]
+    render_timeout: u32,
     /// Exit with 1 for warnings too, and with 2 if --render passes anything over
     #[arg(long)]
     strict: bool,
@@ -104,35 +98,17 @@ pub struct Check {
 }
 
 impl Check {
-    fn helm_version(&self) -> u8 {
-        self.helm_version.unwrap_or(3)
-    }
-
-    fn helm_command(&self) -> Option<HelmCommand<'_>> {
-        let operation = match self.helm? {
-            HelmValue::Install => Operation::Install,
-            HelmValue::Upgrade => Operation::Upgrade,
-        };
-        Some(HelmCommand {
-            operation,
-            major_version: self.helm_version(),
-            release: self.release.as_deref(),
-            by_flux: None,
-        })
-    }
-
-    /// Returns the exit status.
     pub async fn run(mut self, options: &GlobalOptions) -> anyhow::Result<u8> {
         if self.paths.is_empty() {
             ensure!(
-                !std::io::stdin().is_terminal(),
+                !io::stdin().is_terminal(),
                 "name a file or a folder, or pipe manifests in; see --help"
             );
             self.paths.push("-".into());
         }
         let reads_pipe = self.paths.iter().any(|path| files::is_standard_input(path));
         ensure!(
-            !reads_pipe || !self.rendering.render,
+            !reads_pipe || !self.render,
             "--render takes files and folders, not standard input"
         );
         ensure!(
@@ -140,11 +116,11 @@ impl Check {
             "--fix cannot write to standard input; use --diff"
         );
         ensure!(
-            self.helm_version.is_none() || self.helm.is_some() || self.rendering.render,
+            self.helm_version.is_none() || self.helm.is_some() || self.render,
             "--helm-version takes --helm or --render"
         );
 
-        let found = || folders::find_config(self.paths.first()?);
+        let found = || check::find_config(self.paths.first()?);
         let file = options.config_file().map(PathBuf::from).or_else(found);
         let connection = options.connection()?;
         let config = options.config_in(file.as_deref())?;
@@ -155,71 +131,39 @@ impl Check {
             }
             _ => Folders::default(),
         };
-        let mut run = Run {
-            check: &self,
+        let options = Options {
+            paths: &self.paths,
             config: &config,
             connection,
-            folders: &folders,
-            baselines: Baselines::new(&self)?,
-            edits: Edits::default(),
+            folders,
+            snapshots: &self.snapshot,
+            kube_version: self.kube_version,
+            crds: &self.crds,
+            helm: self.helm.map(|command| match command {
+                HelmValue::Install => Operation::Install,
+                HelmValue::Upgrade => Operation::Upgrade,
+            }),
+            helm_version: self.helm_version.unwrap_or(3),
+            release: self.release.as_deref(),
+            namespace: self.namespace.as_deref(),
+            skips_non_manifests: self.skip_non_manifests,
+            lists_skipped: self.list_skipped,
+            editing: match (self.diff, self.fix) {
+                (true, _) => Editing::InMemory,
+                (_, true) => Editing::OnDisk,
+                _ if self.output.shows_edits() => Editing::Suggested,
+                _ => Editing::Off,
+            },
+            render: self.render.then(|| Settings {
+                may_use_network: self.network,
+                cache: self.cache_dir.clone(),
+                time_limit: Duration::from_secs(self.render_timeout.into()),
+            }),
+            progress_bar: || progress("documents"),
         };
-
-        let mut input = files::read_all(&self.paths);
-        for source in &mut input.sources {
-            source.is_found |= self.skip_non_manifests;
-        }
-        let mut report = if self.rendering.render {
-            run.render(&mut input).await?
-        } else {
-            run.read_as_is(std::mem::take(&mut input.sources)).await?
-        };
-        report.notes.splice(..0, run.baselines.notes);
-        self.finish(&mut report, input);
-        self.print(report, &run.edits)
-    }
-
-    fn finish(&self, report: &mut Report, input: Input) {
-        report.gaps.extend(input.gaps);
-        if report.objects == 0 {
-            report
-                .notes
-                .push("The input has no Kubernetes objects.".into());
-        }
-        // A hook passes whatever files have changed.
-        if !self.skip_non_manifests {
-            let unseen = self
-                .paths
-                .iter()
-                .filter_map(|path| self.nothing_seen_in(path, report));
-            report.gaps.extend(Vec::from_iter(unseen));
-        }
-        report.gaps.sort();
-        report.gaps.dedup();
-        report.entries.sort_by(|a, b| a.location.cmp(&b.location));
+        let (mut report, edits) = check::run(&options).await?;
         report.strict = self.strict;
-
-        let coverage = report.coverage.get_or_insert_default();
-        coverage.skipped.extend(input.skipped);
-        coverage.is_listed = self.list_skipped;
-        report.notes.extend(coverage.lines());
-        let mut seen = HashSet::new();
-        report.notes.retain(|note| seen.insert(note.clone()));
-    }
-
-    /// Finding nothing there would look like good news.
-    fn nothing_seen_in(&self, path: &Path, report: &Report) -> Option<Gap> {
-        let name = path.display().to_string();
-        if !self.rendering.render
-            && path.join("Chart.yaml").is_file()
-            && path.join("templates").is_dir()
-        {
-            return Some(Gap {
-                fix: "Pass --render.".into(),
-                ..Gap::unreadable_file(name, &"it is a chart, whose templates are no manifests yet")
-            });
-        }
-        (report.objects == 0 && report.gaps.is_empty())
-            .then(|| Gap::unreadable_file(name, &"it has no objects"))
+        self.print(report, &edits)
     }
 
     fn print(&self, mut report: Report, edits: &Edits) -> anyhow::Result<u8> {
@@ -227,15 +171,13 @@ impl Check {
             report.notes.extend(self.fix.then(|| edits.summary()));
             return self.output.print(&report);
         }
-        to_stdout(|out| edits.write_diff(out))?;
-        let mut err = std::io::stderr();
+        to_stdout(|out| edits.write_diff(out, io::stdout().is_terminal()))?;
+        let mut err = io::stderr();
         for gap in &report.gaps {
             let _ = writeln!(err, "error: {}", gap.message());
         }
-        let (fixed, left) = (
-            text::count(edits.count(), "value"),
-            text::count(report.entries.len(), "finding"),
-        );
+        let fixed = text::count(edits.count(), "value");
+        let left = text::count(report.entries.len(), "finding");
         let _ = writeln!(
             err,
             "--fix would change {fixed}, and leave {left} in what could be checked."

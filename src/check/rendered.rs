@@ -3,51 +3,24 @@
 use std::{
     cell::LazyCell,
     collections::{BTreeMap, BTreeSet, HashSet},
-    path::PathBuf,
     sync::Arc,
-    time::Duration,
 };
 
 use super::{
-    Awaited, Check, HelmCommand, Target, baselines::Baseline, examine, target::is_applied,
+    baselines::Baseline,
+    examine::examine,
+    options::Options,
+    target::{Awaited, HelmCommand, Target, is_applied},
 };
 use crate::{
     api::version,
     catalog::{Catalog, Kind},
     helm::{CrdPolicy, Deployer, Operation},
     judge::{Config, NamespaceModes, View},
-    render::{Applier, Rendered, Settings, Unit},
+    render::{Applier, Rendered, Unit},
     report::{Entry, output::Report},
     sources::bundle::{Bundle, InputCrd, Part},
 };
-
-// A doc comment here would replace the command's help.
-#[derive(clap::Args)]
-pub struct RenderOptions {
-    /// Build kustomizations, render charts, and follow Flux and Argo CD to theirs
-    #[arg(long)]
-    pub render: bool,
-    /// Let --render pull charts and remote bases, and keep them in the cache
-    #[arg(long, requires = "render")]
-    network: bool,
-    /// Where pulled charts are kept [default: $XDG_CACHE_HOME/gvkguard, or ~/.cache/gvkguard]
-    #[arg(long, value_name = "FOLDER", requires = "render")]
-    cache_dir: Option<PathBuf>,
-    /// How long one run of kustomize or Helm may take
-    #[arg(long, value_name = "SECONDS", default_value_t = 60, requires = "render", value_parser = clap::value_parser!(u32).range(1..))]
-    render_timeout: u32,
-}
-
-impl RenderOptions {
-    /// What the renderer may do.
-    pub fn settings(&self) -> Settings {
-        Settings {
-            may_use_network: self.network,
-            cache: self.cache_dir.clone(),
-            time_limit: Duration::from_secs(self.render_timeout.into()),
-        }
-    }
-}
 
 /// A unit, with what it does to one cluster.
 struct Delivery<'a> {
@@ -58,16 +31,14 @@ struct Delivery<'a> {
 
 impl<'a> Delivery<'a> {
     /// The flags say how a chart that nothing names is installed.
-    fn new(unit: &'a Unit, cluster: &Catalog, check: &'a Check) -> Self {
+    fn new(unit: &'a Unit, cluster: &Catalog, options: &'a Options<'a>) -> Self {
         let bundle = Bundle::survey(&unit.sources);
         let helm = match &unit.applier {
             Applier::Server | Applier::ArgoCdOnTheClient => None,
-            Applier::Helm(release) => Some(check.helm_command().unwrap_or(HelmCommand {
-                operation: operation(&bundle, release, cluster),
-                major_version: check.helm_version(),
-                release: None,
-                by_flux: None,
-            })),
+            Applier::Helm(release) => {
+                let likeliest = || operation(&bundle, release, cluster);
+                Some(options.helm_command(options.helm.unwrap_or_else(likeliest)))
+            }
             Applier::Flux {
                 release,
                 install,
@@ -150,7 +121,8 @@ fn catalog_for(
         .filter(|other| !rivals.contains(&(own.unit.tree, other.unit.tree)))
     {
         for crd in other.applied_crds(cluster) {
-            let (name, is_near) = (crd.kind.resource(), is_near(other));
+            let name = crd.kind.resource();
+            let is_near = is_near(other);
             if !is_near && crd.part.rendered_from.is_some() && in_tree.contains(&name) {
                 continue;
             }
@@ -200,16 +172,17 @@ fn awaited(rendered: &Rendered, config: &Config) -> Awaited {
 pub(super) async fn check(
     rendered: Rendered,
     baseline: &Baseline,
-    check: &Check,
-    config: &Config,
+    options: &Options<'_>,
 ) -> Report {
+    let config = options.config;
     let cluster = &baseline.view.catalog;
     let all: Vec<Delivery<'_>> = rendered
         .units
         .iter()
-        .map(|unit| Delivery::new(unit, cluster, check))
+        .map(|unit| Delivery::new(unit, cluster, options))
         .collect();
-    let (awaited, rivals) = (awaited(&rendered, config), rendered.rival_trees());
+    let awaited = awaited(&rendered, config);
+    let rivals = rendered.rival_trees();
     let mut labels = baseline.view.namespace_modes.clone().into_labels();
     labels.extend(
         all.iter()
@@ -249,10 +222,15 @@ pub(super) async fn check(
         baseline
             .complete(&mut target, config, &mut report.notes)
             .await;
-        if let (Applier::Helm(folder), Some(_)) = (&unit.applier, check.helm) {
+        if let (Applier::Helm(folder), Some(_)) = (&unit.applier, options.helm) {
             report.gaps.extend(target.unseen_deletions(Some(folder)));
         }
-        report.absorb(examine(bundle, &[target], config));
+        report.absorb(examine(
+            bundle,
+            &[target],
+            config,
+            &(options.progress_bar)(),
+        ));
     }
 
     let is_rendering = |unit: &&Unit| {

@@ -1,58 +1,18 @@
 //! Finds what a log or an error says of missing APIs and fields. It keeps nothing else of the text.
 
-#[cfg(test)]
-mod tests;
-mod wordings;
-
 use std::{collections::HashMap, sync::Arc};
 
-use crate::api::Api;
-use wordings::Wordings;
+use super::{
+    logged_error::LoggedError,
+    wordings::{Context, Wordings},
+};
 
 /// A longer line is read in pieces.
-const MAX_LINE_BYTES: usize = 1 << 20;
+pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
 /// What each piece repeats of the one before, which is more than any complaint takes.
 const OVERLAP_BYTES: usize = 16 << 10;
 /// Of different complaints.
 pub const MAX_LOGGED_ERRORS: usize = 500;
-
-/// What asked for an API.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Requester {
-    /// It asks for what it was built for.
-    Program,
-    /// It can be edited.
-    Manifest,
-    /// The stored manifest of a Helm release.
-    HelmRecord,
-}
-
-/// What stands in the place of an API's kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Naming {
-    Kind,
-    /// Such as `deployments`, which is no kind.
-    Resource,
-}
-
-/// One thing that went wrong. In an API, an empty version or kind is not known, nor is the group `*`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum LoggedError {
-    /// The API was not served.
-    Absent(Api, Requester, Naming),
-    /// The API did not have the field at this path, in which `[]` is any item of a list.
-    UnknownField(Api, String),
-    /// A change to this CRD was refused, because it left out this stored version.
-    StoredVersion { crd: String, version: String },
-}
-
-/// What the lines before say of this one, since some errors take several.
-#[derive(Clone, Default)]
-struct Context {
-    is_helm_record: bool,
-    /// Of the last object that could not be applied.
-    object: Option<Api>,
-}
 
 /// Takes a log of any size in pieces, in bounded memory.
 #[derive(Clone)]
@@ -123,7 +83,7 @@ impl Scanner {
     }
 
     fn scan_line(&mut self) {
-        for logged in self.wordings.complaints_in(&self.line, &mut self.context) {
+        for logged in self.wordings.errors_in(&self.line, &mut self.context) {
             let place = self.logged_errors.len();
             if place < MAX_LOGGED_ERRORS {
                 self.logged_errors.entry(logged).or_insert(place);

@@ -9,11 +9,11 @@ use kube::Api;
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, timeout_at};
 
-use super::events::{self, some};
 use crate::{
     catalog::{CRD, CrdChange, HelmOwner},
     cluster::Cluster,
     report::text,
+    webhook::events::{self, some},
 };
 
 const ANNOTATION: &str = "gvkguard.io/announcement";

@@ -2,11 +2,11 @@
 
 use std::{cell::LazyCell, path::Path};
 
+use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::{Target, questions};
+use super::{questions, target::Target};
 use crate::{
-    cli::output::progress,
     document::{
         MAX_NODES_IN_FILE_DOCUMENT, Node,
         stream::{self, SyntaxError},
@@ -68,8 +68,12 @@ impl Examined {
 }
 
 /// Checks the bundle against each target.
-pub fn examine(bundle: &Bundle<'_>, targets: &[Target<'_>], config: &Config) -> Report {
-    let bar = progress("documents");
+pub fn examine(
+    bundle: &Bundle<'_>,
+    targets: &[Target<'_>],
+    config: &Config,
+    bar: &ProgressBar,
+) -> Report {
     bar.set_length(bundle.parts.len() as u64);
     let examined: Vec<Examined> = bundle
         .parts
@@ -224,7 +228,7 @@ fn is_object(
     config: &Config,
     examined: &mut Examined,
 ) -> bool {
-    let (api, root) = (object.api, object.root);
+    let Holder { api, root } = object;
     if api.version.is_empty() || api.kind.is_empty() {
         let cause = "this document is no Kubernetes object, which needs an apiVersion and a kind";
         examined.gaps.push(gap(part.locate(root), cause, ""));

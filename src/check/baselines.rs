@@ -6,10 +6,10 @@ use std::{
     sync::Arc,
 };
 
-use super::{Check, Target, folders::Folders};
+use super::{options::Options, stored, target::Target};
 use crate::{
     catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, history},
-    cluster::{Cluster, Connection, mirror::Mirror, releases::Destination},
+    cluster::{Cluster, mirror::Mirror, releases::Destination},
     judge::{Config, View},
     report::{ClusterFlags, text},
     sources::files,
@@ -31,7 +31,7 @@ pub(super) struct Baseline {
 
 /// Reads the grounds, with notes on what they cannot tell.
 pub(super) struct Baselines<'a> {
-    check: &'a Check,
+    options: &'a Options<'a>,
     /// From `--crds`.
     installed: Vec<Arc<Kind>>,
     pub notes: Vec<String>,
@@ -39,10 +39,10 @@ pub(super) struct Baselines<'a> {
 
 impl<'a> Baselines<'a> {
     /// With none read yet.
-    pub fn new(check: &'a Check) -> anyhow::Result<Self> {
+    pub fn new(options: &'a Options<'a>) -> anyhow::Result<Self> {
         Ok(Self {
-            check,
-            installed: files::read_crds(&check.crds)?,
+            options,
+            installed: files::read_crds(options.crds)?,
             notes: Vec::new(),
         })
     }
@@ -52,15 +52,10 @@ impl<'a> Baselines<'a> {
         let of_context = cluster
             .as_ref()
             .map(|cluster| cluster.client.default_namespace());
-        let namespace = self
-            .check
-            .namespace
-            .as_deref()
-            .or(of_context)
-            .unwrap_or("default");
+        let namespace = self.options.namespace.or(of_context).unwrap_or("default");
         Baseline {
             flags: name.as_ref().map(|_| ClusterFlags::unknown()),
-            is_guess: name.is_none() && self.check.kube_version.is_none(),
+            is_guess: name.is_none() && self.options.kube_version.is_none(),
             name,
             view,
             namespace: namespace.into(),
@@ -68,12 +63,16 @@ impl<'a> Baselines<'a> {
         }
     }
 
-    /// Those that the flags name, or else the kubeconfig's.
-    pub async fn by_flags(&mut self, connection: &Connection) -> anyhow::Result<Vec<Baseline>> {
-        if !self.check.snapshot.is_empty() {
-            return self.snapshots(&self.check.snapshot);
+    /// Reads a folder's own snapshots, or else those of the flags, or else the kubeconfig's cluster.
+    pub async fn of(&mut self, own_snapshots: Option<&Path>) -> anyhow::Result<Vec<Baseline>> {
+        if let Some(path) = own_snapshots {
+            return self.snapshots(&[path.into()]);
         }
-        let cluster = match self.check.kube_version {
+        if !self.options.snapshots.is_empty() {
+            return self.snapshots(self.options.snapshots);
+        }
+        let connection = &self.options.connection;
+        let cluster = match self.options.kube_version {
             Some(_) => None,
             None => connection.find().await?,
         };
@@ -87,7 +86,7 @@ impl<'a> Baselines<'a> {
     }
 
     /// A folder stands for its `.json` files.
-    pub fn snapshots(&mut self, paths: &[PathBuf]) -> anyhow::Result<Vec<Baseline>> {
+    fn snapshots(&mut self, paths: &[PathBuf]) -> anyhow::Result<Vec<Baseline>> {
         let mut baselines = Vec::new();
         for path in paths {
             for file in snapshot_files(path)? {
@@ -98,10 +97,10 @@ impl<'a> Baselines<'a> {
     }
 
     /// What each snapshot of the flags and of the config file serves, whatever `--kube-version` says.
-    pub fn as_they_are(&self, folders: &Folders) -> anyhow::Result<Vec<Catalog>> {
-        let by_flags = self.check.snapshot.iter().map(PathBuf::as_path);
+    pub fn as_they_are(&self) -> anyhow::Result<Vec<Catalog>> {
+        let by_flags = self.options.snapshots.iter().map(PathBuf::as_path);
         let mut catalogs = Vec::new();
-        for path in by_flags.chain(folders.choices().into_iter().flatten()) {
+        for path in by_flags.chain(self.options.folders.choices().into_iter().flatten()) {
             for file in snapshot_files(path)? {
                 let catalog = files::read_snapshot(&file)?.into_view().catalog;
                 catalogs.push(catalog.with_crds(self.installed.clone()));
@@ -112,7 +111,7 @@ impl<'a> Baselines<'a> {
 
     fn snapshot(&mut self, file: &Path) -> anyhow::Result<Baseline> {
         let mut snapshot = files::read_snapshot(file)?;
-        if let Some(minor) = self.check.kube_version {
+        if let Some(minor) = self.options.kube_version {
             snapshot.inventory = history::moved_to(&snapshot.inventory, minor);
         }
         // Contexts are often all called the same, and files cannot be.
@@ -136,14 +135,14 @@ impl<'a> Baselines<'a> {
 
     fn offline(&mut self) -> Baseline {
         let minor = self
-            .check
+            .options
             .kube_version
             .unwrap_or_else(history::newest_minor);
-        if self.check.kube_version.is_none() {
+        if self.options.kube_version.is_none() {
             self.notes.push(format!("No kubeconfig was found, so this is checked against the built-in APIs of Kubernetes 1.{minor}."));
         }
         let mut custom_kinds = CustomKinds::FromCrds;
-        if self.check.crds.is_empty() {
+        if self.options.crds.is_empty() {
             custom_kinds = CustomKinds::Unknown;
             self.notes.push("Custom API groups are unknown offline, and are not checked unless the input has their CRDs: pass --crds.".into());
         }
@@ -187,7 +186,7 @@ impl Baseline {
         let Some(cluster) = &self.cluster else {
             return notes.extend(leave_services_unchecked(target));
         };
-        super::stored::read(target, cluster, config).await;
+        stored::read(target, cluster, config).await;
         keep_missing_services(target, cluster, notes).await;
 
         let suspects = match &target.helm {

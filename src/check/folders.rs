@@ -10,7 +10,7 @@ const CONFIG_FILE: &str = ".gvkguard.yaml";
 
 /// The nearest at or above `start`, up to the root of its repository. Outside any repository, only
 /// that folder and the working directory count, so that a stray file far above has no say.
-pub(super) fn find_config(start: &Path) -> Option<PathBuf> {
+pub fn find_config(start: &Path) -> Option<PathBuf> {
     let here = Path::new(".").canonicalize().ok()?;
     let start = start.canonicalize().unwrap_or_else(|_| here.clone());
     let root = files::checkout_of(&start);
@@ -30,7 +30,7 @@ pub(super) fn find_config(start: &Path) -> Option<PathBuf> {
 
 /// The folders that have snapshots of their own.
 #[derive(Default)]
-pub(super) struct Folders(Vec<(PathBuf, PathBuf)>);
+pub struct Folders(Vec<(PathBuf, PathBuf)>);
 
 impl Folders {
     /// The paths in the config file start from its own folder.

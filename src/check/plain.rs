@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{Awaited, HelmCommand, Target, baselines::Baseline, examine};
+use super::{baselines::Baseline, examine::examine, options::Options, target::Target};
 use crate::{
     catalog::Catalog,
     helm::Operation,
-    judge::Config,
     render,
     report::{output::Report, text},
     sources::{Source, bundle::Bundle},
@@ -18,11 +17,13 @@ pub(super) async fn check(
     sources: &[Source],
     baselines: &[Baseline],
     editable: Option<&[Catalog]>,
-    helm: Option<HelmCommand<'_>>,
-    config: &Config,
+    options: &Options<'_>,
 ) -> Report {
+    let config = options.config;
+    let helm = options.helm.map(|it| options.helm_command(it));
     let bundle = Bundle::survey(sources);
-    let (mut targets, mut notes) = (Vec::new(), Vec::new());
+    let mut targets = Vec::new();
+    let mut notes = Vec::new();
     for baseline in baselines {
         let mut target = Target::new(
             baseline.view.clone(),
@@ -31,23 +32,15 @@ pub(super) async fn check(
             helm,
             config,
         );
-        target.awaited = Awaited {
-            groups: config
-                .repository
-                .provides
-                .values()
-                .flatten()
-                .cloned()
-                .collect(),
-            ..Awaited::default()
-        };
+        let provided = config.repository.provides.values().flatten();
+        target.awaited.groups = provided.cloned().collect();
         target.editable = editable;
         baseline.complete(&mut target, config, &mut notes).await;
         notes.extend(release_elsewhere(&target));
         targets.push(target);
     }
 
-    let mut report = examine(&bundle, &targets, config);
+    let mut report = examine(&bundle, &targets, config, &(options.progress_bar)());
     report.notes.extend(notes);
     if helm.is_some_and(|helm| helm.release.is_none()) {
         let unseen = targets.iter().filter_map(|it| it.unseen_deletions(None));
@@ -80,7 +73,8 @@ fn may_lack_chart_crds(bundle: &Bundle<'_>) -> bool {
 /// Whether `--helm` is missing, and the cluster has some of a chart's CRDs but not all they bring.
 fn needs_helm_flag(bundle: &Bundle<'_>, target: &Target<'_>) -> bool {
     let catalog = &target.before.catalog;
-    let (mut has_some, mut lacks_some) = (false, false);
+    let mut has_some = false;
+    let mut lacks_some = false;
     for crd in bundle.crds.iter().filter(|crd| crd.chart_file.is_some()) {
         has_some |= catalog.resource(&crd.kind.resource()).is_some();
         lacks_some |= crd

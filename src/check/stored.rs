@@ -1,6 +1,6 @@
 //! Asks a live cluster what the input's CRDs would do to its stored objects.
 
-use super::Target;
+use super::target::Target;
 use crate::{
     audit::StoredObjects,
     catalog::Transition,

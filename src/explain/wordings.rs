@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use regex::bytes::{Captures, Regex, RegexBuilder};
 
-use super::{Context, LoggedError, Naming, Requester};
+use super::logged_error::{LoggedError, Naming, Requester};
 use crate::api::{ANY_GROUP, Api, split_api_version, version};
 
 /// What stands in the patterns for the parts of a name. Nothing else of a log is ever taken.
@@ -18,7 +18,7 @@ const PARTS: [(&str, &str); 5] = [
 const ABSENT: &str = "the server could not find the requested resource";
 
 /// A line without any of these is passed over at once.
-const ANY_COMPLAINT: &str = "no matches for|could not find|unknown field|not declared in schema|storedVersions|\
+const ANY_ERROR: &str = "no matches for|could not find|unknown field|not declared in schema|storedVersions|\
     list of server APIs|resource list for|have a resource type|failed to find API group|typed (patch|live) object|GroupVersionKind: ";
 /// Colours, and what JSON and logfmt make of quotes and line ends, however often they are nested.
 const NOISE: &str = r#"(?:\x1b|\\+u001b|\\+x1b)\[[0-9;]*m|\\+(?:(["/])|(u0022)|([nt]))"#;
@@ -85,9 +85,17 @@ const INVALID_CRD: &str =
 const STORED_VERSION: &str = r#"status\.storedVersions\[[0-9]+\]: Invalid value: "(?<version>VERSION)": (?:must appear in|missing from) spec\.versions"#;
 const LIST_ITEM: &str = r"\[[^\]]*\]";
 
+/// What the lines before say of this one, since some errors take several.
+#[derive(Clone, Default)]
+pub(super) struct Context {
+    is_helm_record: bool,
+    /// Of the last object that could not be applied.
+    object: Option<Api>,
+}
+
 /// The patterns, compiled.
 pub(super) struct Wordings {
-    any_complaint: Regex,
+    any_error: Regex,
     noise: Regex,
     absences: Vec<Regex>,
     of_helm_record: Regex,
@@ -151,7 +159,7 @@ impl Wordings {
     /// Fails only if a pattern above is wrong.
     pub fn new() -> Result<Self, regex::Error> {
         Ok(Self {
-            any_complaint: compile(ANY_COMPLAINT)?,
+            any_error: compile(ANY_ERROR)?,
             noise: compile(NOISE)?,
             absences: compile_all(&ABSENCES)?,
 
@@ -168,8 +176,8 @@ impl Wordings {
     }
 
     /// What one line names. It may name one thing twice.
-    pub fn complaints_in(&self, line: &[u8], context: &mut Context) -> Vec<LoggedError> {
-        if !self.any_complaint.is_match(line) {
+    pub fn errors_in(&self, line: &[u8], context: &mut Context) -> Vec<LoggedError> {
+        if !self.any_error.is_match(line) {
             return Vec::new();
         }
         let line = self.noise.replace_all(line, |found: &Captures<'_>| {

@@ -8,17 +8,19 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    ClusterFlags,
-    text::{self, clean, list, sentences},
-    wording,
+    diagnosis::{Diagnosis, diagnose, kinds_meant, with_group},
+    logged_error::{LoggedError, Requester},
 };
 use crate::{
     api::{ANY_GROUP, Api},
     catalog::{Catalog, Kind, Manager},
-    detect::logged_errors::{Diagnosis, diagnose, kinds_meant, with_group},
     document::Document,
     finding::{Fault, Finding, Unresolved},
-    logs::{LoggedError, Requester},
+    report::{
+        ClusterFlags,
+        text::{self, clean, list, sentences},
+        wording,
+    },
 };
 
 /// How things stand.
@@ -81,7 +83,8 @@ fn asked(logged: &LoggedError, kinds: &[&Kind]) -> Api {
 impl Explanation {
     /// Answers from what the cluster serves.
     pub fn of(logged: &LoggedError, catalog: &Catalog) -> Self {
-        let (kinds, blank) = (kinds_meant(logged, catalog), Document::empty());
+        let kinds = kinds_meant(logged, catalog);
+        let blank = Document::empty();
         let reference = asked(logged, &kinds);
         let field = match logged {
             LoggedError::UnknownField(_, path) => Some(text::escape(path)),

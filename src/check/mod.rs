@@ -1,0 +1,18 @@
+//! Checks manifests before they are applied, against clusters, snapshots or a release of Kubernetes.
+
+mod baselines;
+pub mod examine;
+mod fix;
+mod folders;
+mod options;
+mod plain;
+mod questions;
+mod rendered;
+mod run;
+mod stored;
+pub mod target;
+
+pub use fix::Edits;
+pub use folders::{Folders, find_config};
+pub use options::{Editing, Options};
+pub use run::run;

@@ -1,0 +1,33 @@
+//! The errors that a log can name.
+
+use crate::api::Api;
+
+/// What asked for an API.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Requester {
+    /// It asks for what it was built for.
+    Program,
+    /// It can be edited.
+    Manifest,
+    /// The stored manifest of a Helm release.
+    HelmRecord,
+}
+
+/// What stands in the place of an API's kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Naming {
+    Kind,
+    /// Such as `deployments`, which is no kind.
+    Resource,
+}
+
+/// One thing that went wrong. In an API, an empty version or kind is not known, nor is the group `*`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum LoggedError {
+    /// The API was not served.
+    Absent(Api, Requester, Naming),
+    /// The API did not have the field at this path, in which `[]` is any item of a list.
+    UnknownField(Api, String),
+    /// A change to this CRD was refused, because it left out this stored version.
+    StoredVersion { crd: String, version: String },
+}
