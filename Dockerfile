@@ -15,9 +15,6 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry,sharing=locked \
 
 FROM scratch
 COPY --from=build /out/gvkguard /out/LICENSE /
-# Left to itself, glibc keeps tens of MiB for each thread that has seen a huge review, and can pass the pod's limit.
-ENV MALLOC_MMAP_THRESHOLD_=4194304
-ENV MALLOC_TRIM_THRESHOLD_=8388608
 USER 65532:65532
 EXPOSE 10250 8080
 ENTRYPOINT ["/gvkguard"]

@@ -34,7 +34,8 @@ const MAX_PLAIN_CONNECTIONS: usize = 100;
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Longer than the API server's own 90 s, so that it never writes to a connection that we are closing.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
-const BUFFER_BYTES: usize = 32 << 10;
+/// A stalled connection holds two such buffers, and TLS hands over no more than this at a time.
+const BUFFER_BYTES: usize = 16 << 10;
 const FINISH_TIMEOUT: Duration = Duration::from_secs(12);
 
 /// The two steps by which a replica goes.

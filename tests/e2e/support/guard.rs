@@ -32,13 +32,6 @@ pub fn review_of(object: &Value) -> Value {
     }})
 }
 
-/// The variables that the image sets, so that `serve` is tested and measured as it is shipped.
-fn image_environment() -> impl Iterator<Item = (&'static str, &'static str)> {
-    include_str!("../../../Dockerfile")
-        .lines()
-        .filter_map(|line| line.strip_prefix("ENV ")?.split_once('='))
-}
-
 impl Guard {
     /// With the control plane's own certificate, and no background audit unless `flags` ask for one.
     pub fn start(plane: &Plane, kubeconfig: &str, flags: &[&str]) -> Self {
@@ -53,7 +46,6 @@ impl Guard {
     /// Without a folder that has a certificate, it makes its own.
     pub fn command(certificates: Option<&Path>) -> Command {
         let mut command = gvkguard();
-        command.envs(image_environment());
         command.args([
             "serve",
             "--listen",
