@@ -73,7 +73,7 @@ fn the_groups_follow_the_crds_on_new_servers_and_old_and_no_apply_undoes_that() 
 }
 
 #[test]
-fn helm_upgrades_from_the_released_chart_to_the_list_and_goes_back_without_a_conflict() {
+fn helm_upgrades_from_the_wildcard_to_the_list_and_goes_back_without_a_conflict() {
     let plane = Plane::start();
     plane.install(&[cart_crd()]);
     plane.kubectl("create namespace guard").ok();
@@ -83,9 +83,9 @@ fn helm_upgrades_from_the_released_chart_to_the_list_and_goes_back_without_a_con
         let certificates =
             "--set certificates.mode=secret,certificates.secretName=x,certificates.caBundle=x";
         helm(&format!(
-            "install gvkguard tests/e2e/released-chart {certificates}"
+            "install gvkguard manifests/chart {certificates} --set webhook.wildcard=true"
         ));
-        helm(upgrade);
+        helm(&format!("{upgrade} --set webhook.wildcard=false"));
 
         // With the chart's own rights.
         let guard = Guard::start(&plane, &plane.kubeconfig_of("guard", "gvkguard"), &[]);

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 use crate::support::{objects::*, *};
 
 const CHART: &str = "manifests/chart";
-const RELEASED_CHART: &str = "tests/e2e/released-chart";
 
 fn run_probe(plane: &Plane, notes: &str) -> Run {
     let mut commands = notes.lines().filter(|line| line.starts_with("  echo "));
@@ -151,6 +150,19 @@ fn the_network_policy_admits_only_whom_it_is_told(plane: &Plane, major: &str) {
     }
 }
 
+/// Copies the chart, with the values of the last release as its defaults.
+fn chart_with_stored_values(plane: &Plane) -> String {
+    let copy = plane.file("released");
+    run(
+        Command::new("cp").arg("-R").arg(project(CHART)).arg(&copy),
+        "",
+    )
+    .ok();
+    let values = include_str!("../data/formats/chart-values-v1.yaml");
+    plane.write("released/values.yaml", values);
+    copy
+}
+
 fn holders_rules(plane: &Plane) -> Value {
     let path = "/apis/rbac.authorization.k8s.io/v1/clusterroles/gvkguard-holders";
     plane.request("GET", path, "").json()["rules"].clone()
@@ -174,15 +186,13 @@ fn with_role_aggregation_running_the_chart_upgrades_and_uninstalls_cleanly() {
         .ok();
     let only_more = json!([{"verbs": ["list"], "apiGroups": [""], "resources": ["configmaps"]}]);
 
+    let released = chart_with_stored_values(&plane);
     for major in ["3", "4"] {
         plane
-            .helm(
-                major,
-                &format!("install gvkguard {RELEASED_CHART} -n guard"),
-            )
+            .helm(major, &format!("install gvkguard {released} -n guard"))
             .ok();
         wait_for("the aggregation", || may_list(&plane, "configmaps"));
-        // This leaves out every value that the released chart lacks.
+        // This takes the stored values in place of the chart's defaults.
         plane
             .helm(
                 major,
@@ -215,6 +225,11 @@ fn the_defaults_are_in_force(plane: &Plane) {
         .kubectl("get deployment gvkguard -n guard -o yaml")
         .ok();
     assert_has(&deployment, &["--kube-system-mode=warn", ":10250"]);
+    let config =
+        plane.kubectl(r"get configmap gvkguard -n guard -o 'jsonpath={.data.config\.yaml}'");
+    let config = plane.write("stored.yaml", config.ok());
+    let opened = plane.gvkguard(&format!("rules --config {config}"), "");
+    assert_has(&opened.exits(0).stderr, &["`edition` has no effect"]);
     let configuration = plane
         .kubectl("get validatingwebhookconfiguration gvkguard -o json")
         .json();

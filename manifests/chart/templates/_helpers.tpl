@@ -46,7 +46,7 @@ gvkguard-tls
 
 {{/* Not empty if gvkguard keeps a role of its own in step with the CRDs. It never gets that right without the policy. */}}
 {{- define "gvkguard.keepsRole" -}}
-{{- if and (include "gvkguard.hasPolicies" .) (eq (.Values.rbac.read | default "installedCrds") "installedCrds") }}true{{ end -}}
+{{- if and (include "gvkguard.hasPolicies" .) (eq .Values.rbac.read "installedCrds") }}true{{ end -}}
 {{- end }}
 
 {{/* Not empty if gvkguard patches its webhook configuration: the caBundles, or the list of groups. */}}
@@ -74,16 +74,10 @@ clientConfig:
   {{- end }}
 {{- end }}
 
-{{/* webhook.kubeSystem as JSON. The defaults are here too, since `helm upgrade --reuse-values` leaves new values out. */}}
-{{- define "gvkguard.kubeSystem" -}}
-{{- $values := .Values.webhook.kubeSystem | default dict -}}
-{{ dict "objects" ($values.objects | default false) "mode" ($values.mode | default "warn") | toJson }}
-{{- end }}
-
 {{/* The namespaces that no webhook sees, as JSON. gvkguard's own is one, so that it cannot refuse its own repair. */}}
 {{- define "gvkguard.unguarded" -}}
 {{- $names := concat (list .Release.Namespace) (.Values.webhook.excludedNamespaces | default list) -}}
-{{- if eq (include "gvkguard.kubeSystem" . | fromJson).mode "off" }}{{ $names = append $names "kube-system" }}{{ end -}}
+{{- if eq .Values.webhook.kubeSystem.mode "off" }}{{ $names = append $names "kube-system" }}{{ end -}}
 {{ $names | uniq | toJson }}
 {{- end }}
 

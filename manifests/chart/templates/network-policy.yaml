@@ -1,5 +1,4 @@
-{{- /* `helm upgrade --reuse-values` leaves new values out. */ -}}
-{{- $policy := .Values.networkPolicy | default dict -}}
+{{- $policy := .Values.networkPolicy -}}
 {{- if $policy.enabled }}
 {{- if .Values.hostNetwork }}
 {{- fail "a NetworkPolicy does not protect a pod with hostNetwork: unset networkPolicy.enabled or hostNetwork" }}

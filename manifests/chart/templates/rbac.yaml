@@ -1,7 +1,7 @@
 {{- $holders := .Files.Get "files/holders.yaml" | fromYaml -}}
 {{- $ownCertificates := eq .Values.certificates.mode "self" -}}
 {{- $roles := list "gvkguard" "gvkguard-holders" "gvkguard-holders-with-rules" -}}
-{{- $read := .Values.rbac.read | default "installedCrds" -}}
+{{- $read := .Values.rbac.read -}}
 {{- $groups := ternary (list "*") $holders.operatorGroups (eq $read "everything") -}}
 {{- if eq $read "installedCrds" -}}
   {{- /* The API server keeps an APIService with this label for each version of a CRD. They are far smaller than CRDs. */ -}}

@@ -11,7 +11,7 @@ kind: ValidatingWebhookConfiguration
 webhooks:
   - name: objects.gvkguard.io
     {{- include "gvkguard.webhook" . | nindent 4 }}
-    {{- include "gvkguard.namespaceSelector" (list . (include "gvkguard.kubeSystem" . | fromJson).objects) | nindent 4 }}
+    {{- include "gvkguard.namespaceSelector" (list . .Values.webhook.kubeSystem.objects) | nindent 4 }}
     timeoutSeconds: 5
     {{- if include "gvkguard.wildcard" . }}
     {{- $builtIn := list }}
@@ -79,7 +79,7 @@ webhooks:
   # gvkguard fills in the rules, with all other groups of CRDs. Do not set them here, or the two will fight.
   - name: custom-resources.gvkguard.io
     {{- include "gvkguard.webhook" . | nindent 4 }}
-    {{- include "gvkguard.namespaceSelector" (list . (include "gvkguard.kubeSystem" . | fromJson).objects) | nindent 4 }}
+    {{- include "gvkguard.namespaceSelector" (list . .Values.webhook.kubeSystem.objects) | nindent 4 }}
     timeoutSeconds: 5
   {{- end }}
   # It denies nothing. It tells the CRD guard that a release's own objects are about to go.

@@ -94,7 +94,7 @@ spec:
             - --metrics-listen={{ .Values.listenAddress }}:{{ .Values.metricsPort }}
             - --audit-interval={{ .Values.auditInterval }}
             - --log-level={{ .Values.logLevel }}
-            - --kube-system-mode={{ (include "gvkguard.kubeSystem" . | fromJson).mode }}
+            - --kube-system-mode={{ .Values.webhook.kubeSystem.mode }}
             {{- range include "gvkguard.unguarded" . | fromJsonArray }}
             - {{ printf "--unguarded-namespace=%s" . | quote }}
             {{- end }}
