@@ -26,7 +26,8 @@ pub fn holder(document: &Document) -> Holder<'_> {
 /// `versions` is such as `-v1alpha1 v1beta1! v1`: not served, deprecated, and last, the stored one.
 pub fn crd_yaml(group: &str, kind: &str, versions: &str, metadata: &str, status: &str) -> String {
     let version = |word: &str| {
-        let (name, storage) = (word.trim_matches(['-', '!']), versions.ends_with(word));
+        let name = word.trim_matches(['-', '!']);
+        let storage = versions.ends_with(word);
         format!(
             "{{name: {name}, served: {}, deprecated: {}, storage: {storage}}}",
             !word.starts_with('-'),
@@ -128,7 +129,8 @@ impl Write<'_> {
 }
 
 pub fn outcome(config: &Config, catalog: &Catalog, object: &str, write: &Write<'_>) -> Outcome {
-    let (object, old) = (document(object), write.old.map(document));
+    let object = document(object);
+    let old = write.old.map(document);
     let labels = [(write.context.namespace.into(), write.namespace_label.into())];
     let view = View {
         catalog: catalog.clone(),

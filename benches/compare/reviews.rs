@@ -226,8 +226,8 @@ fn burst(guard: &Guard, server: &Server<'_>, denial: &[u8]) {
 
 /// Both webhooks are registered alike, and a label picks which one a write goes to.
 fn through_the_api_server(plane: &Plane, addresses: [&str; 2]) {
-    let doors = ["gvkguard", "floor"];
-    for (door, address) in doors.iter().zip(addresses) {
+    let targets = ["gvkguard", "floor"];
+    for (target, address) in targets.iter().zip(addresses) {
         plane.register_url(
             &format!("https://{address}/validate"),
             "--set webhook.wildcard=false",
@@ -238,7 +238,7 @@ fn through_the_api_server(plane: &Plane, addresses: [&str; 2]) {
         plane
             .kubectl("delete validatingwebhookconfiguration gvkguard")
             .ok();
-        configuration["metadata"] = json!({"name": format!("door-{door}")});
+        configuration["metadata"] = json!({"name": format!("target-{target}")});
         let strict = with(configuration, "webhooks|0|failurePolicy", "Fail");
         plane
             .kubectl_with(
@@ -246,26 +246,26 @@ fn through_the_api_server(plane: &Plane, addresses: [&str; 2]) {
                 with(
                     strict,
                     "webhooks|0|objectSelector",
-                    json!({"matchLabels": {"door": door}}),
+                    json!({"matchLabels": {"target": target}}),
                 ),
             )
             .ok();
     }
-    let through = |door: &str, requires| {
+    let through = |target: &str, requires| {
         with(
             ordinary_deployment("a", requires),
-            "metadata|labels|door",
-            door,
+            "metadata|labels|target",
+            target,
         )
     };
     wait_for("the webhooks", || {
-        doors.map(|door| {
+        targets.map(|target| {
             plane
-                .dry_run(&through(door, "gone.example.org/v1"))
+                .dry_run(&through(target, "gone.example.org/v1"))
                 .verdict()
         }) == ["deny", "silent"]
     });
-    let objects = doors.map(|door| through(door, "shop.example.org/v1/Cart"));
+    let objects = targets.map(|target| through(target, "shop.example.org/v1/Cart"));
     let [ours, floor] = interleaved(3000, |index| {
         let start = Instant::now();
         assert_eq!(plane.dry_run(&objects[index]).code, 201);

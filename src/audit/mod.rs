@@ -14,8 +14,8 @@ use crate::{
 pub use stored::StoredObjects;
 pub use version_usage::UsageSearch;
 
-/// With `planned`, each holder is judged against that, and what is new in it is marked. Each
-/// object is also shown to `onlooker`.
+/// Audits the listing, and passes each object to `visit`. With `planned`, each holder is judged against that catalog,
+/// and new faults are marked.
 pub async fn audit(
     listing: Listing<'_>,
     judge: Judge<'_>,
@@ -67,7 +67,7 @@ pub async fn audit(
     report
 }
 
-/// Each version that could not be read. Those whose cause is no fault of the CRD's go to `gaps`.
+/// Returns each version that could not be read. Failures that are no fault of the CRD go to `gaps`.
 async fn failed_reads<'a>(
     listing: Listing<'a>,
     kinds: &[&'a Kind],

@@ -25,11 +25,10 @@ use crate::{
 const NAMES_SHOWN: usize = 3;
 const RETRY: Duration = Duration::from_millis(100);
 
-/// Where the objects are read.
 #[derive(Clone, Copy)]
 pub struct StoredObjects<'a> {
     pub cluster: &'a Cluster,
-    /// Empty for all.
+    /// An empty namespace means all namespaces.
     pub namespace: &'a str,
     pub deadline: Option<Instant>,
     /// Until then, a right that is missing may be about to be granted.
@@ -37,7 +36,7 @@ pub struct StoredObjects<'a> {
 }
 
 impl<'a> StoredObjects<'a> {
-    /// Those of all namespaces, however long that takes.
+    /// Reads all namespaces, without a deadline.
     pub fn of(cluster: &'a Cluster) -> Self {
         Self {
             cluster,
@@ -47,7 +46,7 @@ impl<'a> StoredObjects<'a> {
         }
     }
 
-    /// Hands the judgements about single objects to `take`, and fills in the census of each change.
+    /// Hands the judgements about single objects to `take`, and fills in the object count of each change.
     pub async fn judge(
         self,
         judge: Judge<'_>,
@@ -78,7 +77,8 @@ impl<'a> StoredObjects<'a> {
         release: Option<&Release>,
         take: &Mutex<impl FnMut(&Judgement<'_>) + Send>,
     ) -> ObjectCount {
-        let (mut count, kind) = (ObjectCount::default(), &change.before);
+        let mut count = ObjectCount::default();
+        let kind = &change.before;
         if !change.needs_objects() {
             return count;
         }

@@ -15,30 +15,29 @@ use crate::{
     sources::files,
 };
 
-/// A cluster as it is, before any of the input is applied.
+/// A baseline is a cluster as it is before any of the input is applied.
 pub(super) struct Baseline {
-    /// None for a plain Kubernetes release.
+    /// A plain Kubernetes release has none.
     pub name: Option<String>,
     pub view: View,
-    /// Of the objects that name none.
+    /// Objects that name no namespace get this one.
     pub namespace: String,
     /// No cluster is configured and none was named, so the newest Kubernetes stands in.
     pub is_guess: bool,
-    /// None for a plain Kubernetes release.
+    /// A plain Kubernetes release has none.
     flags: Option<ClusterFlags>,
     cluster: Option<Cluster>,
 }
 
-/// Reads the grounds, with notes on what they cannot tell.
+/// Reads the baselines, with notes on what they cannot tell.
 pub(super) struct Baselines<'a> {
     options: &'a Options<'a>,
-    /// From `--crds`.
+    /// These CRDs come from `--crds`.
     installed: Vec<Arc<Kind>>,
     pub notes: Vec<String>,
 }
 
 impl<'a> Baselines<'a> {
-    /// With none read yet.
     pub fn new(options: &'a Options<'a>) -> anyhow::Result<Self> {
         Ok(Self {
             options,
@@ -96,7 +95,7 @@ impl<'a> Baselines<'a> {
         Ok(baselines)
     }
 
-    /// What each snapshot of the flags and of the config file serves, whatever `--kube-version` says.
+    /// Reads what each snapshot of the flags and of the config file serves, whatever `--kube-version` says.
     pub fn as_they_are(&self) -> anyhow::Result<Vec<Catalog>> {
         let by_flags = self.options.snapshots.iter().map(PathBuf::as_path);
         let mut catalogs = Vec::new();
@@ -227,7 +226,7 @@ fn leave_services_unchecked(target: &mut Target<'_>) -> Option<String> {
     })
 }
 
-/// Leaves the CRDs whose Service the cluster lacks too.
+/// Keeps only the CRDs whose Service the cluster lacks too.
 async fn keep_missing_services(
     target: &mut Target<'_>,
     cluster: &Cluster,

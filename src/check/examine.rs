@@ -29,14 +29,14 @@ use crate::{
     },
 };
 
-/// What came of one document, or of all in a file.
+/// The result for one document, or for all documents in a file.
 #[derive(Default)]
 struct Examined {
     objects: usize,
     unchecked: Vec<UncheckedObject>,
     entries: Vec<Entry>,
     gaps: Vec<Gap>,
-    /// Has a fault that a file which is no manifest would not have.
+    /// It has a fault that only a manifest would have.
     is_broken_manifest: bool,
     is_template: bool,
     is_encrypted: bool,
@@ -53,7 +53,6 @@ impl Examined {
         self.is_encrypted |= part.is_encrypted;
     }
 
-    /// Why the file is passed over, if it is.
     fn cause_to_skip(&self, source: &Source) -> Option<&'static str> {
         if self.is_encrypted && self.objects == 0 && self.gaps.is_empty() {
             Some("SOPS has encrypted all of it")
@@ -67,7 +66,6 @@ impl Examined {
     }
 }
 
-/// Checks the bundle against each target.
 pub fn examine(
     bundle: &Bundle<'_>,
     targets: &[Target<'_>],
@@ -134,7 +132,7 @@ fn add_file(source: &Source, mut file: Examined, report: &mut Report) {
     report.gaps.extend(file.gaps);
 }
 
-/// The chart or the kustomization that this file stands for.
+/// Returns the chart or the kustomization that this file stands for.
 fn unrendered(source: &Source) -> Option<Skipped> {
     let path = Path::new(&source.name);
     let sort = if path.ends_with("Chart.yaml") {
@@ -220,7 +218,7 @@ fn examine_part(part: &Part<'_>, targets: &[Target<'_>], config: &Config) -> Exa
     examined
 }
 
-/// Whether it is something to apply. If not, `examined` learns whether that is a fault.
+/// Whether the document is an object to apply. If it is not, any fault is added to `examined`.
 fn is_object(
     object: Holder<'_>,
     part: &Part<'_>,

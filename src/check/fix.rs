@@ -27,7 +27,7 @@ struct Edited {
 pub struct Edits(BTreeMap<String, Edited>);
 
 impl Edits {
-    /// Makes the report's replacements in the sources. False if it has none.
+    /// Makes the report's replacements in the sources, and returns whether there were any.
     pub fn make(&mut self, report: &Report, sources: &mut [Source]) -> bool {
         let mut by_file: HashMap<&str, Vec<&Replacement>> = HashMap::new();
         for entry in &report.entries {
@@ -76,7 +76,6 @@ impl Edits {
         gaps
     }
 
-    /// What was written, as a note.
     pub fn summary(&self) -> String {
         format!(
             "Fixed {} in {}.",
@@ -85,7 +84,7 @@ impl Edits {
         )
     }
 
-    /// As `patch -p0` takes it. For a terminal, control characters are spelled out.
+    /// Writes a diff for `patch -p0`. For a terminal, control characters are spelled out.
     pub fn write_diff(&self, out: &mut dyn Write, is_terminal: bool) -> io::Result<()> {
         for (name, file) in &self.0 {
             let diff = hunks(&file.old_text, &file.text);
@@ -100,7 +99,7 @@ impl Edits {
         Ok(())
     }
 
-    /// How many values have been replaced.
+    /// Counts the values that have been replaced.
     pub fn count(&self) -> usize {
         self.0.values().map(|file| file.values).sum()
     }

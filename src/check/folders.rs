@@ -8,8 +8,8 @@ use crate::{judge::Config, sources::files};
 
 const CONFIG_FILE: &str = ".gvkguard.yaml";
 
-/// The nearest at or above `start`, up to the root of its repository. Outside any repository, only
-/// that folder and the working directory count, so that a stray file far above has no say.
+/// Finds the nearest config file at or above `start`, up to the root of its repository. Outside any repository, only
+/// that folder and the working directory count, so that a stray file far above has no effect.
 pub fn find_config(start: &Path) -> Option<PathBuf> {
     let here = Path::new(".").canonicalize().ok()?;
     let start = start.canonicalize().unwrap_or_else(|_| here.clone());
@@ -49,7 +49,7 @@ impl Folders {
         Ok(Self(folders))
     }
 
-    /// Those of the innermost folder that the path is in. None where the flags decide.
+    /// Returns the snapshots of the innermost folder that the path is in, or None where the flags decide.
     pub fn snapshots_for(&self, path: &Path) -> Option<&Path> {
         if self.0.is_empty() {
             return None;
@@ -63,7 +63,7 @@ impl Folders {
         )
     }
 
-    /// Each value that [`Self::snapshots_for`] can have, with None last.
+    /// Lists each value that [`Self::snapshots_for`] can return, with None last.
     pub fn choices(&self) -> Vec<Option<&Path>> {
         let mut choices: Vec<_> = self
             .0

@@ -11,8 +11,8 @@ use crate::{
     sources::{Source, bundle::Bundle},
 };
 
-/// Checks the sources, taken together, against each ground. An edit must also suit the clusters
-/// in `editable`, and none is offered without that.
+/// Checks the sources, taken together, against each baseline. An edit must also suit the clusters in `editable`, and
+/// none is offered without that.
 pub(super) async fn check(
     sources: &[Source],
     baselines: &[Baseline],
@@ -85,7 +85,7 @@ fn needs_helm_flag(bundle: &Bundle<'_>, target: &Target<'_>) -> bool {
     target.helm.is_none() && has_some && lacks_some
 }
 
-/// A note if CRDs belong to a release of the given name in another namespace, and none to this one.
+/// Returns a note if CRDs belong to a release of the given name in another namespace, and none to this one.
 fn release_elsewhere(target: &Target<'_>) -> Option<String> {
     let release = &target.helm.as_ref()?.0.release;
     let kinds = target.before.catalog.inventory().kinds.iter();

@@ -12,7 +12,7 @@ use crate::{
     sources::bundle::{Bundle, Part, Rendering},
 };
 
-/// One object. Those of a Helm release are judged with it, but for what only their file shows.
+/// The objects of a Helm release are judged with the release, except for what only their file shows.
 pub(super) fn about_object(
     object: Holder<'_>,
     part: &Part<'_>,
@@ -64,7 +64,6 @@ pub(super) fn about_object(
     entries
 }
 
-/// The input's CRDs themselves.
 pub(super) fn about_crds(bundle: &Bundle<'_>, target: &Target<'_>, config: &Config) -> Vec<Entry> {
     let judge = target.judge(config, &target.before, "");
     let mut entries = Vec::new();
@@ -101,7 +100,6 @@ pub(super) fn about_crds(bundle: &Bundle<'_>, target: &Target<'_>, config: &Conf
     entries
 }
 
-/// The whole input, if Helm will apply it.
 pub(super) fn about_release(
     bundle: &Bundle<'_>,
     target: &Target<'_>,
@@ -142,7 +140,6 @@ fn entry(judgement: &Judgement<'_>, location: Option<Location>, target: &Target<
     placed(Entry::of(judgement), location, target)
 }
 
-/// The entry with its place in the input, and with its cluster.
 fn placed(mut entry: Entry, location: Option<Location>, target: &Target<'_>) -> Entry {
     entry.location = location;
     entry.cluster.clone_from(&target.name);
@@ -174,7 +171,7 @@ fn locate_in_release(
     }
 }
 
-/// The value to put the caret under, if the finding is in an object.
+/// Returns the value to put the caret under, if the finding is in an object.
 fn node_at_fault<'a>(finding: &Finding<'a>) -> Option<Node<'a>> {
     match finding.subject() {
         Subject::Reference(_, reference) => Some(field_at_fault(reference, finding.reason())),
@@ -184,7 +181,8 @@ fn node_at_fault<'a>(finding: &Finding<'a>) -> Option<Node<'a>> {
 }
 
 fn field_at_fault<'a>(reference: &Reference<'a>, reason: Reason) -> Node<'a> {
-    let (node, keys) = (reference.node, reference.keys);
+    let node = reference.node;
+    let keys = reference.keys;
     let suspects = match reason {
         Reason::KindNotServed | Reason::NoScaleSubresource | Reason::ContractMismatch => {
             [keys.kind, keys.api_version, keys.group]

@@ -98,10 +98,9 @@ fn is_newer(kind: &Kind, other: &Kind) -> bool {
         || other.fields_lacking_in(kind).is_empty() && !kind.fields_lacking_in(other).is_empty()
 }
 
-/// The cluster with the CRDs that the other units apply.
-///
-/// Those of the unit's own tree count first. Another tree may be for another environment, so its
-/// chart does not upgrade a CRD that this tree has a copy of. That of a rival counts for nothing.
+/// Returns the cluster's catalog with the CRDs that the other units apply. The CRDs of the unit's own tree count first.
+/// Another tree may be for another environment, so its chart does not upgrade a CRD that this tree has a copy of. The
+/// CRDs of a rival tree do not count.
 fn catalog_for(
     own: &Delivery<'_>,
     all: &[Delivery<'_>],
@@ -147,7 +146,7 @@ fn catalog_for(
     Catalog::new(cluster.inventory_with(kinds, &extensions))
 }
 
-/// What the things that were not rendered may bring, as far as the config file says.
+/// Returns the APIs that may come with what was not rendered, as far as the config file says.
 fn awaited(rendered: &Rendered, config: &Config) -> Awaited {
     let mut awaited = Awaited::default();
     let provides = &config.repository.provides;
@@ -168,7 +167,6 @@ fn awaited(rendered: &Rendered, config: &Config) -> Awaited {
     awaited
 }
 
-/// Checks all units against one ground.
 pub(super) async fn check(
     rendered: Rendered,
     baseline: &Baseline,

@@ -9,7 +9,7 @@ use crate::{
     report::Entry,
 };
 
-/// Fills in the census of each change, and the entries about single objects.
+/// Fills in the object count of each change, and the entries about single objects.
 pub(super) async fn read(target: &mut Target<'_>, cluster: &Cluster, config: &Config) {
     let stored = StoredObjects::of(cluster);
     let mut entries = Vec::new();

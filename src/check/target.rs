@@ -18,7 +18,7 @@ pub struct HelmCommand<'a> {
     pub operation: Operation,
     pub major_version: u8,
     pub release: Option<&'a str>,
-    /// With its policy, if Flux runs it.
+    /// This is set if Flux runs the command.
     pub by_flux: Option<(Deployer, CrdPolicy)>,
 }
 
@@ -43,14 +43,13 @@ pub struct Awaited {
     pub api_versions: BTreeSet<String>,
 }
 
-/// A cluster, a snapshot, or a release of Kubernetes.
+/// A target is a cluster, a snapshot, or a release of Kubernetes.
 pub struct Target<'a> {
-    /// None for a plain Kubernetes release.
+    /// A plain Kubernetes release has none.
     pub name: Option<String>,
-    /// Of the objects that name none.
+    /// Objects that name no namespace get this one.
     pub namespace: String,
     pub before: View,
-    /// Once all of the input is applied.
     pub after: View,
     /// The changes to the cluster's CRDs, but for those that are part of a release.
     pub changes: Vec<(&'a InputCrd<'a>, CrdChange)>,
@@ -58,14 +57,14 @@ pub struct Target<'a> {
     pub stored: Vec<(String, Entry)>,
     /// The CRDs whose conversion Service is neither in the input nor known to be in the cluster.
     pub without_service: Vec<&'a InputCrd<'a>>,
-    /// With the cluster as it is when Helm writes its record.
+    /// The view is the cluster as it is when Helm writes its record.
     pub helm: Option<(Rendering<'a>, View)>,
     pub awaited: Awaited,
     /// No cluster is configured and none was named, so the newest Kubernetes stands in.
     pub is_guess: bool,
-    /// What a printed command needs to reach this cluster. None for a plain Kubernetes release.
+    /// A printed command needs these to reach the cluster. A plain Kubernetes release has none.
     pub flags: Option<ClusterFlags>,
-    /// As Argo CD does by default.
+    /// Argo CD applies on the client by default.
     pub is_applied_on_the_client: bool,
     /// The other clusters that may get the same files. None if nothing may be edited.
     pub editable: Option<&'a [Catalog]>,
@@ -86,7 +85,6 @@ pub fn is_applied(crd: &InputCrd<'_>, helm: Option<HelmCommand<'_>>, before: &Ca
 }
 
 impl<'a> Target<'a> {
-    /// `view` is the cluster as it is.
     pub fn new(
         view: View,
         namespace: &str,
@@ -164,8 +162,8 @@ impl<'a> Target<'a> {
         }
     }
 
-    /// A gap if an upgrade may delete CRDs, and their release cannot be told without `--release`.
-    /// `name` is the release's, if it can be guessed.
+    /// Returns a gap if an upgrade may delete CRDs, and their release cannot be told without `--release`. `name` is the
+    /// release's name, if it can be guessed.
     pub fn unseen_deletions(&self, name: Option<&str>) -> Option<Gap> {
         let release = &self.helm.as_ref()?.0.release;
         let kinds = self.before.catalog.inventory().kinds.iter();
@@ -189,7 +187,8 @@ impl<'a> Target<'a> {
 
     /// Whether the API is not served, but may be once all is applied that was not rendered.
     pub fn awaits(&self, api: Api<&str>) -> bool {
-        let (awaited, catalog) = (&self.awaited, &self.after.catalog);
+        let awaited = &self.awaited;
+        let catalog = &self.after.catalog;
         let is_new_group = history::is_custom_group(api.group)
             && !api.group.contains('/')
             && !catalog.serves_group(api.group);
@@ -200,8 +199,8 @@ impl<'a> Target<'a> {
         is_meant && !catalog.serves(api)
     }
 
-    /// The gap that an API leaves if it cannot be told whether it is served, and the user has not
-    /// chosen that with `--kube-version` or `provides`.
+    /// Returns a gap if it cannot be told whether the API is served, unless the user has chosen that with `--kube-
+    /// version` or `provides`.
     pub fn gap_for(&self, api: Api<&str>) -> Option<Gap> {
         let Awaited {
             groups, unrendered, ..
@@ -236,7 +235,6 @@ impl<'a> Target<'a> {
         })
     }
 
-    /// Whether it is not known if the API is served.
     pub fn cannot_tell(&self, api: Api<&str>) -> bool {
         let catalog = &self.after.catalog;
         !catalog.serves(api) && (catalog.may_hide(api) || self.awaits(api))
@@ -255,7 +253,7 @@ impl<'a> Target<'a> {
             && self.editable.is_some_and(|others| others.iter().all(suits))
     }
 
-    /// The judge of an administrator's write to a namespace.
+    /// Returns the judge of an administrator's write to a namespace.
     pub fn judge<'j>(&self, config: &'j Config, view: &'j View, namespace: &'j str) -> Judge<'j> {
         let context = RequestContext {
             namespace,

@@ -48,7 +48,6 @@ pub struct Audit {
 }
 
 impl Audit {
-    /// Returns the exit status.
     pub async fn run(self, config: &Config, options: &GlobalOptions) -> anyhow::Result<u8> {
         let sources = files::read_without_gaps(&self.after)?;
         let bundle = Bundle::survey(&sources);
@@ -66,7 +65,6 @@ impl Audit {
         self.output.print(&report)
     }
 
-    /// `bundle` has the files of `--after`.
     async fn audit_cluster(
         &self,
         cluster: &Cluster,
@@ -111,7 +109,7 @@ impl Audit {
         Ok(report)
     }
 
-    /// What the cluster would serve after the change. None if there is none.
+    /// Returns what the cluster would serve after the change, or None without a change.
     fn planned(&self, now: &Catalog, new_crds: &[Arc<Kind>]) -> Option<Catalog> {
         let inventory = match self.kube_version {
             Some(minor) => history::moved_to(now.inventory(), minor),
@@ -167,7 +165,8 @@ async fn judge_new_crds(
 
 /// Counts what the change would newly break, lose or strand.
 fn sum_of_change(report: &Report) -> String {
-    let (mut references, mut values) = (0, 0);
+    let mut references = 0;
+    let mut values = 0;
     let mut releases: BTreeSet<&ReleaseKey> = BTreeSet::new();
     let mut unappliable = BTreeSet::new();
     for entry in &report.entries {
@@ -210,7 +209,7 @@ fn sum_of_change(report: &Report) -> String {
     note
 }
 
-/// The CRD's conversion Service, unless the same files bring it or the audit has looked for it.
+/// Returns the CRD's conversion Service, unless the same files bring it or the audit has looked for it.
 fn new_service<'a>(
     crd: &'a Kind,
     catalog: &Catalog,

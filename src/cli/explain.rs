@@ -63,7 +63,6 @@ fn scan(input: impl Read) -> anyhow::Result<LoggedErrors> {
 }
 
 impl Explain {
-    /// Returns the exit status.
     pub async fn run(self, connection: &Connection) -> anyhow::Result<u8> {
         let logged_errors = self.read()?;
         ensure!(

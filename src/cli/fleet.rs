@@ -10,7 +10,7 @@ use crate::{
     report::{Gap, output::Report},
 };
 
-/// Enough that a cluster which is down does not hold the others up.
+/// With several at once, a cluster that is down does not hold the others up.
 const CONCURRENT_CLUSTERS: usize = 4;
 
 // A doc comment here would replace the help of each command.

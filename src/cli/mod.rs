@@ -27,7 +27,7 @@ use crate::{
 };
 use options::GlobalOptions;
 
-/// More would add memory, and no speed that a webhook needs.
+/// More threads would add memory, and no speed that a webhook needs.
 const MAX_WORKER_THREADS: usize = 4;
 
 /// Refuses Kubernetes objects that refer to APIs which the cluster does not serve
@@ -103,7 +103,6 @@ fn parse_arguments() -> Arguments {
     Arguments::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
 }
 
-/// The threads that all commands run on.
 pub fn runtime() -> anyhow::Result<tokio::runtime::Runtime> {
     let threads = std::thread::available_parallelism()
         .map_or(1, usize::from)
@@ -121,7 +120,6 @@ fn run_to_the_end(arguments: Arguments) -> anyhow::Result<u8> {
     status
 }
 
-/// Returns the exit status.
 async fn run(Arguments { command, options }: Arguments) -> anyhow::Result<u8> {
     match command {
         // It may find a config file of its own.

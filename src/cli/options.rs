@@ -35,17 +35,15 @@ pub struct GlobalOptions {
 }
 
 impl GlobalOptions {
-    /// The config file, if one is named, with the flags that take the place of its keys.
+    /// Reads the config file, if one is named, and applies the flags that overrule its keys.
     pub fn config(&self) -> anyhow::Result<Config> {
         self.config_in(self.config_file())
     }
 
-    /// The file that `--config` names.
     pub fn config_file(&self) -> Option<&Path> {
         self.config.as_deref()
     }
 
-    /// As [`Self::config`], for a file that was found.
     pub fn config_in(&self, file: Option<&Path>) -> anyhow::Result<Config> {
         match file {
             Some(file) => {
@@ -59,7 +57,6 @@ impl GlobalOptions {
         }
     }
 
-    /// As [`Self::config`], for a file that has been read.
     pub fn config_from(&self, file: &Path, text: &str) -> anyhow::Result<Config> {
         let config =
             Config::parse(text).map_err(|cause| anyhow::anyhow!("{}: {cause}", file.display()))?;
@@ -77,7 +74,7 @@ impl GlobalOptions {
         config
     }
 
-    /// The contexts that are named, each once.
+    /// Returns the contexts that are named, without repeats.
     pub fn contexts(&self) -> Vec<String> {
         let mut seen = HashSet::new();
         let mut contexts = self.context.clone();
@@ -85,7 +82,7 @@ impl GlobalOptions {
         contexts
     }
 
-    /// The cluster that is meant, for a command that takes one.
+    /// Fails if several contexts are named.
     pub fn connection(&self) -> anyhow::Result<Connection> {
         anyhow::ensure!(
             self.contexts().len() < 2,
@@ -94,7 +91,6 @@ impl GlobalOptions {
         Ok(self.connection_to(self.context.first()))
     }
 
-    /// The cluster of that context, or else of the current one.
     pub fn connection_to(&self, context: Option<&String>) -> Connection {
         Connection {
             kubeconfig: self.kubeconfig.clone(),
@@ -104,7 +100,6 @@ impl GlobalOptions {
     }
 }
 
-/// A [`Mode`] on the command line.
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum ModeValue {
     Enforce,

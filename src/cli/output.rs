@@ -51,7 +51,6 @@ impl OutputOptions {
         matches!(self.output, FormatValue::Json | FormatValue::Sarif)
     }
 
-    /// Returns the exit status.
     pub fn print(&self, report: &Report) -> anyhow::Result<u8> {
         let surroundings = Surroundings {
             is_coloured: is_coloured(&io::stdout()),
@@ -71,7 +70,7 @@ pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow
     }
 }
 
-/// Shown on standard error if that is a terminal, and wiped when dropped.
+/// Makes a bar that is shown if standard error is a terminal, and wiped when it is dropped.
 pub fn progress(unit: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());

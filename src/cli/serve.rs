@@ -47,7 +47,7 @@ pub struct Serve {
     /// How often one replica audits the cluster; 0 for never
     #[arg(long, value_name = "DURATION", default_value = "10m", value_parser = parse_interval)]
     audit_interval: Duration,
-    /// The least grave lines to log: error, warn, info or debug
+    /// The least severe lines to log: error, warn, info or debug
     #[arg(long, value_name = "LEVEL", default_value = "info")]
     log_level: tracing::Level,
     #[command(flatten)]
@@ -95,18 +95,18 @@ impl Serve {
         config
     }
 
-    /// The config, and the file to follow if `--config` names one.
+    /// Also returns the file to follow, if `--config` names one.
     fn config(&self, options: GlobalOptions) -> anyhow::Result<(Config, Option<ConfigFile>)> {
         let Some(path) = options.config_file().map(PathBuf::from) else {
             return Ok((self.adjusted(options.config()?), None));
         };
-        let (flags, named) = (self.clone(), path.clone());
+        let flags = self.clone();
+        let named = path.clone();
         let parse = move |text: &str| Ok(flags.adjusted(options.config_from(&named, text)?));
         let (config, file) = ConfigFile::open(path, Box::new(parse))?;
         Ok((config, Some(file)))
     }
 
-    /// Serves until a signal comes.
     pub async fn run(self, options: GlobalOptions) -> anyhow::Result<()> {
         let connection = options.connection()?;
         log_as_json(self.log_level);

@@ -10,7 +10,6 @@ use crate::{
     report::{output::write_json, text},
 };
 
-/// Prints what the cluster serves.
 pub async fn run(connection: &Connection) -> anyhow::Result<()> {
     let cluster = connection.require().await?;
     let (view, forbidden) = Mirror::read_once(&cluster, Detail::Schemas).await?;

@@ -44,7 +44,6 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// Prints the fields.
     pub async fn run(self, config: &Config, connection: &Connection) -> anyhow::Result<()> {
         let catalog = self.catalog(connection).await?;
         let groups: Vec<Glob> = self.group.into_iter().map(Glob::from).collect();

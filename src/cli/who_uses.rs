@@ -43,7 +43,7 @@ pub struct WhoUses {
 /// Counts the objects of the API itself.
 struct Tally<'a> {
     counts: Vec<(&'a Kind, usize)>,
-    /// None unless they are asked for.
+    /// The objects are kept only with `--objects`.
     objects: Option<Vec<Instance>>,
 }
 
@@ -64,7 +64,6 @@ impl Tally<'_> {
 }
 
 impl WhoUses {
-    /// Returns the exit status.
     pub async fn run(self, config: &Config, options: &GlobalOptions) -> anyhow::Result<u8> {
         let is_api = Api::parse(&self.api).is_some();
         anyhow::ensure!(is_api || api::is_group(&self.api), self.not_understood());

@@ -1,4 +1,4 @@
-//! Holds what a log complains of against what the cluster serves now.
+//! Compares a logged error with what the cluster serves now.
 
 use super::logged_error::{LoggedError, Naming, Requester};
 use crate::{
@@ -11,11 +11,10 @@ use crate::{
     references::{Holder, Origin, Reference},
 };
 
-/// How things stand with one complaint.
+/// A diagnosis says how one logged error stands now.
 pub enum Diagnosis<'a> {
     /// The fault stands, and is one that the other commands find too.
     Stands(Box<Finding<'a>>),
-    /// The API is served.
     Served,
     /// None of the CRDs that could be meant has the field.
     FieldLacking,
@@ -41,7 +40,6 @@ pub fn with_group(logged: &LoggedError) -> LoggedError {
     sharpened
 }
 
-/// The kinds that a complaint could be about.
 pub fn kinds_meant<'a>(logged: &LoggedError, catalog: &'a Catalog) -> Vec<&'a Kind> {
     let kinds: Vec<_> = match logged {
         LoggedError::StoredVersion { crd, .. } => catalog.resource(crd).into_iter().collect(),
@@ -127,7 +125,8 @@ fn of_absence<'a>(
 fn of_field<'a>(kinds: &[&'a Kind], version: &str, path: &str) -> Diagnosis<'a> {
     // A schema that keeps anything says nothing of a field whose kind is not known.
     let is_kind_known = kinds.len() == 1;
-    let (mut having, mut has_schema) = (Vec::new(), false);
+    let mut having = Vec::new();
+    let mut has_schema = false;
     for kind in kinds {
         let versions = kind
             .served()

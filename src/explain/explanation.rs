@@ -1,4 +1,4 @@
-//! What `gvkguard explain` says of each complaint in a log.
+//! What `gvkguard explain` says of each error in a log.
 
 use std::{
     collections::BTreeSet,
@@ -23,7 +23,6 @@ use crate::{
     },
 };
 
-/// How things stand.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum State {
@@ -32,7 +31,7 @@ pub enum State {
     Unknown,
 }
 
-/// The answer to one complaint. All but `reference` is safe to print.
+/// All fields but `reference` are safe to print.
 #[derive(PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Explanation {
@@ -81,7 +80,6 @@ fn asked(logged: &LoggedError, kinds: &[&Kind]) -> Api {
 }
 
 impl Explanation {
-    /// Answers from what the cluster serves.
     pub fn of(logged: &LoggedError, catalog: &Catalog) -> Self {
         let kinds = kinds_meant(logged, catalog);
         let blank = Document::empty();
@@ -138,7 +136,7 @@ impl Explanation {
     }
 }
 
-/// The state, what is so, and what to do.
+/// Returns the state, the message and the fix.
 fn words(diagnosis: &Diagnosis<'_>, logged: &LoggedError, field: &str) -> (State, String, String) {
     let (state, what, fix) = match diagnosis {
         Diagnosis::Stands(finding) => return for_finding(finding, logged),
@@ -226,7 +224,6 @@ fn for_served(logged: &LoggedError) -> (State, String, String) {
     (State::Over, what.into(), fix.into())
 }
 
-/// The answers to one log.
 #[derive(Serialize)]
 pub struct Explanations {
     version: u32,
@@ -235,7 +232,7 @@ pub struct Explanations {
 }
 
 impl Explanations {
-    /// Two complaints that get the same answer are told once.
+    /// Two errors that get the same explanation are reported once.
     pub fn new(logged_errors: &[LoggedError], catalog: &Catalog, notes: Vec<String>) -> Self {
         let mut explanations = Vec::new();
         for logged in logged_errors {
@@ -251,14 +248,12 @@ impl Explanations {
         }
     }
 
-    /// Adds the flags to each command.
     pub fn name_cluster(&mut self, flags: &ClusterFlags) {
         for explanation in &mut self.explanations {
             explanation.fix = flags.add_to(&explanation.fix);
         }
     }
 
-    /// How many have that state.
     pub fn count(&self, state: State) -> usize {
         self.explanations
             .iter()
@@ -266,7 +261,6 @@ impl Explanations {
             .count()
     }
 
-    /// For people.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         for explanation in &self.explanations {
             explanation.write(out)?;

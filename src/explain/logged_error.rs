@@ -5,9 +5,8 @@ use crate::api::Api;
 /// What asked for an API.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Requester {
-    /// It asks for what it was built for.
+    /// A program asks for the APIs that it was built for.
     Program,
-    /// It can be edited.
     Manifest,
     /// The stored manifest of a Helm release.
     HelmRecord,
@@ -17,7 +16,7 @@ pub enum Requester {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Naming {
     Kind,
-    /// Such as `deployments`, which is no kind.
+    /// A resource name, such as `deployments`, is no kind.
     Resource,
 }
 

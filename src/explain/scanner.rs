@@ -9,9 +9,8 @@ use super::{
 
 /// A longer line is read in pieces.
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
-/// What each piece repeats of the one before, which is more than any complaint takes.
+/// Each piece repeats this much of the one before, which is more than any error takes.
 const OVERLAP_BYTES: usize = 16 << 10;
-/// Of different complaints.
 pub const MAX_LOGGED_ERRORS: usize = 500;
 
 /// Takes a log of any size in pieces, in bounded memory.
@@ -20,21 +19,19 @@ pub struct Scanner {
     wordings: Arc<Wordings>,
     line: Vec<u8>,
     context: Context,
-    /// Each with its place among the others.
+    /// Each error maps to its place in the log's order.
     logged_errors: HashMap<LoggedError, usize>,
     has_too_many: bool,
 }
 
-/// All that a log names.
 pub struct LoggedErrors {
-    /// Each once, in the order of the log.
+    /// Each error is listed once, in the order of the log.
     pub list: Vec<LoggedError>,
     /// Whether there were more than [`MAX_LOGGED_ERRORS`].
     pub is_cut: bool,
 }
 
 impl Scanner {
-    /// With nothing read yet.
     pub fn new() -> Result<Self, regex::Error> {
         Ok(Self {
             wordings: Arc::new(Wordings::new()?),
@@ -58,7 +55,6 @@ impl Scanner {
         }
     }
 
-    /// Ends the log.
     pub fn finish(mut self) -> LoggedErrors {
         self.line.push(b'\n');
         self.scan_line();

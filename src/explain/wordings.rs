@@ -1,4 +1,4 @@
-//! The words in which programs complain, each with the source that has them.
+//! The wordings of errors about missing APIs, each with the source that has them.
 
 use std::collections::BTreeMap;
 
@@ -54,7 +54,7 @@ const OF_HELM_RECORD: &str =
     "from current release manifest|current release manifest contains removed|objects for delete";
 /// How kubectl's error for one object runs into that for the next: kubernetes/cli-runtime pkg/resource/mapper.go.
 const OF_SAME_ERROR: &str = r"^\s*ensure CRDs are installed first";
-/// That file again, Helm's and Argo CD's as above, and fluxcd/pkg ssa/errors.
+/// These come from mapper.go too, from Helm and Argo CD as above, and from fluxcd/pkg ssa/errors.
 const OF_MANIFEST: &str = "resource mapping not found|unable to recognize|unable to build kubernetes object|\
     dry-run failed|The Kubernetes API could not find|have a resource type|error when ";
 
@@ -89,11 +89,10 @@ const LIST_ITEM: &str = r"\[[^\]]*\]";
 #[derive(Clone, Default)]
 pub(super) struct Context {
     is_helm_record: bool,
-    /// Of the last object that could not be applied.
+    /// This is the API of the last object that could not be applied.
     object: Option<Api>,
 }
 
-/// The patterns, compiled.
 pub(super) struct Wordings {
     any_error: Regex,
     noise: Regex,
@@ -125,7 +124,6 @@ fn part<'a>(found: &Captures<'a>, name: &str) -> Option<&'a str> {
     str::from_utf8(found.name(name)?.as_bytes()).ok()
 }
 
-/// The APIs that one match names.
 fn apis(found: &Captures<'_>) -> Vec<Api> {
     let mut api = Api {
         group: part(found, "group").unwrap_or(ANY_GROUP),
@@ -175,7 +173,7 @@ impl Wordings {
         })
     }
 
-    /// What one line names. It may name one thing twice.
+    /// One line may name the same error twice.
     pub fn errors_in(&self, line: &[u8], context: &mut Context) -> Vec<LoggedError> {
         if !self.any_error.is_match(line) {
             return Vec::new();
@@ -213,7 +211,8 @@ impl Wordings {
             .iter()
             .flat_map(|wording| wording.captures_iter(line))
         {
-            let (words, named) = (found.get_match().range(), apis(&found));
+            let words = found.get_match().range();
+            let named = apis(&found);
             let before = taken.range(..words.end).next_back();
             if !named.is_empty() && before.is_none_or(|(_, end)| *end <= words.start) {
                 taken.insert(words.start, words.end);

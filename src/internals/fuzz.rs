@@ -59,10 +59,8 @@ static SAMPLE: LazyLock<Document> = LazyLock::new(|| {
 
 /// Whatever was judged, the words must be fit for the API server and a terminal.
 fn assert_printable(outcome: &Outcome) {
-    let (denial, warnings) = (
-        outcome.denial().unwrap_or_default(),
-        outcome.warning_lines(),
-    );
+    let denial = outcome.denial().unwrap_or_default();
+    let warnings = outcome.warning_lines();
     assert!(
         !denial.replace('\n', "").contains(char::is_control),
         "{denial:?}"
@@ -118,7 +116,6 @@ fn judge_workload(annotation: &str, ignore: &str, image: &str) {
     judge_object(&json::parse(&object.to_string()).unwrap(), &CONFIG, &VIEW);
 }
 
-/// An AdmissionReview, as the API server would send it.
 pub fn review(bytes: &[u8]) {
     let Ok(request) = Request::parse(bytes) else {
         return;
@@ -144,7 +141,7 @@ pub fn review(bytes: &[u8]) {
     serde_json::from_slice::<serde_json::Value>(&request.answer(&answer)).unwrap();
 }
 
-/// Any JSON, as an object. In a file, each of its values must know its place.
+/// Judges any JSON as an object. In a file, each of its values must know its place.
 pub fn walker(bytes: &[u8]) {
     let source = String::from_utf8_lossy(bytes);
     if let Ok(object) = json::parse(&source) {
@@ -171,7 +168,7 @@ fn assert_scalars_as_written(root: Node<'_>, source: &str) {
     }
 }
 
-/// The two annotations that list APIs, with `|` between them.
+/// The input is the two annotations that list APIs, with `|` between them.
 pub fn annotation(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     for api in api::list_items(&text).filter_map(Api::parse) {
@@ -182,7 +179,6 @@ pub fn annotation(bytes: &[u8]) {
     judge_workload(requires, ignore, "");
 }
 
-/// The name of an image.
 pub fn image(bytes: &[u8]) {
     judge_workload("", "", &String::from_utf8_lossy(bytes));
 }
@@ -241,7 +237,6 @@ fn examined(text: &str, helm: Option<HelmCommand<'_>>) -> Report {
     examine(&bundle, &[target], &CONFIG, &ProgressBar::hidden())
 }
 
-/// A file for `check`.
 pub fn manifests(bytes: &[u8]) {
     let Ok(text) = files::decode(bytes) else {
         return;
@@ -264,14 +259,13 @@ pub fn manifests(bytes: &[u8]) {
     }
 }
 
-/// A config file.
 pub fn config(bytes: &[u8]) {
     if let Ok(config) = Config::parse(&String::from_utf8_lossy(bytes)) {
         judge_object(&SAMPLE, &config, &VIEW);
     }
 }
 
-/// A snapshot, which must survive being written again.
+/// A snapshot must survive being written again.
 pub fn snapshot(bytes: &[u8]) {
     let Ok(snapshot) = Snapshot::parse(&String::from_utf8_lossy(bytes)) else {
         return;
@@ -293,7 +287,6 @@ pub fn snapshot(bytes: &[u8]) {
     }
 }
 
-/// A log for `explain`.
 pub fn log(bytes: &[u8]) {
     static SCANNER: LazyLock<Scanner> = LazyLock::new(|| Scanner::new().unwrap());
     let mut scanner = SCANNER.clone();
@@ -304,7 +297,7 @@ pub fn log(bytes: &[u8]) {
     assert!(!out.iter().any(|byte| *byte < b' ' && *byte != b'\n'));
 }
 
-/// A release's stored manifest, which must need no more mending once it is mended.
+/// A stored manifest must need no further change after `mend`.
 pub fn stored_manifest(bytes: &[u8]) {
     let mender = mending::Mender {
         now: &VIEW.catalog,
@@ -317,7 +310,7 @@ pub fn stored_manifest(bytes: &[u8]) {
     }
 }
 
-/// A file for `check --fix`, whose edits must land on the right bytes and lose no object.
+/// The edits of `check --fix` must land on the right bytes and lose no object.
 pub fn fixes(bytes: &[u8]) {
     let Ok(text) = files::decode(bytes) else {
         return;
@@ -338,7 +331,7 @@ pub fn fixes(bytes: &[u8]) {
     assert_eq!(examined(&expected, None).objects, report.objects);
 }
 
-/// Text with Flux's variables in it, or with a template's actions.
+/// The input is text with Flux's variables or a template's actions in it.
 pub fn variables(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let variables = Variables {
@@ -349,7 +342,6 @@ pub fn variables(bytes: &[u8]) {
     templates::is_template(&text);
 }
 
-/// A CRD with its schema.
 pub fn schema(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     for chunk in stream::split(&text) {

@@ -19,7 +19,7 @@ use crate::{
     },
 };
 
-/// gvkguard's own HTTPS stack, with `answer` in place of all judging. Prints its address.
+/// Runs gvkguard's own HTTPS stack with `answer` in place of all judging, and prints its address.
 pub fn serve_floor(folder: &Path, answer: fn(&[u8]) -> Vec<u8>) -> anyhow::Result<()> {
     cli::runtime()?.block_on(async {
         let certificates = Arc::new(Certificates::default());

@@ -24,7 +24,7 @@ struct Application<'a> {
     repository: &'a Repository,
 }
 
-/// One plan for each source that renders anything.
+/// Returns one plan for each source that renders anything.
 pub(super) fn application(object: &Value, repository: &Repository) -> Vec<Result<Plan, Failure>> {
     let spec = &object["spec"];
     let single = spec
@@ -120,7 +120,8 @@ impl Application<'_> {
         } else {
             1
         };
-        let (mut applied, mut excluded) = (Vec::new(), Vec::new());
+        let mut applied = Vec::new();
+        let mut excluded = Vec::new();
         for entry in WalkDir::new(folder)
             .max_depth(depth)
             .sort_by_file_name()
@@ -143,7 +144,7 @@ impl Application<'_> {
         Ok(Work::Files { applied, excluded })
     }
 
-    /// The source, with what files in its folder overrule.
+    /// Returns the source with the overrides from the files in its folder.
     fn with_overrides(&self, source: &Value, folder: &Path) -> Value {
         let mut source = source.clone();
         let own = format!("{OVERRIDES}-{}.yaml", text(self.object, "/metadata/name"));
@@ -158,7 +159,7 @@ impl Application<'_> {
         source
     }
 
-    /// With those of Argo CD's build variables that the Application alone settles.
+    /// Expands those of Argo CD's build variables that the Application alone settles.
     fn expanded(&self, written: &str) -> String {
         let mut expanded = written.to_owned();
         // The longer name first, since the other is its start.
@@ -215,7 +216,7 @@ impl Application<'_> {
         Ok(Work::Chart(Box::new(chart)))
     }
 
-    /// None if it is missing, and may be.
+    /// Returns None for an optional file that is missing.
     fn value_file(
         &self,
         path: &str,
@@ -276,7 +277,7 @@ fn kustomization(folder: PathBuf, options: &Value) -> Work {
     })
 }
 
-/// From `[OLD=]NAME[:TAG][@DIGEST]`, as `kustomize edit set image` takes it.
+/// Parses `[OLD=]NAME[:TAG][@DIGEST]`, as `kustomize edit set image` takes it.
 fn image(text: &str) -> Value {
     let (old, new) = text
         .split_once('=')

@@ -14,7 +14,6 @@ use super::{
 };
 use crate::{api::release::release_numbers, report::text::short_hash};
 
-/// Where the user's programs keep such things.
 fn usual_place() -> Option<PathBuf> {
     let by_variable = env::var_os("XDG_CACHE_HOME")
         .map(PathBuf::from)
@@ -42,7 +41,7 @@ fn has_pin(url: &str) -> bool {
 }
 
 impl JobRunner<'_> {
-    /// The folder of a pulled chart.
+    /// Returns the folder of the pulled chart.
     pub fn pull_chart(&self, chart: &RemoteChart) -> Result<PathBuf, Failure> {
         let RemoteChart {
             url, name, version, ..
@@ -87,7 +86,7 @@ impl JobRunner<'_> {
             .ok_or_else(|| Failure::Broken(format!("what was pulled from {url} is no chart")))
     }
 
-    /// A file with the objects of a kustomization's remote resource.
+    /// Returns a file with the objects of a kustomization's remote resource.
     pub fn pull_resource(&self, url: &str) -> Result<PathBuf, Failure> {
         if !["https://", "http://", "github.com/"]
             .iter()
@@ -106,8 +105,8 @@ impl JobRunner<'_> {
         Ok(entry.join("objects.yaml"))
     }
 
-    /// The folder that `pull` has filled, in this run or an earlier one. What may have changed is
-    /// pulled again if the network may be used.
+    /// Returns the folder that `pull` has filled, in this run or an earlier one. What may have changed is pulled again
+    /// if the network may be used.
     fn cached(
         &self,
         key: &str,

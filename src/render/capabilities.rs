@@ -11,7 +11,6 @@ use crate::{
     sources::files::MAX_FILE_BYTES,
 };
 
-/// What a chart is told of the cluster.
 #[derive(Clone)]
 pub struct Capabilities {
     pub minor: u32,
@@ -20,7 +19,6 @@ pub struct Capabilities {
 }
 
 impl Capabilities {
-    /// As the cluster is.
     pub fn of(catalog: &Catalog) -> Self {
         let kinds = catalog.inventory().kinds.iter();
         Self {
@@ -29,7 +27,6 @@ impl Capabilities {
         }
     }
 
-    /// What one kind adds to [`Self::apis`].
     pub fn apis_of(kind: &Kind) -> impl Iterator<Item = String> {
         let api_versions = kind
             .served_names()
@@ -73,7 +70,6 @@ pub(super) fn probes(yaml: &str, chart: &Path, capabilities: &Capabilities) -> P
     probes
 }
 
-/// The text of each file of a chart.
 pub(super) fn texts_of(chart: &Path) -> impl Iterator<Item = String> {
     let entries = WalkDir::new(chart).follow_links(true).into_iter().flatten();
     entries

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::sources::{Source, bundle::parts_of};
 
-/// Of local charts that depend on local charts.
+/// This limits the depth of local charts that depend on local charts.
 const MAX_NESTING: usize = 5;
 /// How Go's templates and their functions complain of a value that is nil.
 const ABOUT_NIL: [&str; 7] = [
@@ -28,7 +28,6 @@ const ABOUT_NIL: [&str; 7] = [
 ];
 
 impl JobRunner<'_> {
-    /// Its objects, and what it has asked about the cluster.
     pub fn render_chart(
         &self,
         chart: &Chart,
@@ -97,7 +96,8 @@ impl JobRunner<'_> {
     /// Helm keeps the CRDs of `crds/` from a post-renderer.
     fn post_render(&self, chart: &Chart, yaml: String, file: &Path) -> Result<String, Failure> {
         let source = Source::new(String::new(), yaml, false);
-        let (mut crds, mut manifest) = (String::new(), String::new());
+        let mut crds = String::new();
+        let mut manifest = String::new();
         for part in parts_of(&source) {
             match part.rendered_from.filter(|_| part.is_chart_crd()) {
                 Some(template) => {
@@ -117,7 +117,7 @@ impl JobRunner<'_> {
         Ok(format!("{manifest}\n{crds}"))
     }
 
-    /// A local chart's templates and CRDs, each with its path inside the chart.
+    /// Returns a local chart's templates and CRDs, each with its path inside the chart.
     pub fn templates_of(&self, chart: &Path) -> Vec<(String, Arc<Source>)> {
         let files = WalkDir::new(chart).into_iter().flatten();
         files
@@ -144,7 +144,7 @@ fn wants_a_value(error: &str, chart: &Path) -> bool {
     })
 }
 
-/// None for a file that is missing, and may be.
+/// Returns None for an optional file that is missing.
 fn read_values(values: &Values, chart: &Path) -> Result<Option<Vec<u8>>, Failure> {
     let (file, is_optional) = match values {
         Values::Yaml(yaml) => return Ok(Some(yaml.clone().into_bytes())),

@@ -15,14 +15,14 @@ use super::{
     values::{items, scalar, text},
 };
 
-/// The first document of a file, or else null.
+/// Returns the first document of a file, or else null.
 pub(super) fn read_yaml(file: &Path) -> Value {
     let text = fs::read_to_string(file).unwrap_or_default();
     documents_in(&text).into_iter().next().unwrap_or_default()
 }
 
 impl JobRunner<'_> {
-    /// The chart itself if it is complete. Else a folder of links at `place`, with its dependencies.
+    /// Returns the chart itself if it is complete, or else a folder of links at `place` with its dependencies.
     pub fn completed(
         &self,
         chart: &Path,
@@ -71,7 +71,7 @@ fn link_entries(from: &Path, to: &Path, is_wanted: impl Fn(&str) -> bool) -> Res
     Ok(())
 }
 
-/// Those that are not in `charts/`, each at the version of the lock file if there is one.
+/// Lists the dependencies that are not in `charts/`, each at the version of the lock file if there is one.
 fn missing_dependencies(chart: &Path) -> Vec<RemoteChart> {
     let entries = fs::read_dir(chart.join("charts"))
         .into_iter()
@@ -98,12 +98,11 @@ fn missing_dependencies(chart: &Path) -> Vec<RemoteChart> {
         ("Chart.yaml", "Chart.lock"),
         ("requirements.yaml", "requirements.lock"),
     ] {
-        let (wanted, locked) = (
-            read_yaml(&chart.join(wanted)),
-            read_yaml(&chart.join(locked)),
-        );
+        let wanted = read_yaml(&chart.join(wanted));
+        let locked = read_yaml(&chart.join(locked));
         for dependency in items(&wanted, "/dependencies") {
-            let (name, url) = (text(dependency, "/name"), text(dependency, "/repository"));
+            let name = text(dependency, "/name");
+            let url = text(dependency, "/repository");
             let lock = items(&locked, "/dependencies")
                 .iter()
                 .find(|lock| lock["name"] == name);

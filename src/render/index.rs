@@ -67,17 +67,16 @@ pub(super) struct Pointer {
     pub at: Location,
     pub namespace: String,
     pub object: Value,
-    /// None in a file that is read as it is.
+    /// A pointer in a file that is read as it is has no tree.
     pub tree: Option<usize>,
 }
 
 impl Pointer {
-    /// Whether what it renders is no reason to render more, as a rule.
     pub fn is_release(&self) -> bool {
         self.kind == PointerKind::HelmRelease
     }
 
-    /// One for each of its sources.
+    /// Returns a plan for each of its sources.
     pub fn plans(&self, lookup: &Lookup<'_>) -> Vec<Result<Plan, Failure>> {
         match self.kind {
             PointerKind::Kustomization => vec![flux::kustomization(self, lookup)],
@@ -93,7 +92,7 @@ pub(super) fn may_point(yaml: &str) -> bool {
     yaml.contains(".toolkit.fluxcd.io/") || yaml.contains("argoproj.io/v1")
 }
 
-/// The releases among documents that are checked as they are.
+/// Lists the releases among documents that are checked as they are.
 pub fn unrendered_releases(parts: &[Part<'_>]) -> Vec<Skipped> {
     let mut skipped = Vec::new();
     for part in parts.iter().filter(|part| may_point(part.chunk.text)) {
@@ -190,7 +189,6 @@ pub(super) struct Lookup<'a> {
 }
 
 impl<'a> Lookup<'a> {
-    /// With nothing looked up yet.
     pub fn new(repository: &'a Repository, index: &'a Index, pointer: &'a Pointer) -> Self {
         Self {
             repository,
@@ -221,7 +219,7 @@ impl<'a> Lookup<'a> {
         candidates
     }
 
-    /// The object that a `sourceRef` or a `chartRef` names.
+    /// Finds the object that a `sourceRef` or a `chartRef` names.
     pub fn source(&self, reference: &Value) -> Option<&'a Value> {
         let namespace = some_text(reference, "/namespace").unwrap_or(&self.pointer.namespace);
         let candidates = self.candidates(
@@ -232,7 +230,7 @@ impl<'a> Lookup<'a> {
         Some(&candidates.first()?.object)
     }
 
-    /// All objects of a kind, those of the pointer's own tree first.
+    /// Lists all objects of a kind, with those of the pointer's own tree first.
     pub fn all(&self, kind: &str) -> Vec<&'a Value> {
         let mut all: Vec<_> = self
             .index
@@ -245,8 +243,8 @@ impl<'a> Lookup<'a> {
         all.into_iter().map(|(_, it)| it.object.as_ref()).collect()
     }
 
-    /// The data of the ConfigMap or Secret that an item of `valuesFrom` or `substituteFrom` names.
-    /// None if it is not in the repository, is encrypted, or could be one of several.
+    /// Returns the data of the ConfigMap or Secret that an item of `valuesFrom` or `substituteFrom` names, or None if
+    /// it is not in the repository, is encrypted, or could be one of several.
     pub fn data(&self, reference: &Value) -> Option<Vec<(String, String)>> {
         let kind = text(reference, "/kind");
         let candidates = self.candidates(kind, text(reference, "/name"), &self.pointer.namespace);

@@ -10,7 +10,6 @@ use super::{
 };
 use crate::report::Location;
 
-/// A cause for passing something over.
 pub(super) const TAKES_A_PLUGIN: &str = "it takes a plugin, and none is run";
 
 /// Why something was not rendered.
@@ -42,16 +41,14 @@ fn is_from_a_template(error: &str) -> bool {
     error.contains("execution error") || error.contains("executing ")
 }
 
-/// For [`Failure::PassedOver`].
 pub(super) fn passed_over<T>(cause: impl Into<String>) -> Result<T, Failure> {
     Err(Failure::PassedOver(cause.into()))
 }
 
-/// A rendering, and where it belongs.
 #[derive(Clone)]
 pub(super) struct Job {
     pub name: Name,
-    /// Where it is declared.
+    /// The job is declared here.
     pub at: Location,
     pub tree: usize,
     /// How many pointers lead from the root to here.
@@ -59,18 +56,16 @@ pub(super) struct Job {
     pub plan: Plan,
 }
 
-/// How to render something.
 #[derive(Clone)]
 pub(super) struct Plan {
     pub work: Work,
     pub applier: Applier,
     pub namespace: Option<String>,
-    /// Flux's, if it substitutes at all.
+    /// These are Flux's variables, if it substitutes at all.
     pub variables: Option<Variables>,
 }
 
 impl Plan {
-    /// With nothing special about how it is applied.
     pub fn of(work: Work) -> Self {
         Self {
             work,
@@ -91,7 +86,7 @@ pub(super) enum Work {
     },
     Kustomize(Build),
     Chart(Box<Chart>),
-    /// A plugin makes who knows what of this folder, so nothing in it means what it seems to.
+    /// A plugin renders this folder, so its files may not be what they seem.
     Plugin(PathBuf),
 }
 
@@ -100,7 +95,7 @@ pub(super) enum Work {
 pub(super) struct Build {
     pub resources: Vec<PathBuf>,
     pub components: Vec<PathBuf>,
-    /// Its other keys, none of which names a file.
+    /// These are the kustomization's other keys, none of which names a file.
     pub settings: Map<String, Value>,
 }
 
@@ -108,12 +103,12 @@ pub(super) struct Build {
 #[derive(Clone)]
 pub(super) struct Chart {
     pub place: ChartPlace,
-    /// None for Helm's own default.
+    /// Without a release name, Helm's default is used.
     pub release: Option<String>,
     pub namespace: Option<String>,
-    /// The last has the say.
+    /// Later values override earlier ones.
     pub values: Vec<Values>,
-    /// Such as `--set=a=b`.
+    /// These are further flags for Helm, such as `--set=a=b`.
     pub flags: Vec<String>,
     pub includes_crds: bool,
     /// Whether its own values.yaml counts.
@@ -125,7 +120,6 @@ pub(super) struct Chart {
 }
 
 impl Chart {
-    /// With its default values and its CRDs.
     pub fn at(place: ChartPlace) -> Self {
         Self {
             place,
@@ -141,7 +135,6 @@ impl Chart {
     }
 }
 
-/// Where a chart is.
 #[derive(Clone)]
 pub(super) enum ChartPlace {
     Local(PathBuf),
@@ -151,9 +144,9 @@ pub(super) enum ChartPlace {
 /// A chart in a repository or a registry.
 #[derive(Clone, Debug)]
 pub(super) struct RemoteChart {
-    /// With `oci://`, the chart's own address.
+    /// With `oci://`, this is the chart's own address.
     pub url: String,
-    /// Empty with `oci://`.
+    /// With `oci://`, the name is empty.
     pub name: String,
     /// It may be a range, or empty for the newest.
     pub version: String,
@@ -161,7 +154,6 @@ pub(super) struct RemoteChart {
 }
 
 impl RemoteChart {
-    /// The chart of that name in a repository of either sort.
     pub fn in_repository(url: &str, name: &str, version: &str) -> Self {
         let (url, name) = if url.starts_with("oci://") && !name.is_empty() {
             (format!("{}/{name}", url.trim_end_matches('/')), "")
@@ -177,12 +169,11 @@ impl RemoteChart {
     }
 }
 
-/// One layer of values.
 #[derive(Clone)]
 pub(super) enum Values {
     Yaml(String),
     File(PathBuf),
-    /// For a chart that is not at hand yet.
+    /// The file is in a chart that has not been pulled yet.
     InChart {
         path: String,
         is_optional: bool,

@@ -16,7 +16,7 @@ use super::{
     values::{is_true, items, scalar, some_text, text, texts},
 };
 
-/// The place of an absolute path in a copy of the file system.
+/// Maps an absolute path to its place in a copy of the file system.
 fn in_copy(copy: &Path, path: &Path) -> PathBuf {
     let mut inside = PathBuf::new();
     for component in path.components() {
@@ -36,7 +36,7 @@ fn relative(from: &Path, to: &Path) -> String {
 }
 
 impl JobRunner<'_> {
-    /// The objects of a build, whose files `layers` has read.
+    /// Returns the objects of a build, whose files `layers` has read.
     pub fn kustomize(
         &self,
         build: &Build,
@@ -65,7 +65,7 @@ impl JobRunner<'_> {
         }
     }
 
-    /// With no more ado.
+    /// Runs kustomize on the build as it is, without fetching anything.
     pub fn build(&self, build: &Build) -> Result<String, Failure> {
         let is_bare = build.settings.is_empty() && build.components.is_empty();
         match build.resources.as_slice() {
@@ -120,7 +120,7 @@ impl JobRunner<'_> {
         })
     }
 
-    /// The kustomization for the copy in `folder`.
+    /// Makes the kustomization for the copy in `folder`.
     fn with_local_resources(
         &self,
         layer: &Layer,
@@ -153,7 +153,7 @@ impl JobRunner<'_> {
         Ok(spec.into())
     }
 
-    /// An item of `helmCharts`: see api/types/helmchartargs.go in kubernetes-sigs/kustomize.
+    /// Reads an item of `helmCharts`: see api/types/helmchartargs.go in kubernetes-sigs/kustomize.
     fn chart_of(&self, entry: &Value, layer: &Layer) -> Result<Chart, Failure> {
         let local = layer
             .local_chart(entry)

@@ -20,7 +20,7 @@ use crate::document::{MAX_NODES_IN_OBJECT, stream};
 const RESOURCE_KEYS: [&str; 2] = ["resources", "bases"];
 const PLUGIN_KEYS: [&str; 3] = ["generators", "transformers", "validators"];
 const FILE_LIST_KEYS: [&str; 3] = ["crds", "configurations", "patchesstrategicmerge"];
-/// In a kustomization, in an item of one of its lists, and in the configuration of a built-in plugin.
+/// These name files in a kustomization, in an item of one of its lists, and in the configuration of a built-in plugin.
 const FILE_KEYS: [&str; 8] = [
     "path",
     "paths",
@@ -32,20 +32,18 @@ const FILE_KEYS: [&str; 8] = [
     "additionalvaluesfiles",
 ];
 
-/// One kustomization.
+/// A layer is one kustomization.
 pub(super) struct Layer {
     pub file: PathBuf,
-    /// With its top keys in lower case, since kustomize takes any.
+    /// The top keys are in lower case, since kustomize takes any case.
     pub spec: Value,
 }
 
 impl Layer {
-    /// Where its paths start.
     pub fn folder(&self) -> &Path {
         self.file.parent().unwrap_or(&self.file)
     }
 
-    /// Its manifests and bases, local or remote.
     pub fn resources(&self) -> Vec<&str> {
         listed(&self.spec, &RESOURCE_KEYS)
     }
@@ -55,13 +53,11 @@ impl Layer {
         !items(&self.spec, "/helmcharts").is_empty() || self.resources().into_iter().any(is_remote)
     }
 
-    /// Where one of its `helmCharts` is, if it has been put in the repository.
+    /// Returns the folder of one of its `helmCharts`, if that has been put in the repository.
     pub fn local_chart(&self, chart: &Value) -> Option<PathBuf> {
         let home = some_text(&self.spec, "/helmglobals/chartHome");
-        let (home, name) = (
-            self.folder().join(home.unwrap_or("charts")),
-            text(chart, "/name"),
-        );
+        let home = self.folder().join(home.unwrap_or("charts"));
+        let name = text(chart, "/name");
         let versioned = home.join(format!("{name}-{}", text(chart, "/version")));
         [versioned.join(name), home.join(name)]
             .into_iter()
@@ -90,16 +86,16 @@ pub(super) fn is_remote(entry: &str) -> bool {
 #[derive(Default)]
 pub(super) struct Layers {
     pub kustomizations: Vec<Layer>,
-    /// Each as it is named, and then without links.
+    /// Each file has its path as it is named, and its path without links.
     pub files: Vec<(PathBuf, PathBuf)>,
     pub charts: Vec<PathBuf>,
-    /// Why it must not be built.
+    /// With an obstacle, the kustomization must not be built.
     pub obstacle: Option<Failure>,
     seen: HashSet<PathBuf>,
 }
 
 impl Layers {
-    /// From files, and from folders that have a kustomization.
+    /// Reads files, and folders that have a kustomization.
     pub fn read<'p>(repository: &Repository, paths: impl IntoIterator<Item = &'p PathBuf>) -> Self {
         let mut layers = Self::default();
         for path in paths {
@@ -108,7 +104,8 @@ impl Layers {
         // The list grows as it is read.
         let mut next = 0;
         while let Some(layer) = layers.kustomizations.get(next) {
-            let (folder, spec) = (layer.folder().to_owned(), layer.spec.clone());
+            let folder = layer.folder().to_owned();
+            let spec = layer.spec.clone();
             let charts = items(&spec, "/helmcharts")
                 .iter()
                 .filter_map(|chart| layer.local_chart(chart));
@@ -191,14 +188,13 @@ impl Layers {
     }
 }
 
-/// The entries of those lists of a kustomization.
 fn listed<'a>(spec: &'a Value, keys: &[&str]) -> Vec<&'a str> {
     keys.iter()
         .flat_map(|key| texts(spec, &format!("/{key}")))
         .collect()
 }
 
-/// Those that parse.
+/// Returns the documents that parse.
 pub(super) fn documents_in(yaml: &str) -> Vec<Value> {
     let chunks = stream::split(yaml).into_iter();
     let documents = chunks.filter_map(|chunk| chunk.parse(MAX_NODES_IN_OBJECT).ok());
@@ -208,7 +204,7 @@ pub(super) fn documents_in(yaml: &str) -> Vec<Value> {
         .collect()
 }
 
-/// The values of [`FILE_KEYS`] in a map, in its maps, and in the items of its lists.
+/// Collects the values of [`FILE_KEYS`] in a map, in its maps, and in the items of its lists.
 fn named_files(spec: &Value) -> Vec<String> {
     let mut maps = vec![spec];
     for value in spec.as_object().into_iter().flat_map(|map| map.values()) {

@@ -25,17 +25,14 @@ const NO_HELM: &str =
 const DEAD_PROXY: &str = "http://127.0.0.1:0";
 const MAX_ERROR_BYTES: u64 = 64 << 10;
 
-/// Whether one run may use the network.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Network {
     Closed,
     Open,
 }
 
-/// The user's own programs.
 pub(super) struct Programs {
     time_limit: Duration,
-    /// An empty folder.
     no_plugins: PathBuf,
     interrupt: CancellationToken,
     runtime: Handle,
@@ -51,7 +48,7 @@ fn find(program: &str) -> Option<PathBuf> {
 }
 
 impl Programs {
-    /// They are looked for when they are needed, and killed when `interrupt` is cancelled.
+    /// The programs are looked for when they are needed, and killed when `interrupt` is cancelled.
     pub fn new(time_limit: Duration, no_plugins: PathBuf, interrupt: CancellationToken) -> Self {
         Self {
             time_limit,
@@ -61,13 +58,13 @@ impl Programs {
         }
     }
 
-    /// The objects of a kustomization whose paths `Layers` has kept inside the repository.
+    /// Builds a kustomization whose paths `Layers` has kept inside the repository.
     pub fn kustomize(&self, folder: &Path) -> Result<String, Failure> {
         // As Flux builds.
         self.build(folder, "LoadRestrictionsNone", Network::Closed)
     }
 
-    /// The objects of a kustomization whose one resource is remote, and so has not been read.
+    /// Builds a kustomization whose one resource is remote, and so has not been read.
     pub fn kustomize_remote(&self, folder: &Path) -> Result<String, Failure> {
         self.build(folder, "LoadRestrictionsRootOnly", Network::Open)
     }
@@ -84,14 +81,12 @@ impl Programs {
         self.run(command, "kustomize", network)
     }
 
-    /// A command for [`Self::run_helm`].
     pub fn helm(&self) -> Result<Command, Failure> {
         Ok(Command::new(
             find("helm").ok_or(Failure::NoProgram(NO_HELM))?,
         ))
     }
 
-    /// What it prints.
     pub fn run_helm(&self, command: Command, network: Network) -> Result<String, Failure> {
         self.run(command, "helm", network)
     }
@@ -141,7 +136,7 @@ impl Programs {
     }
 }
 
-/// What the program prints, if it succeeds. An error reads on from the program's name.
+/// Returns what the program prints, if it succeeds. An error is worded to follow the program's name.
 async fn output_of(child: &mut Child) -> anyhow::Result<String> {
     let (Some(stdout), Some(mut stderr)) = (child.stdout.take(), child.stderr.take()) else {
         anyhow::bail!("has no pipes");
@@ -171,7 +166,7 @@ async fn output_of(child: &mut Child) -> anyhow::Result<String> {
     Ok(String::from_utf8_lossy(&output).into_owned())
 }
 
-/// The error itself, without the warnings before it and the hints after it.
+/// Picks out the error itself, without the warnings before it and the hints after it.
 fn gist(errors: &[u8]) -> String {
     let errors = String::from_utf8_lossy(errors);
     let start = errors

@@ -18,7 +18,6 @@ pub struct Renderer<'a> {
 }
 
 impl<'a> Renderer<'a> {
-    /// Finds the roots, and runs nothing yet.
     pub fn new(repository: &'a Repository, settings: &'a Settings) -> anyhow::Result<Self> {
         Ok(Self {
             roots: Roots::of(repository),

@@ -28,7 +28,7 @@ use crate::{
 
 /// A checkout. All paths are absolute, with no link in them.
 pub struct Repository {
-    /// None outside Git.
+    /// Outside Git there is no root.
     root: Option<PathBuf>,
     /// The first path that the user named.
     start: PathBuf,
@@ -38,13 +38,13 @@ pub struct Repository {
     /// The YAML and JSON files at the paths that the user named.
     pub(super) files: BTreeSet<PathBuf>,
     programs: Vec<PathBuf>,
-    /// Those of the input that Flux or Argo CD is told to leave out.
+    /// Flux or Argo CD is told to leave these files out.
     ignored: Vec<PathBuf>,
     ignore_lists: Mutex<HashMap<PathBuf, Gitignore>>,
     sources: Mutex<HashMap<PathBuf, Option<Arc<Source>>>>,
 }
 
-/// Forks and mirrors differ in all before it.
+/// Forks and mirrors have only the last segment of their address in common.
 fn last_segment(url: &str) -> String {
     let url = url.trim_end_matches('/').trim_end_matches(".git");
     url.rsplit(['/', ':'])
@@ -64,13 +64,12 @@ fn remote_names(root: &Path) -> Vec<String> {
         .collect()
 }
 
-/// By its name, as Flux, Argo CD and Helm tell.
+/// Flux, Argo CD and Helm also go by the file's name.
 pub(super) fn is_yaml(path: &Path) -> bool {
     path.extension()
         .is_some_and(|end| end == "yaml" || end == "yml")
 }
 
-/// The kustomization in a folder.
 pub(super) fn kustomization_in(folder: &Path) -> Option<PathBuf> {
     KUSTOMIZATION_FILES
         .iter()
@@ -170,7 +169,7 @@ impl Repository {
         false
     }
 
-    /// As a report names it.
+    /// Returns the path as a report names it.
     pub(super) fn name_of(&self, path: &Path) -> String {
         match path.strip_prefix(&self.working_directory) {
             Ok(inside) if inside.as_os_str().is_empty() => ".".into(),
@@ -179,7 +178,7 @@ impl Repository {
         }
     }
 
-    /// As the config file names it.
+    /// Returns the path as the config file names it.
     pub(super) fn key_of(&self, path: &Path) -> String {
         let root = self.root.as_ref().unwrap_or(&self.start);
         path.strip_prefix(root)
@@ -188,7 +187,7 @@ impl Repository {
             .to_string()
     }
 
-    /// None if the file cannot be read as text, or is outside the repository and not in the input.
+    /// Returns None if the file cannot be read as text, or is outside the repository and not in the input.
     pub(super) fn source(&self, path: &Path) -> Option<Arc<Source>> {
         let mut sources = self.sources.lock().unwrap_or_else(PoisonError::into_inner);
         let read = || {
@@ -199,7 +198,6 @@ impl Repository {
         sources.entry(path.into()).or_insert_with(read).clone()
     }
 
-    /// The start of a file.
     pub(super) fn top_of(&self, path: &Path) -> Location {
         match self.source(path) {
             Some(source) => source.locate(0),
@@ -210,7 +208,7 @@ impl Repository {
         }
     }
 
-    /// None if there is nothing at the path. Fails if it leads out of the repository.
+    /// Returns None if there is nothing at the path, and fails if it leads out of the repository.
     pub(super) fn confine(&self, path: &Path) -> Result<Option<PathBuf>, Failure> {
         match (path.canonicalize(), &self.root) {
             (Ok(whole), Some(root)) if !whole.starts_with(root) => passed_over(format!(
@@ -235,8 +233,8 @@ impl Repository {
         Ok(())
     }
 
-    /// What a path from the repository's root leads to. Outside Git, the root is the nearest
-    /// folder around the input that has the path.
+    /// Resolves a path from the repository's root. Outside Git, the root is the nearest folder around the input that
+    /// has the path.
     pub(super) fn find(&self, path: &str) -> Result<Option<PathBuf>, Failure> {
         let path = path.trim_start_matches('/');
         match &self.root {
@@ -253,7 +251,7 @@ impl Repository {
         }
     }
 
-    /// The folder at `path` in the repository at `url`, if that is this one. No `url` means that it is.
+    /// Finds the folder at `path`, if `url` is absent or means this repository.
     pub(super) fn folder_at(&self, url: Option<&str>, path: &str) -> Result<PathBuf, Failure> {
         let is_certain = url.is_none_or(|url| self.names.contains(&last_segment(url)));
         // Without remotes only the path can tell, and every repository has a root.
@@ -276,7 +274,7 @@ impl Repository {
         }
     }
 
-    /// As [`Self::folder_at`], for a file. None if this is that repository, and lacks it.
+    /// Finds a file as [`Self::folder_at`] finds a folder, or returns None if this repository lacks it.
     pub(super) fn file_at(&self, url: &str, path: &str) -> Result<Option<PathBuf>, Failure> {
         let is_certain = self.names.contains(&last_segment(url));
         match self.find(path)? {
@@ -286,7 +284,7 @@ impl Repository {
         }
     }
 
-    /// What no rendering has read.
+    /// Lists the files that no rendering has read.
     pub fn left_over(&self, progress: &Progress) -> Vec<Skipped> {
         let mut skipped = Vec::new();
         for file in self.files.iter().filter(|file| !progress.0.contains(*file)) {

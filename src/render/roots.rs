@@ -20,13 +20,11 @@ struct Root {
     folder: PathBuf,
     /// Once a rendering has read all of these, the root is no root after all.
     marks: Vec<PathBuf>,
-    /// All that it reads.
     files: Vec<PathBuf>,
     /// It points to others, and none points to it.
-    is_entrance: bool,
+    is_entry_point: bool,
 }
 
-/// The places to start from.
 pub(super) struct Roots {
     roots: Vec<Root>,
     /// The sources and settings that stand in the files as they are.
@@ -64,12 +62,12 @@ impl Root {
             folder,
             marks,
             files,
-            is_entrance: false,
+            is_entry_point: false,
         })
     }
 }
 
-/// The outermost folders that have a Chart.yaml.
+/// Lists the outermost folders that have a Chart.yaml.
 fn chart_folders(repository: &Repository) -> Vec<&Path> {
     let charts = repository
         .files
@@ -101,7 +99,6 @@ fn chart_root(repository: &Repository, folder: &Path) -> Option<Root> {
     )
 }
 
-/// Those of the input.
 pub(super) fn files_below(repository: &Repository, folder: &Path) -> Vec<PathBuf> {
     let from_there = repository.files.range(folder.to_owned()..);
     from_there
@@ -110,7 +107,7 @@ pub(super) fn files_below(repository: &Repository, folder: &Path) -> Vec<PathBuf
         .collect()
 }
 
-/// With it, all that it includes. A component is no root, but what it includes is taken.
+/// Adds all that the kustomization includes to `included`. A component is no root, but what it includes counts.
 fn kustomization_root(
     repository: &Repository,
     file: &Path,
@@ -188,7 +185,8 @@ fn all_roots(repository: &Repository) -> Vec<Root> {
 impl Roots {
     /// Reads the files as they are, to learn which roots others point to.
     pub fn of(repository: &Repository) -> Self {
-        let (mut index, mut pointers) = (Index::default(), Vec::new());
+        let mut index = Index::default();
+        let mut pointers = Vec::new();
         let mut pointing = HashSet::new();
         let may_point = |file: &&PathBuf| {
             repository
@@ -225,19 +223,20 @@ impl Roots {
                 root.marks.iter().any(|mark| mark.starts_with(path)) && !root.files.contains(by)
             });
             root.job.tree = tree;
-            root.is_entrance = !is_claimed && root.files.iter().any(|file| pointing.contains(file));
+            root.is_entry_point =
+                !is_claimed && root.files.iter().any(|file| pointing.contains(file));
         }
         Self { roots, index }
     }
 
-    /// The entrances first, since they may lead to the other roots, with settings of their own.
+    /// Roots with pointers come first, since they may lead to the other roots, with settings of their own.
     pub fn next_jobs(&self, is_meant: &dyn Fn(&Path) -> bool, progress: &mut Progress) -> Vec<Job> {
         let is_open = |root: &&Root| {
             is_meant(&root.folder) && root.marks.iter().any(|mark| !progress.0.contains(mark))
         };
         let mut open: Vec<&Root> = self.roots.iter().filter(is_open).collect();
-        if open.iter().any(|root| root.is_entrance) {
-            open.retain(|root| root.is_entrance);
+        if open.iter().any(|root| root.is_entry_point) {
+            open.retain(|root| root.is_entry_point);
         }
         let mut jobs = Vec::new();
         for root in open {

@@ -21,12 +21,11 @@ use super::{
 };
 use crate::sources::{Provenance, Source};
 
-/// What rendering may do.
 pub struct Settings {
     pub may_use_network: bool,
-    /// None for the user's usual place.
+    /// The default is the user's cache folder.
     pub cache: Option<PathBuf>,
-    /// For one run of a program.
+    /// The limit is for one run of a program.
     pub time_limit: Duration,
 }
 
@@ -36,7 +35,6 @@ type Slot<T> = Arc<OnceLock<Result<T, Failure>>>;
 pub(super) struct Memo<T>(Mutex<HashMap<String, Slot<T>>>);
 
 impl<T: Clone> Memo<T> {
-    /// What `make` gave for this key.
     pub fn get_or_make(
         &self,
         key: &str,
@@ -53,13 +51,11 @@ impl<T: Clone> Memo<T> {
     }
 }
 
-/// What a job has made.
 pub(super) struct Product {
     pub sources: Vec<Source>,
     pub probes: Probes,
 }
 
-/// All that jobs share.
 pub(super) struct JobRunner<'a> {
     pub repository: &'a Repository,
     pub settings: &'a Settings,
@@ -71,7 +67,6 @@ pub(super) struct JobRunner<'a> {
 }
 
 impl<'a> JobRunner<'a> {
-    /// Its scratch folder goes when it is dropped.
     pub fn new(repository: &'a Repository, settings: &'a Settings) -> anyhow::Result<Self> {
         let scratch = Scratch::new().context("cannot make a folder to render in")?;
         Ok(Self {
@@ -88,14 +83,14 @@ impl<'a> JobRunner<'a> {
         })
     }
 
-    /// An empty folder, and its path without links.
+    /// Returns an empty folder, and its path without links.
     pub fn temporary_folder(&self) -> Result<(TempDir, PathBuf), Failure> {
         let folder = tempfile::tempdir_in(self.scratch.path())?;
         let path = folder.path().canonicalize()?;
         Ok((folder, path))
     }
 
-    /// With the files of the repository that the job takes care of, whether it succeeds or not.
+    /// Also returns the files of the repository that the job covers, whether it succeeds or not.
     pub fn carry_out(
         &self,
         job: &Job,

@@ -15,7 +15,6 @@ use tokio_util::sync::CancellationToken;
 /// A folder that only the user can enter. It goes when it is dropped, or on SIGINT or SIGTERM.
 pub(super) struct Scratch {
     folder: TempDir,
-    /// Cancelled by either signal.
     pub interrupt: CancellationToken,
     /// Each running job holds it for reading.
     jobs: Arc<RwLock<()>>,
@@ -51,7 +50,6 @@ impl Scratch {
         Ok(scratch)
     }
 
-    /// Where it is.
     pub fn path(&self) -> &Path {
         self.folder.path()
     }

@@ -28,20 +28,19 @@ const MAX_UNITS: usize = 20_000;
 /// A chart that may come out otherwise once all CRDs are known.
 struct Early {
     job: Job,
-    /// How many APIs it was told of.
+    /// The chart was told of this many APIs.
     told: usize,
-    /// Its place among the units, with the APIs that it alone may bring; or else why it failed.
+    /// On success, this is the chart's place among the units, with the APIs that it alone may bring.
     outcome: Result<(usize, BTreeSet<String>), Failure>,
 }
 
-/// One rendering of a repository.
 pub(super) struct Session<'a> {
     runner: &'a JobRunner<'a>,
     index: Index,
     cluster: Capabilities,
-    /// With the CRDs that have been rendered so far.
+    /// These include the CRDs that have been rendered so far.
     capabilities: Capabilities,
-    /// Each with the depth of the job that rendered it.
+    /// Each pointer has the depth of the job that rendered it.
     waiting: Vec<(Pointer, usize)>,
     followed: HashSet<String>,
     early: Vec<Early>,
@@ -64,11 +63,12 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Renders these, and all that they lead to.
+    /// Runs the jobs, and all that they lead to.
     pub fn run(&mut self, mut jobs: Vec<Job>, progress: &mut Progress) -> anyhow::Result<()> {
         while !jobs.is_empty() || !self.waiting.is_empty() {
             let told = self.capabilities.apis.len();
-            let (runner, capabilities) = (self.runner, &self.capabilities);
+            let runner = self.runner;
+            let capabilities = &self.capabilities;
             let results: Vec<_> = jobs
                 .par_iter()
                 .with_max_len(1)
@@ -157,7 +157,7 @@ impl<'a> Session<'a> {
         self.rendered.units.push(unit);
     }
 
-    /// Learns its pointers and its CRDs. Returns the APIs of those that the cluster lacks too.
+    /// Notes the product's pointers and CRDs. Also returns the APIs of those CRDs that the cluster lacks.
     fn take_in(&mut self, job: Job, product: Product) -> (Unit, BTreeSet<String>) {
         let parts: Vec<Part<'_>> = product.sources.iter().flat_map(parts_of).collect();
         let namespace = job.plan.namespace.as_deref().unwrap_or_default();
@@ -198,7 +198,8 @@ impl<'a> Session<'a> {
 
     /// A pointer waits for as long as others may yet render its settings or its source.
     fn follow(&mut self) -> anyhow::Result<Vec<Job>> {
-        let (repository, index) = (self.runner.repository, &self.index);
+        let repository = self.runner.repository;
+        let index = &self.index;
         let deadline = |pointer: &Pointer| {
             if pointer.is_release() {
                 return 2;

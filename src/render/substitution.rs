@@ -9,11 +9,10 @@ use crate::{
 };
 
 const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
-/// Of defaults inside defaults.
+/// This limits the depth of defaults inside defaults.
 const MAX_NESTING: usize = 8;
 const MAX_EXPRESSION_BYTES: usize = 4096;
 
-/// What a Kustomization substitutes.
 #[derive(Clone, Debug, Default)]
 pub struct Variables {
     pub known: BTreeMap<String, String>,
@@ -23,7 +22,7 @@ pub struct Variables {
 }
 
 impl Variables {
-    /// The objects of a stream, each with its variables replaced, unless it opts out.
+    /// Replaces the variables in each object of a stream, unless the object opts out.
     pub fn substitute(&self, yaml: &str) -> String {
         if self.known.is_empty() && !self.is_partial {
             return yaml.into();
@@ -67,7 +66,7 @@ impl Variables {
         *output += text;
     }
 
-    /// None if it cannot be told.
+    /// Returns None if the value cannot be told.
     fn value_of(&self, expression: &str, nesting: usize) -> Option<String> {
         let name_length = expression
             .bytes()
@@ -94,7 +93,7 @@ impl Variables {
     }
 }
 
-/// What stands between the braces that the text starts with.
+/// Returns what stands between the braces that the text starts with.
 fn expression_at(text: &str) -> Option<&str> {
     let inside = text.strip_prefix('{')?;
     let mut depth = 1;
@@ -105,7 +104,7 @@ fn expression_at(text: &str) -> Option<&str> {
     Some(&inside[..end])
 }
 
-/// None for an operation with a pattern in it, and for the few that manifests do not use.
+/// Returns None for an operation with a pattern in it, and for the few that manifests do not use.
 fn transformed(value: &str, operation: &str) -> Option<String> {
     if operation.contains(['*', '?', '[', '$']) {
         return None;

@@ -20,9 +20,9 @@ pub enum Applier {
     /// Every object is applied, whatever its size.
     Server,
     ArgoCdOnTheClient,
-    /// Plain Helm, for the chart of that name.
+    /// Plain Helm installs the chart of that name.
     Helm(String),
-    /// A HelmRelease, with the policies that it sets.
+    /// Flux installs a HelmRelease, with the CRD policies that it sets.
     Flux {
         release: String,
         install: Option<CrdPolicy>,
@@ -34,9 +34,9 @@ pub enum Applier {
 #[derive(Clone, Debug)]
 pub struct Name {
     pub(super) sort: Sort,
-    /// In a report, such as `HelmRelease shop/web`.
+    /// The label is for reports, such as `HelmRelease shop/web`.
     pub label: String,
-    /// In the config file.
+    /// The config file may use any of these keys.
     pub(super) keys: Vec<String>,
 }
 
@@ -58,31 +58,30 @@ impl Name {
 /// Objects that are applied together.
 pub struct Unit {
     pub name: Name,
-    /// The same for all units that one root leads to.
+    /// All units that one root leads to have the same tree.
     pub tree: usize,
     /// An object of Flux or Argo CD has given it its name.
     pub is_pointed_to: bool,
     pub sources: Vec<Source>,
     pub applier: Applier,
-    /// Of the objects that name none.
+    /// Objects that name no namespace get this one.
     pub namespace: Option<String>,
     /// Group versions that `helm template` told the chart are served, although they are not.
     pub assumed_api_versions: BTreeSet<String>,
 }
 
-/// What came of a repository.
 #[derive(Default)]
 pub struct Rendered {
     pub units: Vec<Unit>,
     pub skipped: Vec<Skipped>,
     pub gaps: Vec<Gap>,
     pub notes: Vec<String>,
-    /// All that was not rendered, for either reason.
+    /// This names all that was skipped or failed.
     pub missing: Vec<Name>,
 }
 
 impl Rendered {
-    /// The pairs of trees that cannot be for one cluster, because both have a pointer of one name.
+    /// Returns the pairs of trees that cannot be for one cluster, because both have a pointer of one name.
     pub fn rival_trees(&self) -> HashSet<(usize, usize)> {
         let mut trees_by_name: HashMap<&str, BTreeSet<usize>> = HashMap::new();
         for unit in self.units.iter().filter(|unit| unit.is_pointed_to) {

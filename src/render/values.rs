@@ -2,7 +2,6 @@
 
 use serde_json::{Map, Value, json};
 
-/// Empty unless there is text at the JSON pointer.
 pub(super) fn text<'a>(value: &'a Value, pointer: &str) -> &'a str {
     value
         .pointer(pointer)
@@ -10,12 +9,11 @@ pub(super) fn text<'a>(value: &'a Value, pointer: &str) -> &'a str {
         .unwrap_or_default()
 }
 
-/// None unless there is text, and it is not empty.
 pub(super) fn some_text<'a>(value: &'a Value, pointer: &str) -> Option<&'a str> {
     Some(text(value, pointer)).filter(|text| !text.is_empty())
 }
 
-/// Text, or a number that somebody forgot to quote.
+/// Reads text, or a number that somebody forgot to quote.
 pub(super) fn scalar(value: &Value, pointer: &str) -> String {
     match value.pointer(pointer) {
         Some(Value::String(text)) => text.clone(),
@@ -24,12 +22,10 @@ pub(super) fn scalar(value: &Value, pointer: &str) -> String {
     }
 }
 
-/// Whether there is the boolean `true`.
 pub(super) fn is_true(value: &Value, pointer: &str) -> bool {
     value.pointer(pointer) == Some(&Value::Bool(true))
 }
 
-/// The items of a list.
 pub(super) fn items<'a>(value: &'a Value, pointer: &str) -> &'a [Value] {
     value
         .pointer(pointer)
@@ -37,7 +33,6 @@ pub(super) fn items<'a>(value: &'a Value, pointer: &str) -> &'a [Value] {
         .map_or(&[], Vec::as_slice)
 }
 
-/// Those items of a list that are text.
 pub(super) fn texts<'a>(value: &'a Value, pointer: &str) -> Vec<&'a str> {
     items(value, pointer)
         .iter()
@@ -45,8 +40,8 @@ pub(super) fn texts<'a>(value: &'a Value, pointer: &str) -> Vec<&'a str> {
         .collect()
 }
 
-/// The keys of a spec that a kustomization has too. A patch keeps only its own text, since a path
-/// in it could be any file or address.
+/// Picks the keys of a spec that a kustomization has too. A patch keeps only its own text, since a path in it could be
+/// any file or address.
 pub(super) fn kustomize_settings(spec: &Value) -> Map<String, Value> {
     let mut patches = Vec::new();
     for patch in items(spec, "/patches") {

@@ -24,7 +24,7 @@ fn layers() -> Vec<&'static str> {
         .collect()
 }
 
-/// The path and the text of each file of a layer, without its tests.
+/// Returns the path and the text of each file of a layer, without its tests.
 fn files_of(layer: &str) -> Vec<(String, String)> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut files = Vec::new();
@@ -49,7 +49,7 @@ fn files_of(layer: &str) -> Vec<(String, String)> {
     files
 }
 
-/// The modules that follow `crate::`, alone or in braces.
+/// Lists the modules that follow `crate::`, alone or in braces.
 fn used_layers(text: &str) -> Vec<&str> {
     let mut used = Vec::new();
     for rest in text.split("crate::").skip(1) {

@@ -1,5 +1,5 @@
 //! Tests of the crate as a whole.
 
-mod doors;
+mod agreement;
 mod layout;
 mod rule_cases;

@@ -110,7 +110,7 @@ impl Ecosystem {
         self.cases.iter().filter(|case| case.rule == rule.name)
     }
 
-    /// The verdict, and whether the case's own rule has found anything.
+    /// Returns the verdict, and whether the case's own rule has found anything.
     fn judge(&self, case: &Case, config: &Config) -> (&'static str, bool) {
         let object = document(&case.object.to_string());
         let judge = Judge {
@@ -145,7 +145,8 @@ impl Ecosystem {
 
 #[test]
 fn each_rule_catches_a_case_and_lets_one_through() {
-    let (config, mut wrong) = (config(""), Vec::new());
+    let config = config("");
+    let mut wrong = Vec::new();
     for ecosystem in ecosystems() {
         for case in &ecosystem.cases {
             let (verdict, _) = ecosystem.judge(case, &config);

@@ -145,7 +145,7 @@ async fn audit_once(reviewer: &Reviewer, cluster: &Cluster, round_end: Instant) 
     }
 }
 
-/// One Event for each holder, which later rounds renew.
+/// Writes one Event for each holder, which later rounds renew.
 async fn warn_on(holder: &HolderName, faults: &[&Entry], cluster: &Cluster) -> kube::Result<Event> {
     let sentences = faults.iter().take(3).map(|fault| {
         format!(

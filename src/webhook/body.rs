@@ -20,7 +20,6 @@ const WAIT: Duration = Duration::from_secs(10);
 static MEDIUM_BUDGET: Semaphore = Semaphore::const_new(16 << 20);
 static LARGE_BUDGET: Semaphore = Semaphore::const_new(MAX_BYTES);
 
-/// Why a body was not read.
 #[derive(Debug, thiserror::Error)]
 pub enum BodyError {
     #[error("the body is larger than the limit of 40 MiB")]
@@ -34,7 +33,6 @@ pub enum BodyError {
 }
 
 impl BodyError {
-    /// The code to answer with.
     pub fn status(&self) -> StatusCode {
         match self {
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
@@ -137,7 +135,7 @@ async fn next_chunk(body: &mut Body) -> Result<Option<Bytes>, BodyError> {
 mod tests {
     use super::*;
 
-    /// With no declared length.
+    /// Makes a body without a declared length.
     fn chunked(chunks: Vec<Result<Vec<u8>, &'static str>>) -> Body {
         Body::from_stream(futures::stream::iter(chunks))
     }

@@ -14,7 +14,6 @@ const POLL: Duration = Duration::from_secs(1);
 /// Makes a config of the file's text, with the flags that take the place of its keys.
 type Parse = Box<dyn Fn(&str) -> anyhow::Result<Config> + Send>;
 
-/// A file that was good at the start.
 pub struct ConfigFile {
     path: PathBuf,
     parse: Parse,
@@ -23,7 +22,6 @@ pub struct ConfigFile {
 }
 
 impl ConfigFile {
-    /// Also returns what it holds now.
     pub fn open(path: PathBuf, parse: Parse) -> anyhow::Result<(Config, Self)> {
         let text = read_text(&path)?;
         let config = parse(&text)?;

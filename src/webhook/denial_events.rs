@@ -24,9 +24,7 @@ use crate::{
     report::{admission::Outcome, text},
 };
 
-/// Between two Events.
 const PAUSE: Duration = Duration::from_secs(1);
-/// Between two Events for one object.
 const OBJECT_PAUSE: Duration = Duration::from_secs(60);
 const MAX_QUEUED: usize = 25;
 /// One command can delete hundreds of CRDs, and each denial of those is worth its Event.
@@ -41,7 +39,7 @@ struct Queue {
 }
 
 impl Queue {
-    /// Whether the limits let an Event of that name in. If so, it counts as queued.
+    /// Returns whether the limits let an Event of that name in, and if so counts it as queued.
     fn admit(&mut self, name: &str, limit: usize, now: Instant) -> bool {
         if self.events.len() >= limit {
             return false;
@@ -51,7 +49,6 @@ impl Queue {
     }
 }
 
-/// The Events that are still to be written.
 #[derive(Default)]
 pub struct DenialEvents {
     queue: Mutex<Queue>,
@@ -83,7 +80,6 @@ impl DenialEvents {
         }
     }
 
-    /// Never returns.
     pub async fn keep_writing(&self, cluster: &Cluster) {
         loop {
             let Some(event) = self.queue().events.pop_front() else {
@@ -102,7 +98,7 @@ impl DenialEvents {
     }
 }
 
-/// It has no more than the log line: a denial itself can name objects of other namespaces.
+/// The Event says no more than the log line, since a denial itself can name objects of other namespaces.
 fn event_of(name: String, request: &Request<'_>, outcome: &Outcome) -> Event {
     let field = |text: &str| some(&text::cut(text, 253));
     let about = ObjectReference {
@@ -131,7 +127,8 @@ mod tests {
 
     #[test]
     fn an_object_gets_one_event_a_minute_and_a_full_queue_takes_none() {
-        let (mut queue, start) = (Queue::default(), Instant::now());
+        let mut queue = Queue::default();
+        let start = Instant::now();
         assert!(queue.admit("a", MAX_QUEUED, start) && queue.admit("b", MAX_QUEUED, start));
         assert!(!queue.admit("a", MAX_QUEUED, start + OBJECT_PAUSE / 2));
         assert!(queue.admit("a", MAX_QUEUED, start + OBJECT_PAUSE));

@@ -18,10 +18,8 @@ use crate::{
     report::text,
 };
 
-/// For one write.
 pub(super) const WRITE_TIMEOUT: Duration = Duration::from_secs(15);
 
-/// An Event that has happened once, just now.
 pub(super) fn event(
     name: String,
     about: ObjectReference,
@@ -50,19 +48,17 @@ pub(super) fn event(
     }
 }
 
-/// The same on every replica, so that they renew one Event.
+/// The name is the same on every replica, so that they renew one Event.
 pub(super) fn name_for(prefix: &str, identity: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     identity.hash(&mut hasher);
     format!("{prefix}.{:016x}", hasher.finish())
 }
 
-/// For a field of an [`ObjectReference`].
 pub(super) fn some(text: &str) -> Option<String> {
     (!text.is_empty()).then(|| text.into())
 }
 
-/// Whether a create failed only for that.
 pub(super) fn already_exists<T>(result: &kube::Result<T>) -> bool {
     matches!(result, Err(error) if has_code(error, StatusCode::CONFLICT))
 }

@@ -40,7 +40,7 @@ pub(super) fn review(request: &Request<'_>, outcome: &Outcome) {
     );
 }
 
-/// The reason and the API of the findings with such a verdict.
+/// Lists the reason and the API of each finding with a wanted verdict.
 pub(super) fn findings(outcome: &Outcome, is_wanted: impl Fn(Verdict) -> bool) -> String {
     let mut findings = Vec::new();
     for (verdict, reason, api) in outcome.tally.keys() {

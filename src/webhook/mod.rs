@@ -32,24 +32,21 @@ use server::Shutdown;
 /// Until the API server has learnt that this replica is going, it keeps calling.
 const KEEP_ACCEPTING: Duration = Duration::from_secs(5);
 
-/// What the command line says, beyond the config.
 pub struct Settings {
     pub listen: SocketAddr,
     pub metrics_listen: SocketAddr,
     pub certificates: Source,
     pub config_file: Option<ConfigFile>,
-    /// Of the ValidatingWebhookConfiguration.
+    /// This names the ValidatingWebhookConfiguration.
     pub webhook_name: String,
-    /// Zero for none.
+    /// Zero turns the background audit off.
     pub audit_interval: Duration,
 }
 
 /// Answers reviews until a signal comes.
 pub async fn serve(settings: Settings, config: Config, live: Live) -> anyhow::Result<()> {
-    let (mut terminate, mut interrupt) = (
-        signal(SignalKind::terminate())?,
-        signal(SignalKind::interrupt())?,
-    );
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     let certificates = Arc::new(Certificates::default());
     let renewing = settings.certificates.start(certificates.clone())?;
     let reviews = bind(settings.listen).await?;

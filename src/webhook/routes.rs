@@ -21,7 +21,6 @@ use super::{
     server::Shutdown,
 };
 
-/// The HTTPS port.
 pub(super) fn reviews(reviewer: &'static Reviewer) -> Router {
     Router::new()
         .route(
@@ -60,7 +59,6 @@ async fn validate(reviewer: &Reviewer, request: Request) -> Response {
     (status, cause + "\n").into_response()
 }
 
-/// With status 200.
 pub fn json_response(json: Vec<u8>) -> Response {
     let mut response = Response::new(json.into());
     response
@@ -69,7 +67,7 @@ pub fn json_response(json: Vec<u8>) -> Response {
     response
 }
 
-/// The plain port: metrics, and the kubelet's probes.
+/// The plain port serves the metrics and the kubelet's probes.
 pub(super) fn probes(
     reviewer: &'static Reviewer,
     certificates: Arc<Certificates>,

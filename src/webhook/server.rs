@@ -32,7 +32,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 const MAX_CONNECTIONS: usize = 1200;
 const MAX_PLAIN_CONNECTIONS: usize = 100;
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
-/// Longer than the API server's own 90 s, so that it never writes to a connection that we are closing.
+/// This is longer than the API server's own 90 s, so that it never writes to a connection that we are closing.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 /// A stalled connection holds two such buffers, and TLS hands over no more than this at a time.
 const BUFFER_BYTES: usize = 16 << 10;
@@ -41,9 +41,9 @@ const FINISH_TIMEOUT: Duration = Duration::from_secs(12);
 /// The two steps by which a replica goes.
 #[derive(Clone, Default)]
 pub struct Shutdown {
-    /// Unready, and asks clients to connect anew.
+    /// The replica turns unready, and asks clients to connect anew.
     pub leaving: CancellationToken,
-    /// Accepts no more.
+    /// The replica accepts no more connections.
     pub closing: CancellationToken,
 }
 
@@ -63,7 +63,8 @@ pub async fn serve(
     router: Router,
     shutdown: Shutdown,
 ) {
-    let (tasks, server_start) = (TaskTracker::new(), Instant::now());
+    let tasks = TaskTracker::new();
+    let server_start = Instant::now();
     let most = if tls.is_some() {
         MAX_CONNECTIONS
     } else {

@@ -1,4 +1,4 @@
-//! Objects with their right verdicts, through every door.
+//! Objects with their right verdicts, from every command.
 
 use std::path::Path;
 
@@ -134,7 +134,7 @@ fn run_cases(file: &Path, version: &str) {
 }
 
 #[test]
-fn every_case_holds_at_every_door() {
+fn every_case_holds_in_every_command() {
     run_cases(
         &project("tests/data/cases/ecosystems.yaml"),
         &std::env::var("KUBE_VERSION").unwrap_or_default(),
@@ -142,7 +142,7 @@ fn every_case_holds_at_every_door() {
 }
 
 #[test]
-fn every_case_of_a_route_holds_at_every_door() {
+fn every_case_of_a_route_holds_in_every_command() {
     run_cases(&project("tests/data/cases/routes.yaml"), "");
 }
 

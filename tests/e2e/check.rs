@@ -277,11 +277,7 @@ fn a_snapshot_of_version_1_opens_whole() {
             "needy",
             "shop.example.org/v1beta1/Voucher broken.example.org/v1/Crate metrics.example.org/v1 apps/v1/Deployment",
         ),
-        with(
-            doomed_deployment("lenient"),
-            "metadata|namespace",
-            "sandbox",
-        ),
+        with(doomed_deployment("warned"), "metadata|namespace", "sandbox"),
     ];
     let run = check(&format!("--snapshot {SNAPSHOT} -o json"), stream(&objects));
     let expected = [

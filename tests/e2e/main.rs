@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod advice;
+mod agreement;
 mod audit;
 mod cases;
 mod certificates;
@@ -16,7 +17,6 @@ mod crd_guard;
 mod crds_command;
 mod data_loss;
 mod deployers;
-mod doors;
 mod dry_runs;
 mod explain;
 mod faults;

@@ -14,7 +14,7 @@ use crate::render::{
     values::{is_true, items, kustomize_settings, scalar, some_text, text, texts},
 };
 
-/// What Flux lists for a folder without a kustomization, less the files that are no manifests.
+/// Lists what Flux builds in a folder without a kustomization, less the files that are no manifests.
 fn resources_in(folder: &Path, repository: &Repository) -> Vec<PathBuf> {
     let mut resources = Vec::new();
     let mut walk = WalkDir::new(folder).sort_by_file_name().into_iter();
@@ -42,7 +42,6 @@ fn resources_in(folder: &Path, repository: &Repository) -> Vec<PathBuf> {
     resources
 }
 
-/// How a Kustomization is built.
 pub(in crate::render) fn kustomization(
     pointer: &Pointer,
     lookup: &Lookup<'_>,

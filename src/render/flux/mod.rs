@@ -26,9 +26,10 @@ fn spec_for_this_cluster(pointer: &Pointer) -> Result<&Value, Failure> {
     Ok(spec)
 }
 
-/// The folder at `path` in the source that `reference` names.
+/// Finds the folder at `path` in the source that `reference` names.
 fn folder_in(reference: &Value, path: &str, lookup: &Lookup<'_>) -> Result<PathBuf, Failure> {
-    let (kind, name) = (text(reference, "/kind"), text(reference, "/name"));
+    let kind = text(reference, "/kind");
+    let name = text(reference, "/name");
     let url = lookup
         .source(reference)
         .map(|source| text(source, "/spec/url"));

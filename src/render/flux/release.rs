@@ -17,7 +17,6 @@ use crate::{
 
 const MAX_RELEASE_NAME: usize = 53;
 
-/// How a HelmRelease is rendered.
 pub(in crate::render) fn helm_release(
     pointer: &Pointer,
     lookup: &Lookup<'_>,
@@ -77,7 +76,8 @@ fn release_name(object: &Value) -> String {
 }
 
 fn required_source<'a>(reference: &Value, lookup: &Lookup<'a>) -> Result<&'a Value, Failure> {
-    let (kind, name) = (text(reference, "/kind"), text(reference, "/name"));
+    let kind = text(reference, "/kind");
+    let name = text(reference, "/name");
     lookup.source(reference).map_or_else(
         || passed_over(format!("its {kind} {name} is not in the input")),
         Ok,
@@ -109,7 +109,8 @@ fn chart_by_reference(reference: &Value, lookup: &Lookup<'_>) -> Result<Chart, F
 
 /// `template` is the spec of a HelmChart.
 fn chart_by_template(template: &Value, lookup: &Lookup<'_>) -> Result<Chart, Failure> {
-    let (reference, name) = (&template["sourceRef"], text(template, "/chart"));
+    let reference = &template["sourceRef"];
+    let name = text(template, "/chart");
     let mut files = texts(template, "/valuesFiles");
     files.extend(some_text(template, "/valuesFile"));
     let is_optional = is_true(template, "/ignoreMissingValuesFiles");
@@ -168,7 +169,7 @@ fn add_values(spec: &Value, lookup: &Lookup<'_>, chart: &mut Chart) {
         .any(|values| matches!(values, Values::Yaml(yaml) if yaml.contains("${")));
 }
 
-/// What `--set path=value` gives, as JSON. None for a path into a list.
+/// Returns what `--set path=value` gives as JSON, or None for a path into a list.
 fn value_at(path: &str, value: &str) -> Option<String> {
     if path.contains('[') || path.len() > 250 {
         return None;

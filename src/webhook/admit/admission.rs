@@ -22,7 +22,6 @@ pub struct Deadline {
 }
 
 impl Deadline {
-    /// When that share of it is used up.
     pub fn until_percent(self, percent: u32) -> Instant {
         self.arrived + self.timeout * percent / 100
     }
@@ -46,7 +45,7 @@ impl<'r> Admission<'r> {
         }
     }
 
-    /// What to read before those findings deny. A write that goes through anyway does not wait.
+    /// Returns what to read before those findings deny. A write that goes through anyway does not wait.
     pub fn scope_of(&self, namespace: &str, outcome: &Outcome) -> Option<Scope> {
         let to_refresh = &outcome.to_refresh;
         // One `kubectl apply` can bring a namespace with its mode label, and then its objects.
@@ -67,7 +66,7 @@ impl<'r> Admission<'r> {
         }
     }
 
-    /// What a fresh read is worth for the view that is judged, which a later read may have made.
+    /// Says whether a fresh read confirms this view, which a later read may have made.
     pub fn freshness_of(&self, view: &View, read: Freshness) -> Freshness {
         // A read that is refused the CRDs falls back on discovery, which lags behind them.
         match (self.live.cluster(), view.catalog.inventory().custom_kinds) {

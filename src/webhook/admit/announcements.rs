@@ -23,9 +23,8 @@ const LIFETIME: SignedDuration = SignedDuration::from_mins(30);
 /// What one Helm command will do to the CRDs of its release.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Announcement {
-    /// The id of each change.
     changes: Vec<String>,
-    /// For an uninstall, the namespace and the revision of its record.
+    /// An uninstall has the namespace and the revision of its record here.
     pub uninstalls: Option<(String, u32)>,
 }
 
@@ -81,7 +80,7 @@ pub(super) async fn write(
     }
 }
 
-/// None unless the CRD's release has lately announced this very change.
+/// Returns None unless the CRD's release has lately announced this very change.
 pub(super) async fn read(
     cluster: &Cluster,
     change: &CrdChange,

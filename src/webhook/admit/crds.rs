@@ -157,7 +157,6 @@ impl Admission<'_> {
         }
     }
 
-    /// Reads within this review's time.
     pub(super) fn stored_objects<'c>(&self, cluster: &'c Cluster) -> StoredObjects<'c> {
         let keeps_role = self.reviewer.keeps_role.load(Ordering::Relaxed);
         StoredObjects {
@@ -167,7 +166,7 @@ impl Admission<'_> {
         }
     }
 
-    /// The holders that the changes may break, as far as they can be read within this review's time.
+    /// Reads the holders that the changes may break, as far as this review's time allows.
     pub(super) async fn scan_holders(&self, changes: &[CrdChange]) -> Arc<Scan> {
         let deadline = self.deadline.until_percent(75);
         let scans = &self.reviewer.holder_scans;
@@ -190,8 +189,8 @@ pub(super) fn judge_holders(
     }
 }
 
-/// What to read before the dependents of those changes are judged. Another CRD of the same group
-/// may keep a reference to that group working.
+/// Returns what to read before the dependents of those changes are judged. Another CRD of the same group may keep a
+/// reference to that group working.
 pub(super) fn scope_of_changes(mut to_refresh: ApisToRefresh, changes: &[CrdChange]) -> Scope {
     for change in changes {
         to_refresh.add(change.before.at(""));

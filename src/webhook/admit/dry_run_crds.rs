@@ -15,7 +15,7 @@ use crate::catalog::{Crd, Kind};
 
 const LIFETIME: Duration = Duration::from_secs(60);
 const MAX_CRDS: usize = 2000;
-/// Of the names in one entry. No real CRD comes near.
+/// This limits the names in one entry. No real CRD comes near it.
 const MAX_BYTES: usize = 2000;
 const MAX_VERSIONS: usize = 32;
 
@@ -52,7 +52,6 @@ impl DryRunCrds {
         dry_run_crds
     }
 
-    /// Notes a CRD that `user` has written in a dry run.
     pub fn note(&self, user: &str, mut kind: Kind, now: Instant) {
         if !is_small(user, &kind) {
             return;
@@ -76,7 +75,6 @@ impl DryRunCrds {
         });
     }
 
-    /// The CRDs that count for the dry runs of `user`.
     pub fn of(&self, user: &str, now: Instant) -> Vec<Arc<Kind>> {
         self.current(now)
             .iter()
@@ -97,7 +95,8 @@ mod tests {
 
     #[test]
     fn a_crd_counts_for_its_user_and_for_a_minute() {
-        let (dry_run_crds, start) = (DryRunCrds::default(), Instant::now());
+        let dry_run_crds = DryRunCrds::default();
+        let start = Instant::now();
         dry_run_crds.note("ann", thing("Thing", "v1"), start);
         dry_run_crds.note("ann", thing("Thing", "v2"), start);
         assert!(dry_run_crds.of("bob", start).is_empty());
@@ -109,8 +108,9 @@ mod tests {
 
     #[test]
     fn memory_is_bounded() {
-        let (dry_run_crds, now, kind) =
-            (DryRunCrds::default(), Instant::now(), thing("Thing", "v1"));
+        let dry_run_crds = DryRunCrds::default();
+        let now = Instant::now();
+        let kind = thing("Thing", "v1");
         for n in 0..=MAX_CRDS {
             dry_run_crds.note(&n.to_string(), kind.clone(), now);
         }

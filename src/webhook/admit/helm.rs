@@ -84,7 +84,7 @@ impl Admission<'_> {
         outcome
     }
 
-    /// The current view with the schemas that bear on a release, and how many could not be read.
+    /// Returns the current view with the schemas that bear on a release, and how many could not be read.
     async fn view_for(&self, release: &Release) -> Option<(Arc<View>, usize)> {
         let view = self.live.view.load_full()?;
         let names = release.schemas_needed(&view.catalog);
@@ -143,8 +143,8 @@ impl Admission<'_> {
         outcome
     }
 
-    /// What a release does to the cluster's objects, and what its own objects lack. Also returns
-    /// what the `read` was worth.
+    /// Judges what a release does to the cluster's objects, and what its own objects lack. Also returns whether `read`
+    /// confirms the result.
     async fn judge_release(
         &self,
         request: &Request<'_>,

@@ -23,7 +23,7 @@ use crate::{
 /// The holders stay in memory until their reviews are answered, at 32 bytes a value.
 const MAX_KEPT_VALUES: usize = 500_000;
 
-/// For a pass that ends at the deadline to hand over what it has.
+/// A pass that ends at the deadline gets this long to hand over what it has.
 const GRACE: Duration = Duration::from_millis(200);
 
 /// The holders that may depend on what some changes take away.
@@ -44,7 +44,6 @@ impl Scan {
         }
     }
 
-    /// In the order in which they were read.
     pub fn holders(&self) -> impl Iterator<Item = Holder<'_>> {
         self.holders.iter().map(|(api, document)| Holder {
             api: api.borrowed(),
@@ -107,7 +106,8 @@ async fn list(changes: &[CrdChange], live: &Live, rules: &RuleSet, deadline: Ins
         deadline: Some(deadline),
         ..Listing::new(cluster, &view.catalog, rules)
     };
-    let (mut holders, mut values) = (Vec::new(), 0);
+    let mut holders = Vec::new();
+    let mut values = 0;
     let unread = listing
         .visit(|holder| {
             if values <= MAX_KEPT_VALUES && may_depend_on(holder, rules, changes) {

@@ -16,14 +16,13 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Weight {
     Light,
-    /// Done one at a time, since a tree can be ten times the size of its text.
+    /// Medium work is done one piece at a time, since a tree can be ten times the size of its text.
     Medium,
-    /// That too, and it would hold up a request thread for more than some milliseconds.
+    /// Heavy work is also moved off the request thread, which it would hold up for more than some milliseconds.
     Heavy,
 }
 
 impl Weight {
-    /// By its size.
     pub fn of(body: &[u8]) -> Self {
         match body.len() {
             bytes if bytes <= 256 << 10 => Self::Light,
@@ -47,7 +46,7 @@ pub struct Reviewer {
 }
 
 impl Reviewer {
-    /// Somebody else must keep `live` current.
+    /// The caller must keep `live` current.
     pub fn new(config: Config, live: Live, metrics: Metrics) -> Self {
         Self {
             config: ArcSwap::from_pointee(config),

@@ -11,7 +11,7 @@ use time::OffsetDateTime;
 /// Certificates start this much in the past, for an API server whose clock is behind.
 const CLOCK_SKEW: i64 = 300;
 
-/// From when to when a certificate holds.
+/// Returns the start and the end of a certificate's validity.
 pub(super) fn validity(certificate: &CertificateDer<'_>) -> anyhow::Result<(i64, i64)> {
     let (_, parsed) =
         x509_parser::parse_x509_certificate(certificate).context("the certificate is not X.509")?;
@@ -30,7 +30,6 @@ pub(super) fn tag(der: &[u8]) -> String {
         .collect()
 }
 
-/// A CA, with its key.
 #[derive(Clone, PartialEq)]
 pub(super) struct Authority {
     pub certificate_pem: String,
@@ -54,7 +53,6 @@ fn parameters(
 }
 
 impl Authority {
-    /// A new one, valid for `lifetime` seconds.
     pub fn generate(now: i64, lifetime: i64) -> anyhow::Result<Self> {
         let key = KeyPair::generate()?;
         // Two CAs in one bundle need different names.
@@ -77,10 +75,8 @@ impl Authority {
     pub fn parse(certificate_pem: &[u8], key_pem: &[u8]) -> anyhow::Result<Self> {
         let der = CertificateDer::from_pem_slice(certificate_pem)?;
         let (start, end) = validity(&der)?;
-        let (certificate_pem, key_pem) = (
-            String::from_utf8(certificate_pem.into())?,
-            String::from_utf8(key_pem.into())?,
-        );
+        let certificate_pem = String::from_utf8(certificate_pem.into())?;
+        let key_pem = String::from_utf8(key_pem.into())?;
         let public_key = x509_parser::parse_x509_certificate(&der)?
             .1
             .public_key()
@@ -100,12 +96,12 @@ impl Authority {
         })
     }
 
-    /// When to replace it: with a third of its life left.
+    /// A CA is due for replacement when a third of its life is left.
     pub fn due(&self) -> i64 {
         self.end - (self.end - self.made) / 3
     }
 
-    /// A certificate and its key, in PEM.
+    /// Returns a certificate and its key, in PEM.
     pub fn issue(
         &self,
         hosts: Vec<String>,
@@ -117,10 +113,8 @@ impl Authority {
         parameters.key_usages = vec![KeyUsagePurpose::DigitalSignature];
         parameters.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
         parameters.use_authority_key_identifier_extension = true;
-        let (key, issuer) = (
-            KeyPair::generate()?,
-            Issuer::from_ca_cert_der(&self.der, KeyPair::from_pem(&self.key_pem)?)?,
-        );
+        let key = KeyPair::generate()?;
+        let issuer = Issuer::from_ca_cert_der(&self.der, KeyPair::from_pem(&self.key_pem)?)?;
         Ok((
             parameters.signed_by(&key, &issuer)?.pem(),
             key.serialize_pem(),

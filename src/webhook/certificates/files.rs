@@ -18,7 +18,6 @@ struct Files {
     certificate: PathBuf,
     key: PathBuf,
     certificates: Arc<Certificates>,
-    /// The bytes of both files.
     in_use: Option<(Vec<u8>, Vec<u8>)>,
 }
 
@@ -43,7 +42,7 @@ fn read(file: &Path) -> anyhow::Result<Vec<u8>> {
 }
 
 impl Files {
-    /// Whether they had changed.
+    /// Returns whether the files had changed.
     fn load(&mut self) -> anyhow::Result<bool> {
         let pair = (read(&self.certificate)?, read(&self.key)?);
         if self.in_use.as_ref() == Some(&pair) {

@@ -151,7 +151,7 @@ impl Keeper {
         Ok(wait)
     }
 
-    /// Returns when to do so again.
+    /// Returns when to renew the certificate.
     fn issue(&self, signer: &Authority, now: i64) -> anyhow::Result<i64> {
         let service = format!(
             "{}.{}.svc",
@@ -173,10 +173,8 @@ impl Keeper {
     }
 
     async fn keep_bundle(&self, authorities: &Authorities, now: i64) -> anyhow::Result<()> {
-        let (api, name) = (
-            Api::<ValidatingWebhookConfiguration>::all(self.cluster.client.clone()),
-            &self.options.webhook_name,
-        );
+        let api = Api::<ValidatingWebhookConfiguration>::all(self.cluster.client.clone());
+        let name = &self.options.webhook_name;
         // It may be applied after us, or have been deleted to switch us off.
         let Some(configuration) = api
             .get_opt(name)
@@ -218,7 +216,7 @@ impl Keeper {
     }
 }
 
-/// The bundle as it should be, or None if `old` will do.
+/// Returns the bundle as it should be, or None if `old` will do.
 fn bundle(old: &[u8], needed: &[&Authority], keep_others: bool) -> Option<Vec<u8>> {
     let parsed: Result<Vec<CertificateDer<'_>>, _> = CertificateDer::pem_slice_iter(old).collect();
     let mut present = parsed.unwrap_or_default();

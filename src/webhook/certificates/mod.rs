@@ -21,13 +21,12 @@ use tokio_rustls::TlsAcceptor;
 use crate::cluster::Cluster;
 pub use managed::ManagedOptions;
 
-/// ring, as kube and rcgen use. rustls marks it only for lacking post-quantum key exchange.
+/// kube and rcgen use ring too. rustls deprecates it only for lacking post-quantum key exchange.
 #[allow(deprecated)]
 pub fn provider() -> CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
 
-/// Where certificates come from.
 pub enum Source {
     Files { certificate: PathBuf, key: PathBuf },
     Managed(Cluster, ManagedOptions),
@@ -48,7 +47,7 @@ impl Source {
 /// Hands the newest certificate to each handshake.
 #[derive(Debug, Default)]
 pub struct Certificates {
-    /// With its end, in Unix seconds.
+    /// The number is the certificate's end, in Unix seconds.
     current: ArcSwapOption<(Arc<CertifiedKey>, i64)>,
 }
 
@@ -67,12 +66,11 @@ impl Certificates {
         Ok(())
     }
 
-    /// When the certificate in use ends, in Unix seconds. None before there is one.
+    /// Returns the end of the certificate in use, in Unix seconds.
     pub fn expiry(&self) -> Option<i64> {
         self.current.load().as_ref().map(|current| current.1)
     }
 
-    /// For the HTTPS port.
     pub fn acceptor(self: Arc<Self>) -> anyhow::Result<TlsAcceptor> {
         let builder = rustls::ServerConfig::builder_with_provider(Arc::new(provider()))
             .with_safe_default_protocol_versions()?;

@@ -13,14 +13,13 @@ use super::authority::{Authority, tag};
 const FORMAT_VERSION: &str = "1";
 type Data = BTreeMap<String, ByteString>;
 
-/// What the Secret holds.
 pub(super) struct Authorities {
     pub current: Authority,
-    /// The one before, for as long as it is valid.
+    /// The previous CA is kept for as long as it is valid.
     pub previous: Option<Authority>,
 }
 
-/// None if it is missing, broken or expired.
+/// Returns None if the CA is missing, broken or expired.
 fn read_valid(data: &Data, prefix: &str, now: i64) -> Option<Authority> {
     let certificate = data.get(&format!("{prefix}ca.crt"))?;
     let key = data.get(&format!("{prefix}ca.key"))?;
@@ -29,7 +28,7 @@ fn read_valid(data: &Data, prefix: &str, now: i64) -> Option<Authority> {
 }
 
 impl Authorities {
-    /// The current one first.
+    /// The current CA comes first.
     pub fn iter(&self) -> impl Iterator<Item = &Authority> {
         std::iter::once(&self.current).chain(&self.previous)
     }

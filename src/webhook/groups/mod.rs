@@ -39,16 +39,16 @@ use crate::{
 
 const POLL: Duration = Duration::from_secs(600);
 const RETRY: Duration = Duration::from_secs(5);
-/// Without the right to read the object, which the chart leaves out where it is not needed.
+/// The chart leaves out the right to read the object where it is not needed.
 const RETRY_WHEN_FORBIDDEN: Duration = Duration::from_secs(60);
-/// So that a batch of CRDs shares patches, and whoever undoes them cannot make us spin.
+/// The pause lets a batch of CRDs share patches, and whoever undoes them cannot make us spin.
 const PAUSE: Duration = Duration::from_millis(200);
 
 /// The API groups that are not built in.
 #[derive(Default, PartialEq)]
 struct Groups {
     of_crds: BTreeSet<String>,
-    /// Also those of aggregated APIs, whether they answer or not.
+    /// This includes the groups of aggregated APIs, whether they answer or not.
     all: BTreeSet<String>,
 }
 
@@ -74,7 +74,6 @@ impl Groups {
         groups
     }
 
-    /// None until the cluster has been read.
     fn current(live: &Live) -> Option<Self> {
         Some(Self::of(&live.view.load().as_ref()?.catalog))
     }
@@ -112,7 +111,7 @@ struct Keeper<'a, K> {
     cluster: &'a Cluster,
     api: Api<K>,
     name: &'a str,
-    /// A strategic merge patch that brings the object up to date. None if it is.
+    /// Makes the strategic merge patch that brings the object up to date, if it needs one.
     patch: fn(&K, Groups) -> Option<Value>,
     changed: Notify,
 }

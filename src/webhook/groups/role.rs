@@ -6,10 +6,9 @@ use serde_json::{Value, json};
 
 use super::Groups;
 
-/// Of the ClusterRole.
 pub(super) const NAME: &str = "gvkguard-custom-resources";
 
-/// None if the role is up to date. Aggregated APIs are left out, since one may hand out Secrets.
+/// Returns None if the role is up to date. Aggregated APIs are left out, since one may hand out Secrets.
 pub(super) fn patch(role: &ClusterRole, groups: Groups) -> Option<Value> {
     let rules = Vec::from_iter((!groups.of_crds.is_empty()).then(|| PolicyRule {
         api_groups: Some(groups.of_crds.into_iter().collect()),

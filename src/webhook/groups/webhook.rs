@@ -9,10 +9,9 @@ use serde_json::{Value, json};
 
 use super::Groups;
 
-/// The webhook whose rules we keep.
 const KEPT_WEBHOOK: &str = "custom-resources.gvkguard.io";
 
-/// None if the configuration is up to date, or lacks that webhook.
+/// Returns None if the configuration is up to date, or lacks the webhook for custom resources.
 pub(super) fn patch(
     configuration: &ValidatingWebhookConfiguration,
     groups: Groups,

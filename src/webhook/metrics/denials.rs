@@ -24,14 +24,13 @@ pub(super) const LABELS: [&str; 7] = [
 /// The labels from this one on are chosen by objects.
 const FIRST_FREE_LABEL: usize = 3;
 const MAX_SERIES: usize = 500;
-/// Of one review, so that a single object cannot take all the room.
+/// This limit is for one review, so that a single object cannot take all the series.
 const MAX_APIS: usize = 5;
-/// Then a series makes room for others.
+/// A series that is idle this long makes room for others.
 const MAX_IDLE: Duration = Duration::from_secs(24 * 3600);
 
 type Series = [String; LABELS.len()];
 
-/// The metric `gvkguard_denials_total`.
 pub(super) struct Denials {
     counters: IntCounterVec,
     last_counted: Mutex<HashMap<Series, Instant>>,
@@ -122,7 +121,8 @@ mod tests {
     #[test]
     fn the_series_are_bounded_and_idle_ones_make_room() {
         let counters = IntCounterVec::new(Opts::new("a", "b"), &LABELS).unwrap();
-        let (denials, start) = (Denials::new(counters.clone()), Instant::now());
+        let denials = Denials::new(counters.clone());
+        let start = Instant::now();
         let series =
             |n: usize| ["denied", "", "false", &n.to_string(), "A", "v1/B", ""].map(String::from);
         let count = || counters.collect()[0].get_metric().len();

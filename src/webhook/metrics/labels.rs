@@ -6,11 +6,11 @@ use crate::{
     report::admission::Outcome,
 };
 
-/// In place of a value for which there is no room, or that is not spelled as it should be.
+/// This stands for a value for which there is no room, or that is not spelled as it should be.
 pub(super) const OTHER: &str = "other";
 
-/// The labels `verdict` and `cause`, from the gravest down. A review with several causes has the one
-/// that is the first to end when the administrator enforces.
+/// The labels `verdict` and `cause`, with the most severe first. A review with several causes has the one that is the
+/// first to end when the administrator enforces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Answer {
     Denied,
@@ -21,7 +21,7 @@ pub(super) enum Answer {
 }
 
 impl Answer {
-    /// In the order of their numbers.
+    /// The order is that of the discriminants.
     pub const ALL: [Self; 5] = [
         Self::Denied,
         Self::WarnMode,
@@ -30,7 +30,6 @@ impl Answer {
         Self::Allowed,
     ];
 
-    /// For one finding.
     pub fn of_finding(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Deny => Self::Denied,
@@ -40,17 +39,15 @@ impl Answer {
         }
     }
 
-    /// That of its gravest finding.
     pub fn of_review(outcome: &Outcome) -> Self {
         let verdicts = outcome.tally.keys().map(|(verdict, ..)| *verdict);
         match verdicts.map(Self::of_finding).min() {
-            Some(gravest) => gravest,
+            Some(most_severe) => most_severe,
             None if outcome.notes.is_empty() => Self::Allowed,
             None => Self::Warned,
         }
     }
 
-    /// The label `verdict`.
     pub fn verdict(self) -> &'static str {
         match self {
             Self::Denied => "denied",
@@ -60,7 +57,7 @@ impl Answer {
         }
     }
 
-    /// The label `cause`. To Prometheus, an empty one is none.
+    /// Prometheus takes an empty label for none.
     pub fn cause(self) -> &'static str {
         match self {
             Self::WarnMode => "warn_mode",

@@ -35,10 +35,9 @@ const SECONDS: [f64; 12] = [
     0.0001, 0.00025, 0.0005, 0.001, 0.005, 0.025, 0.1, 0.25, 1.0, 2.5, 5.0, 10.0,
 ];
 
-/// Every metric of one replica.
 pub struct Metrics {
     registry: Registry,
-    /// By guard, verdict, operation and dry run, so that counting a review looks nothing up.
+    /// These are indexed by guard, verdict, operation and dry run, so that counting a review needs no lookup.
     reviews: Vec<IntCounter>,
     duration: Histogram,
     findings: IntCounterVec,
@@ -58,7 +57,7 @@ pub struct Metrics {
     rendering: Mutex<()>,
 }
 
-/// The label `cause` of a review: why it was let through, though it would be denied.
+/// Returns why a review was let through, though it would be denied.
 pub(super) fn cause_of(outcome: &Outcome) -> Option<&'static str> {
     Some(Answer::of_review(outcome).cause()).filter(|cause| !cause.is_empty())
 }
@@ -100,7 +99,7 @@ impl Maker {
         self.add(IntGaugeVec::new(Opts::new(name, help), labels)?)
     }
 
-    /// In the order in which [`Metrics::count_review`] counts.
+    /// The counters are in the order in which [`Metrics::count_review`] indexes them.
     fn review_counters(&self) -> prometheus::Result<Vec<IntCounter>> {
         let all = self.counters(
             "reviews_total",
@@ -128,7 +127,6 @@ impl Maker {
 }
 
 impl Metrics {
-    /// All at zero.
     pub fn new() -> prometheus::Result<Self> {
         let make = Maker(Registry::new_custom(Some("gvkguard".into()), None)?);
         let duration = HistogramOpts::new(
@@ -204,7 +202,6 @@ impl Metrics {
         })
     }
 
-    /// Counts a review and its findings.
     pub fn count_review(
         &self,
         guard: Guard,
@@ -250,17 +247,15 @@ impl Metrics {
         self.rechecks.with_label_values(&[result]).inc();
     }
 
-    /// Counts a request that got no verdict.
     pub fn count_refusal(&self, status: StatusCode) {
         self.refusals.with_label_values(&[status.as_str()]).inc();
     }
 
-    /// Whether the config file, as it is now, was refused.
     pub fn set_config_broken(&self, is_broken: bool) {
         self.config_broken.set(is_broken.into());
     }
 
-    /// None if another replica now does the audit.
+    /// `report` is None if another replica now does the audit.
     pub fn set_audit(&self, report: Option<&Report>) {
         let _no_scrape_meanwhile = self.rendering.lock();
         for gauges in [&self.audit_faults, &self.audit_unchecked, &self.audit_time] {
@@ -292,7 +287,6 @@ impl Metrics {
             .set(jiff::Timestamp::now().as_second());
     }
 
-    /// The text for `/metrics`.
     pub fn render(&self, live: &Live, certificates: &Certificates) -> String {
         let _one_at_a_time = self.rendering.lock();
         self.denials.drop_idle(Instant::now());

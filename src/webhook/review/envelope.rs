@@ -67,7 +67,7 @@ struct Options<'a> {
     field_manager: Cow<'a, str>,
 }
 
-/// The request of a review, which must be all there is in `body`.
+/// Reads the request of a review. Nothing else may be in `body`.
 pub(super) fn read(body: &str) -> serde_json::Result<Request<'_>> {
     let Review {
         api_version,

@@ -29,7 +29,6 @@ impl NotAReview {
     }
 }
 
-/// What a request does to its object.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Operation {
     #[default]
@@ -40,10 +39,9 @@ pub enum Operation {
 }
 
 impl Operation {
-    /// In the order of their numbers.
+    /// The order is that of the discriminants.
     pub const ALL: [Self; 4] = [Self::Create, Self::Update, Self::Delete, Self::Connect];
 
-    /// As the API server spells it.
     pub fn name(self) -> &'static str {
         ["CREATE", "UPDATE", "DELETE", "CONNECT"][self as usize]
     }
@@ -62,7 +60,7 @@ pub struct Request<'a> {
     is_dry_run: bool,
     field_manager: Cow<'a, str>,
     pub object: Option<Document>,
-    /// Only read when it matters.
+    /// The old object is parsed only when it matters.
     old_object: Option<&'a str>,
     pub identity: Identity,
 }
@@ -81,7 +79,6 @@ impl<'a> Request<'a> {
         envelope::read(body).map_err(NotAReview::because)
     }
 
-    /// The type of the object.
     pub fn api(&self) -> Api<&str> {
         Api {
             group: &self.api.group,
@@ -90,17 +87,15 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// The name of whoever writes.
     pub fn user(&self) -> &str {
         &self.user
     }
 
-    /// Whether nothing will be stored.
     pub fn is_dry_run(&self) -> bool {
         self.is_dry_run
     }
 
-    /// The new object, for as long as it is kept.
+    /// Returns the new object, for as long as it is kept.
     pub fn holder(&self) -> Option<Holder<'_>> {
         Some(Holder {
             api: self.api(),
@@ -118,17 +113,15 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// The name that the writing program gives itself.
     pub fn field_manager(&self) -> &str {
         &self.field_manager
     }
 
-    /// What is replaced or deleted, still unread.
     pub fn old_object(&self) -> OldObject<'a> {
         self.old_object.map_or(OldObject::Absent, OldObject::Json)
     }
 
-    /// The update or delete, if this is a review of one to a CRD that is not going already.
+    /// Returns the update or delete of a CRD, unless that CRD is being deleted already.
     pub fn crd_change(&self) -> Option<CrdChange> {
         let document = json::parse(self.old_object?).ok()?;
         let old = Holder {
@@ -161,7 +154,6 @@ impl<'a> Request<'a> {
         })
     }
 
-    /// The JSON to send back.
     pub fn answer(&self, outcome: &Outcome) -> Vec<u8> {
         // Only with 403 does kubectl print the whole message.
         let status = outcome.denial().map(|message| Status {

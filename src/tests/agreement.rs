@@ -1,4 +1,4 @@
-//! For any object, catalog and config, every door gives the same verdict.
+//! For any object, catalog and config, the webhook, `check` and `audit` give the same verdict.
 
 use std::{collections::BTreeSet, time::Duration};
 
@@ -166,7 +166,7 @@ impl World {
         }
     }
 
-    /// The answers to the record, and to the object that Helm then writes.
+    /// Returns the answers to the record, and to the object that Helm then writes.
     async fn helm_install(&self) -> (Answer, Answer) {
         let release = json!({"name": "web", "chart": {"metadata": {"name": "c", "version": "1"}}, "manifest": self.object.to_string()});
         let record = json!({"apiVersion": "v1", "kind": "Secret", "type": "helm.sh/release.v1", "metadata": {"labels": {"status": "pending-install"}},
@@ -186,7 +186,7 @@ impl World {
         answer_to(report.entries.iter().map(|entry| entry.verdict))
     }
 
-    /// None unless the guard enforces, since the audit ignores modes.
+    /// Returns None unless the guard enforces, since the audit ignores modes.
     fn audit(&self) -> Option<Answer> {
         let config = config(&self.config);
         let view = self.view();
@@ -210,7 +210,7 @@ impl World {
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
-async fn every_door_gives_the_same_verdict() {
+async fn every_command_gives_the_same_verdict() {
     let mut rng = Rng::with_seed(4);
     let mut of_writes = BTreeSet::new();
     let mut of_releases = BTreeSet::new();

@@ -1,4 +1,4 @@
-//! `check` says what the cluster would, and the settings mean the same at every door.
+//! `check` says what the cluster would, and the settings mean the same to every command.
 
 use serde_json::{Value, json};
 
@@ -153,10 +153,10 @@ fn audit_and_check_agree_on_any_objects_under_any_settings() {
         "exemptions: [{namespaces: [default]}]",
     ] {
         let config = plane.write("config.yaml", format!("version: 1\n{settings}"));
-        let [of_audit, of_check] = ["audit", "check -"].map(|door| {
+        let [of_audit, of_check] = ["audit", "check -"].map(|command| {
             let mut findings = plane
                 .gvkguard(
-                    &format!("{door} -o json --config {config}"),
+                    &format!("{command} -o json --config {config}"),
                     stream(&objects),
                 )
                 .findings(&["/holder/name", "/severity", "/evidence", "/message", "/fix"]);
