@@ -7,10 +7,7 @@ use rayon::prelude::*;
 
 use super::{questions, target::Target};
 use crate::{
-    document::{
-        MAX_NODES_IN_FILE_DOCUMENT, Node,
-        stream::{self, SyntaxError},
-    },
+    document::{MAX_NODES_IN_FILE_DOCUMENT, Node, SyntaxError, stream},
     finding::remedy::SafeEdit,
     judge::Config,
     references::Holder,

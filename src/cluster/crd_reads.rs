@@ -6,11 +6,11 @@
 
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use tokio::time::{Instant, sleep};
 
 use super::{
-    ApiError, Cluster,
-    mirror::crds,
+    ApiError, Cluster, Collection,
     tracked::{Listed, Tracked},
 };
 use crate::{
@@ -23,6 +23,10 @@ use crate::{
 const MAX_SINGLE_READS: usize = 16;
 /// How long the watch gets to bring a missing CRD, before all are listed.
 const WATCH_LAG: Duration = Duration::from_millis(200);
+
+pub fn crds() -> Collection {
+    Collection::built_in::<CustomResourceDefinition>("")
+}
 
 /// None stands for a CRD that defines no kind. It is kept so that the number of CRDs is right.
 pub(super) type Crds = Tracked<Option<Arc<Kind>>>;

@@ -14,8 +14,9 @@ use tokio::{
 
 use super::{
     ApiError, Cluster,
+    crd_reads::crds,
     holders::until,
-    mirror::{Mirror, Scope, crds},
+    mirror::{Mirror, Scope},
     schemas::Schemas,
     watch::jittered,
 };

@@ -7,14 +7,12 @@ use std::{
 
 use hyper::StatusCode;
 use k8s_openapi::{
-    api::core::v1::Namespace,
-    apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
-    kube_aggregator::pkg::apis::apiregistration::v1::APIService,
+    api::core::v1::Namespace, kube_aggregator::pkg::apis::apiregistration::v1::APIService,
 };
 
 use super::{
     ApiError, Cluster, Collection,
-    crd_reads::{Crds, could_be_crd},
+    crd_reads::{Crds, could_be_crd, crds},
     discovery::{Backend, Discovery, NOT_FOR_CRDS, Services},
     list::ListOptions,
     tracked::Tracked,
@@ -29,10 +27,6 @@ use crate::{
 
 /// Past this many APIServices or namespaces, one list is cheaper than a request for each.
 const MAX_SINGLE_READS: usize = 8;
-
-pub fn crds() -> Collection {
-    Collection::built_in::<CustomResourceDefinition>("")
-}
 
 pub(super) fn namespaces() -> Collection {
     Collection::built_in::<Namespace>("")

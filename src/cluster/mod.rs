@@ -2,7 +2,7 @@
 
 mod client;
 mod connect;
-mod crd_reads;
+pub mod crd_reads;
 mod discovery;
 pub mod holders;
 mod list;

@@ -8,11 +8,7 @@ use std::{
 use futures::{StreamExt, stream};
 use tokio::time::Instant;
 
-use super::{
-    holders::until,
-    mirror::{Mirror, crds},
-    tracked::name_and_version,
-};
+use super::{crd_reads::crds, holders::until, mirror::Mirror, tracked::name_and_version};
 use crate::catalog::{Detail, Kind};
 
 const MAX_KEPT: usize = 128;

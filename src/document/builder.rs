@@ -292,3 +292,11 @@ impl Builder {
         self.document
     }
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+pub struct SyntaxError {
+    /// The offset is in bytes from the start of the chunk.
+    pub offset: usize,
+    pub cause: String,
+}

@@ -7,7 +7,7 @@ use serde::{
     de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor},
 };
 
-use super::{Builder, Document, Value, stream::SyntaxError, with_stack};
+use super::{Builder, Document, SyntaxError, Value, with_stack};
 
 /// This key holds the bulk of a `managedFields` entry, and is skipped unless asked for.
 pub const UNREAD_KEY: &str = "fieldsV1";

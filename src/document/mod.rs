@@ -16,7 +16,7 @@ mod tests;
 
 use std::ops::Range;
 
-pub use builder::{Builder, Value};
+pub use builder::{Builder, SyntaxError, Value};
 pub use key_finder::KeyFinder;
 
 /// The API server takes objects 10,000 levels deep; a List around one adds a few.

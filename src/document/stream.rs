@@ -2,15 +2,7 @@
 
 use serde::de::IgnoredAny;
 
-use super::{Document, Node, Type, json, yaml};
-
-#[derive(Debug, thiserror::Error)]
-#[error("{cause}")]
-pub struct SyntaxError {
-    /// The offset is in bytes from the start of the chunk.
-    pub offset: usize,
-    pub cause: String,
-}
+use super::{Document, Node, SyntaxError, Type, json, yaml};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Chunk<'a> {

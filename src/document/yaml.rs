@@ -4,7 +4,7 @@ use std::{borrow::Cow, collections::HashMap, ops::Range};
 
 use serde_saphyr::granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, Tag};
 
-use super::{Builder, Document, MAX_DEPTH, Value, stream::SyntaxError};
+use super::{Builder, Document, MAX_DEPTH, SyntaxError, Value};
 
 /// kubectl too refuses a document that is more than 99% copies made by aliases.
 const MAX_NODES_PER_WRITTEN_NODE: usize = 100;

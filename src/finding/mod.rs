@@ -3,6 +3,7 @@
 mod fault;
 pub mod remedy;
 mod to_refresh;
+mod unresolved;
 mod version_usage;
 
 use std::{
@@ -17,8 +18,9 @@ use crate::{
     helm::{CrdFile, Release, ReleaseObject},
     references::{Holder, Reference},
 };
-pub use fault::{CrdFault, Fault, Held, MissingVersion, NewFields, Unresolved, VersionUse};
+pub use fault::{CrdFault, Fault, MissingVersion, NewFields, VersionUse};
 pub use to_refresh::ApisToRefresh;
+pub use unresolved::{Held, Unresolved};
 pub use version_usage::{DEPRECATED_APIS_METRIC, UsageSource, VersionStatus, VersionUsage};
 
 /// How a fault is known, from the surest down.

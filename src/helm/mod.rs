@@ -12,7 +12,8 @@ mod stored;
 
 pub use history::{Histories, History, Revision};
 pub use ownership::{is_set_by_others, release_managers};
-pub use record::{Record, RecordError, Uninstall, read};
+pub use packing::RecordError;
+pub use record::{Record, Uninstall, read};
 pub use release::{
     CrdFile, CrdPolicy, Deployer, LiveObject, Operation, Release, ReleaseObject, Store, images_of,
 };

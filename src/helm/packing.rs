@@ -6,7 +6,22 @@ use std::io::{Read, Write};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 
-use super::{RecordError, Store};
+use super::Store;
+
+/// These errors never quote the record, which holds secrets.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum RecordError {
+    #[error("it is not base64 of gzip")]
+    Packing,
+    #[error("it expands past the limit of 16 MiB, 2000 workloads or 500000 values to judge")]
+    TooLarge,
+    #[error("it expands past the limit of 64 MiB, or is nested too deeply")]
+    TooLargeToOpen,
+    #[error("it is not the JSON that Helm writes")]
+    Json,
+    #[error("a manifest in it is not valid YAML")]
+    Yaml,
+}
 
 fn decode(text: &[u8]) -> Result<Vec<u8>, RecordError> {
     BASE64_STANDARD

@@ -5,7 +5,10 @@ use std::{borrow::Cow, sync::Arc};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::Deserialize;
 
-use super::{ALLOW_LABEL, Deployer, Operation, Release, Store, packing::unpack};
+use super::{
+    ALLOW_LABEL, Deployer, Operation, Release, Store,
+    packing::{RecordError, unpack},
+};
 use crate::{
     catalog::{CRD, Detail, Kind},
     document::{
@@ -21,21 +24,6 @@ const MAX_BYTES: usize = 16 << 20;
 const MAX_WORKLOADS: usize = 2000;
 /// The objects that are judged stay in memory, at 32 bytes a value.
 const MAX_KEPT_VALUES: usize = 500_000;
-
-/// These errors never quote the record, which holds secrets.
-#[derive(Debug, PartialEq, thiserror::Error)]
-pub enum RecordError {
-    #[error("it is not base64 of gzip")]
-    Packing,
-    #[error("it expands past the limit of 16 MiB, 2000 workloads or 500000 values to judge")]
-    TooLarge,
-    #[error("it expands past the limit of 64 MiB, or is nested too deeply")]
-    TooLargeToOpen,
-    #[error("it is not the JSON that Helm writes")]
-    Json,
-    #[error("a manifest in it is not valid YAML")]
-    Yaml,
-}
 
 /// A pending release, still packed.
 pub struct Record {

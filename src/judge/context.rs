@@ -1,40 +1,6 @@
 //! What is known of a write beyond its object: who makes it, where, and when.
 
-use std::collections::BTreeMap;
-
 use jiff::civil::Date;
-
-use super::Mode;
-
-/// The label `gvkguard.io/mode` of each namespace that has one.
-#[derive(Clone, Debug, PartialEq)]
-pub enum NamespaceModes {
-    Known(BTreeMap<String, String>),
-    Unreadable,
-}
-
-impl Default for NamespaceModes {
-    fn default() -> Self {
-        Self::Known(BTreeMap::new())
-    }
-}
-
-impl NamespaceModes {
-    pub fn into_labels(self) -> BTreeMap<String, String> {
-        match self {
-            Self::Known(labels) => labels,
-            Self::Unreadable => BTreeMap::new(),
-        }
-    }
-
-    /// Returns None if the namespace has no label, or its label names no mode.
-    pub(super) fn of(&self, namespace: &str) -> Option<Mode> {
-        let Self::Known(labels) = self else {
-            return None;
-        };
-        Mode::from_label(labels.get(namespace)?)
-    }
-}
 
 /// How near a write is to happening.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -4,6 +4,7 @@
 //! only place where policy is applied.
 
 mod allowances;
+mod ask;
 mod case;
 mod context;
 mod exemptions;
@@ -14,7 +15,7 @@ mod question;
 mod tests;
 mod verdict;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::BTreeMap;
 
 use jiff::civil::Date;
 use serde::Deserialize;
@@ -22,15 +23,13 @@ use serde::Deserialize;
 use crate::{
     api::Glob,
     catalog::{Catalog, CrdChange},
-    finding::{Fault, Finding},
-    helm::Release,
-    knowledge::{Role, RuleSet},
+    finding::Finding,
+    knowledge::RuleSet,
 };
-use case::Case;
-pub use context::{Freshness, NamespaceModes, RequestContext, Stage};
+pub use context::{Freshness, RequestContext, Stage};
 pub use exemptions::{DEFAULT_EXEMPTIONS, Exemption};
 use overrides::Ignored;
-pub use policy::{Guard, GuardModes, MODE_LABEL, Mode, Policy, Strictness};
+pub use policy::{Guard, GuardModes, MODE_LABEL, Mode, NamespaceModes, Policy, Strictness};
 pub use question::{Applier, OldObject, Question, UsageFilter};
 pub use verdict::{Allowance, Verdict};
 
@@ -93,52 +92,6 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    /// The judgements come one at a time, since an object can have a million faults.
-    pub fn ask(self, question: Question<'a>) -> Box<dyn Iterator<Item = Judgement<'a>> + 'a> {
-        let whole = Case::new(self, question).judgements();
-        match question {
-            Question::Release(release, transition) => {
-                let parts = Case::parts_of(self, release, transition);
-                // A workload's need and the chart's CRD that would meet it are one fault.
-                let mut needs = HashSet::new();
-                let is_new = move |Judgement { finding, .. }: &Judgement<'a>| {
-                    let is_need = finding
-                        .reference()
-                        .is_some_and(|it| it.role == Role::Requirement);
-                    if is_need
-                        && self.config.policy.is_enough_to_deny(finding)
-                        && release.supplier(finding.api()).is_some()
-                    {
-                        needs.insert(finding.api());
-                    }
-                    !matches!(finding.fault, Fault::MissingVersion(_))
-                        || !needs.contains(&finding.api())
-                };
-                Box::new(parts.flat_map(Case::judgements).chain(whole).filter(is_new))
-            }
-            _ => Box::new(whole),
-        }
-    }
-
-    /// The places of those objects of a release that would be denied, unless their live copies show
-    /// that the fault is an old one.
-    pub fn suspects(self, release: &Release) -> BTreeSet<usize> {
-        let transition = release.transition(&self.view.catalog);
-        let mut suspects = BTreeSet::new();
-        for judgement in self.ask(Question::Release(release, &transition)) {
-            let object = judgement
-                .finding
-                .in_release
-                .and_then(|within| within.object);
-            if let Some(object) = object
-                && judgement.verdict.would_deny()
-            {
-                suspects.insert(object.index);
-            }
-        }
-        suspects
-    }
-
     pub fn in_namespace(mut self, namespace: &'a str) -> Self {
         self.context.namespace = namespace;
         self

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Exemption, NamespaceModes};
+use super::Exemption;
 use crate::finding::{Evidence, Finding, Impact};
 
 /// The label with which a namespace gets a mode of its own.
@@ -29,6 +29,36 @@ impl Mode {
             "off" => Some(Self::Off),
             _ => None,
         }
+    }
+}
+
+/// The label `gvkguard.io/mode` of each namespace that has one.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NamespaceModes {
+    Known(BTreeMap<String, String>),
+    Unreadable,
+}
+
+impl Default for NamespaceModes {
+    fn default() -> Self {
+        Self::Known(BTreeMap::new())
+    }
+}
+
+impl NamespaceModes {
+    pub fn into_labels(self) -> BTreeMap<String, String> {
+        match self {
+            Self::Known(labels) => labels,
+            Self::Unreadable => BTreeMap::new(),
+        }
+    }
+
+    /// Returns None if the namespace has no label, or its label names no mode.
+    fn of(&self, namespace: &str) -> Option<Mode> {
+        let Self::Known(labels) = self else {
+            return None;
+        };
+        Mode::from_label(labels.get(namespace)?)
     }
 }
 

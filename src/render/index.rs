@@ -6,8 +6,6 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::Value;
 
 use super::{
-    argo, flux,
-    job::{Failure, Plan, passed_over},
     repository::Repository,
     unit::Name,
     values::{some_text, text},
@@ -23,7 +21,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq)]
-enum PointerKind {
+pub(super) enum PointerKind {
     Kustomization,
     HelmRelease,
     Application,
@@ -62,7 +60,7 @@ impl PointerKind {
 
 /// An object of Flux or Argo CD that has something rendered and applied.
 pub(super) struct Pointer {
-    kind: PointerKind,
+    pub kind: PointerKind,
     pub name: Name,
     pub at: Location,
     pub namespace: String,
@@ -74,16 +72,6 @@ pub(super) struct Pointer {
 impl Pointer {
     pub fn is_release(&self) -> bool {
         self.kind == PointerKind::HelmRelease
-    }
-
-    /// Returns a plan for each of its sources.
-    pub fn plans(&self, lookup: &Lookup<'_>) -> Vec<Result<Plan, Failure>> {
-        match self.kind {
-            PointerKind::Kustomization => vec![flux::kustomization(self, lookup)],
-            PointerKind::HelmRelease => vec![flux::helm_release(self, lookup)],
-            PointerKind::Application => argo::application(&self.object, lookup.repository),
-            PointerKind::ApplicationSet => vec![passed_over("its generators are not run")],
-        }
     }
 }
 

@@ -13,6 +13,7 @@ mod index;
 mod job;
 mod kustomize;
 mod layers;
+mod plans;
 mod programs;
 mod renderer;
 mod repository;

@@ -8,5 +8,4 @@ mod provenance;
 mod source;
 pub mod templates;
 
-pub use provenance::Provenance;
-pub use source::{KUSTOMIZATION_FILES, Source};
+pub use source::{KUSTOMIZATION_FILES, Provenance, Source};

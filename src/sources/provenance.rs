@@ -1,23 +1,10 @@
 //! Leads from a value in rendered output back to the file that it came from.
 
-use std::sync::Arc;
-
-use super::Source;
+use super::{Provenance, Source};
 use crate::{
     document::{Node, Step},
     report::Location,
 };
-
-/// What a rendering was made of.
-#[derive(Clone)]
-pub struct Provenance {
-    /// A value whose own place is unknown is reported at the overlay or the release.
-    pub stand_in: Location,
-    /// What kustomize read, from the overlay down to the bases.
-    pub layers: Vec<Arc<Source>>,
-    /// A local chart's files, each with its path inside the chart.
-    pub templates: Vec<(String, Arc<Source>)>,
-}
 
 impl Provenance {
     /// `template` is the chart's file that Helm names above the document.

@@ -1,8 +1,10 @@
 //! The text of one file, and the way from a position in it to a line and a column.
 
-use std::{path::Path, sync::OnceLock};
+use std::{
+    path::Path,
+    sync::{Arc, OnceLock},
+};
 
-use super::Provenance;
 use crate::{
     catalog::CRD,
     document::{Document, MAX_NODES_IN_FILE_DOCUMENT, stream},
@@ -27,6 +29,17 @@ pub struct Source {
     lines: OnceLock<Lines>,
     documents: OnceLock<Vec<(usize, Document)>>,
     mentions_crd: OnceLock<bool>,
+}
+
+/// What a rendering was made of.
+#[derive(Clone)]
+pub struct Provenance {
+    /// A value whose own place is unknown is reported at the overlay or the release.
+    pub stand_in: Location,
+    /// What kustomize read, from the overlay down to the bases.
+    pub layers: Vec<Arc<Source>>,
+    /// A local chart's files, each with its path inside the chart.
+    pub templates: Vec<(String, Arc<Source>)>,
 }
 
 struct Lines {

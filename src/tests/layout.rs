@@ -1,6 +1,10 @@
 //! Holds the source to the layers that `docs/architecture.md` describes.
 
-use std::{fs, path::Path};
+use std::{
+    collections::{HashMap, HashSet},
+    fs,
+    path::{Path, PathBuf},
+};
 
 use walkdir::WalkDir;
 
@@ -49,47 +53,81 @@ fn files_of(layer: &str) -> Vec<(String, String)> {
     files
 }
 
-/// Lists the modules that follow `crate::`, alone or in braces.
-fn used_layers(text: &str) -> Vec<&str> {
-    let mut used = Vec::new();
-    for rest in text.split("crate::").skip(1) {
-        used.push(first_word(rest));
-        let mut depth = 0;
-        for (index, c) in rest.char_indices().take_while(|_| rest.starts_with('{')) {
-            depth += i32::from(c == '{') - i32::from(c == '}');
-            if depth == 0 {
-                break;
-            }
-            if depth == 1 && matches!(c, '{' | ',') {
-                used.push(first_word(&rest[index + 1..]));
+/// Spells out the tree of paths that the text starts with, such as `a::{b, c::D};`.
+fn paths_at(text: &str) -> Vec<String> {
+    let mut prefixes = vec![String::new()];
+    let mut paths = Vec::new();
+    for piece in text.split_inclusive(['{', '}', ',', ';']) {
+        let words = piece.trim_end_matches(['{', '}', ',', ';']).trim();
+        let path = format!("{}{words}", prefixes.last().unwrap());
+        if !words.is_empty() && !words.ends_with("::") {
+            paths.push(path.clone());
+        }
+        if piece.ends_with('{') {
+            prefixes.push(path);
+        } else if piece.ends_with('}') {
+            prefixes.pop();
+        }
+        if prefixes.len() < 2 {
+            break;
+        }
+    }
+    paths
+}
+
+fn paths_after(mark: &str, text: &str) -> Vec<String> {
+    text.split(mark).skip(1).flat_map(paths_at).collect()
+}
+
+/// Follows a path from a module, through re-exports, to the module that defines the item.
+fn home_of(path: &str, mut module: PathBuf, texts: &HashMap<PathBuf, String>) -> PathBuf {
+    for word in path.split("::") {
+        match word {
+            "crate" => module.clear(),
+            "super" => drop(module.pop()),
+            _ if texts.contains_key(&module.join(word)) => module.push(word),
+            _ => {
+                let exports = paths_after("\npub use ", &texts[&module]);
+                let export = exports.iter().find(|it| it.ends_with(&format!("::{word}")));
+                return export.map_or(module.clone(), |path| home_of(path, module, texts));
             }
         }
     }
-    used.retain(|name| !name.is_empty());
-    used
-}
-
-fn first_word(text: &str) -> &str {
-    text.trim_start()
-        .split(|c: char| !c.is_alphanumeric() && c != '_')
-        .next()
-        .unwrap()
+    module
 }
 
 #[test]
 fn each_module_uses_only_those_before_it() {
     assert_eq!(
-        used_layers("use crate::{a::{x, y}, b::Z};\ncrate::c::f()"),
-        ["a", "b", "c"]
+        paths_after("crate::", "use crate::{a::{x, y}, b::Z};\ncrate::c::f()"),
+        ["a::x", "a::y", "b::Z", "c::f()"]
     );
     let layers = layers();
     for (index, layer) in layers.iter().enumerate() {
         for (name, text) in files_of(layer) {
-            for used in used_layers(&text) {
+            for path in paths_after("crate::", &text) {
+                let used = path.split([':', ')']).next().unwrap();
                 assert!(layers[..=index].contains(&used), "{name} uses {used}");
             }
         }
     }
+}
+
+#[test]
+fn no_two_files_import_each_other() {
+    let module = |name: &str| name.trim_end_matches(".rs").trim_end_matches("/mod").into();
+    let files = layers().into_iter().flat_map(files_of);
+    let texts: HashMap<PathBuf, _> = files.map(|(name, text)| (module(&name), text)).collect();
+    let mut imports = HashSet::new();
+    for (module, text) in &texts {
+        for path in paths_after("\nuse ", text) {
+            imports.insert((module.clone(), home_of(&path, module.clone(), &texts)));
+        }
+    }
+    assert!(imports.contains(&("cli/check".into(), "check/options".into())));
+    let is_mutual = |(a, b): &&(PathBuf, PathBuf)| a < b && imports.contains(&(b.into(), a.into()));
+    let mutual = Vec::from_iter(imports.iter().filter(is_mutual));
+    assert!(mutual.is_empty(), "{mutual:?}");
 }
 
 #[test]

@@ -17,8 +17,8 @@ use crate::{
     clock::today,
     cluster::{
         Cluster, Collection,
+        crd_reads::crds,
         holders::{Depth, Listing, Unread},
-        mirror::crds,
     },
     finding::{CrdFault, Fault, Impact, UsageSource},
     helm::{Release, Store},

@@ -22,7 +22,7 @@ use super::{
 use crate::{
     catalog::{CONFIRM, CrdChange},
     clock::today,
-    cluster::{Cluster, Right, mirror::crds},
+    cluster::{Cluster, Right, crd_reads::crds},
     report::text,
 };
 

@@ -2,6 +2,7 @@
 //!
 //! All fields sit in one vector and all names in one string, at about 45 bytes a field.
 
+mod limits;
 mod pruning;
 #[cfg(test)]
 mod tests;
@@ -10,9 +11,9 @@ mod validation;
 use std::ops::Range;
 
 use crate::document::Node;
+use limits::Limits;
+pub use limits::{Misfit, ValueType};
 pub use pruning::UnknownField;
-use validation::Limits;
-pub use validation::{Misfit, ValueType};
 
 /// Keeps a snapshot within the nesting that serde_json reads back. All below it counts as known.
 const MAX_DEPTH: usize = 100;
