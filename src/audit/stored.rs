@@ -1,13 +1,11 @@
 //! Reads the objects of the CRDs that change, and asks the judge about each. The CRD guard, the Helm
 //! guard, `check` and `audit --after` all use it, so they agree on what would be lost.
 
-use std::{
-    sync::{Mutex, PoisonError},
-    time::Duration,
-};
+use std::time::Duration;
 
 use futures::{StreamExt, stream};
 use hyper::StatusCode;
+use parking_lot::Mutex;
 use tokio::time::{Instant, sleep};
 
 use crate::{
@@ -98,7 +96,7 @@ impl<'a> StoredObjects<'a> {
                     count.names.push(name_of(object));
                 }
             } else if change.after.is_some() {
-                let mut take = take.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut take = take.lock();
                 let question = Question::Stored(object, change, transition, release);
                 judge.ask(question).for_each(|judgement| take(&judgement));
             }

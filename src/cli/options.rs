@@ -4,7 +4,11 @@ use std::{
     collections::HashSet,
     io::{self, Write},
     path::{Path, PathBuf},
+    str::FromStr,
 };
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use strum::{ParseError, VariantNames};
 
 use crate::{
     catalog::history,
@@ -21,11 +25,11 @@ pub struct GlobalOptions {
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
     /// How strong the evidence for a denial must be, in place of the config file's
-    #[arg(long, global = true, value_enum, value_name = "LEVEL")]
-    strictness: Option<StrictnessValue>,
+    #[arg(long, global = true, value_parser = one_of::<Strictness>(), value_name = "LEVEL")]
+    strictness: Option<Strictness>,
     /// The strictest mode for writes to kube-system, unless that namespace has a mode label [default: warn]
-    #[arg(long, global = true, value_enum, value_name = "MODE")]
-    kube_system_mode: Option<ModeValue>,
+    #[arg(long, global = true, value_parser = one_of::<Mode>(), value_name = "MODE")]
+    kube_system_mode: Option<Mode>,
     /// The kubeconfig file [default: $KUBECONFIG, then ~/.kube/config, then the pod's service account]
     #[arg(long, global = true, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
@@ -65,11 +69,11 @@ impl GlobalOptions {
 
     fn with_flags(&self, mut config: Config) -> Config {
         if let Some(strictness) = self.strictness {
-            config.policy.strictness = strictness.into();
+            config.policy.strictness = strictness;
         }
         if let Some(mode) = self.kube_system_mode {
             let limits = &mut config.policy.namespace_limits;
-            limits.insert("kube-system".into(), mode.into());
+            limits.insert("kube-system".into(), mode);
         }
         config
     }
@@ -100,21 +104,12 @@ impl GlobalOptions {
     }
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum ModeValue {
-    Enforce,
-    Warn,
-    Off,
-}
-
-impl From<ModeValue> for Mode {
-    fn from(value: ModeValue) -> Self {
-        match value {
-            ModeValue::Enforce => Self::Enforce,
-            ModeValue::Warn => Self::Warn,
-            ModeValue::Off => Self::Off,
-        }
-    }
+/// Parses a flag that takes the name of a variant, and lists the names in the help.
+pub fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err = ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
 }
 
 /// Reads `1.34`, or `v1.34.2` and the like, as 34.
@@ -128,22 +123,5 @@ pub fn parse_minor(text: &str) -> Result<u32, String> {
             known.start(),
             known.end()
         )),
-    }
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum StrictnessValue {
-    Cautious,
-    Standard,
-    Strict,
-}
-
-impl From<StrictnessValue> for Strictness {
-    fn from(value: StrictnessValue) -> Self {
-        match value {
-            StrictnessValue::Cautious => Self::Cautious,
-            StrictnessValue::Standard => Self::Standard,
-            StrictnessValue::Strict => Self::Strict,
-        }
     }
 }

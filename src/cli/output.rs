@@ -8,47 +8,21 @@ use std::{
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::{
-    cluster::holders::Progress,
-    report::output::{Format, Report, Surroundings},
-};
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum FormatValue {
-    #[default]
-    Text,
-    Json,
-    Sarif,
-    Github,
-    Junit,
-    Markdown,
-}
-
-impl From<FormatValue> for Format {
-    fn from(value: FormatValue) -> Self {
-        match value {
-            FormatValue::Text => Self::Text,
-            FormatValue::Json => Self::Json,
-            FormatValue::Sarif => Self::Sarif,
-            FormatValue::Github => Self::Github,
-            FormatValue::Junit => Self::Junit,
-            FormatValue::Markdown => Self::Markdown,
-        }
-    }
-}
+use super::options::one_of;
+use crate::report::output::{Format, Report, Surroundings};
 
 // A doc comment here would replace the help of each command.
 #[derive(clap::Args)]
 pub struct OutputOptions {
     /// How to print the result
-    #[arg(short, long, value_enum, default_value_t, value_name = "FORMAT")]
-    output: FormatValue,
+    #[arg(short, long, value_parser = one_of::<Format>(), default_value = "text", value_name = "FORMAT")]
+    output: Format,
 }
 
 impl OutputOptions {
     /// Whether the format tells which findings `--fix` would change.
     pub fn shows_edits(&self) -> bool {
-        matches!(self.output, FormatValue::Json | FormatValue::Sarif)
+        matches!(self.output, Format::Json | Format::Sarif)
     }
 
     pub fn print(&self, report: &Report) -> anyhow::Result<u8> {
@@ -56,7 +30,7 @@ impl OutputOptions {
             is_coloured: is_coloured(&io::stdout()),
             folder: env::current_dir().unwrap_or_default(),
         };
-        to_stdout(|out| report.write(self.output.into(), &surroundings, out))?;
+        to_stdout(|out| report.write(self.output, &surroundings, out))?;
         Ok(report.exit_status())
     }
 }
@@ -78,16 +52,6 @@ pub fn progress(unit: &'static str) -> ProgressBar {
         .with_style(style)
         .with_message(unit)
         .with_finish(ProgressFinish::AndClear)
-}
-
-impl Progress for ProgressBar {
-    fn begin(&self, kinds: usize) {
-        self.set_length(kinds as u64);
-    }
-
-    fn advance(&self) {
-        self.inc(1);
-    }
 }
 
 pub fn is_coloured(stream: &impl IsTerminal) -> bool {

@@ -5,7 +5,7 @@ use std::{net::SocketAddr, path::PathBuf, time::Duration};
 use anyhow::Context;
 use jiff::SignedDuration;
 
-use super::options::{GlobalOptions, ModeValue};
+use super::options::{GlobalOptions, one_of};
 use crate::{
     cluster::live::Live,
     judge::{Config, Mode},
@@ -36,8 +36,8 @@ pub struct Serve {
     #[arg(long, value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
     /// The mode of all guards, in place of the config file's
-    #[arg(long, value_enum)]
-    mode: Option<ModeValue>,
+    #[arg(long, value_parser = one_of::<Mode>())]
+    mode: Option<Mode>,
     /// A namespace that the webhooks leave out, so that a Helm release's objects there are left out too; may be repeated
     #[arg(long, value_name = "NS")]
     unguarded_namespace: Vec<String>,
@@ -84,7 +84,7 @@ impl Serve {
     fn adjusted(&self, mut config: Config) -> Config {
         let policy = &mut config.policy;
         if let Some(mode) = self.mode {
-            policy.set_all_modes(mode.into());
+            policy.set_all_modes(mode);
         }
         for notice in &config.notices {
             tracing::warn!("{notice}");

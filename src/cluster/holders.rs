@@ -1,9 +1,9 @@
 //! The one way of listing holders, for the audit, `who-uses` and the CRD guard.
 
-use std::sync::{Mutex, PoisonError};
-
 use futures::{StreamExt, stream};
 use hyper::StatusCode;
+use indicatif::ProgressBar;
+use parking_lot::Mutex;
 use tokio::time::{Instant, timeout_at};
 
 use super::{ApiError, Cluster, Collection, list::ListOptions, mirror::namespaces, pace::Pace};
@@ -19,19 +19,6 @@ pub const CONCURRENT_READS: usize = 12;
 const PAGE_SIZE: u32 = 500;
 /// Views of other kinds, and a status whose listing makes the server probe its peers.
 const NEVER_LISTED: [&str; 2] = ["events.events.k8s.io", "componentstatuses"];
-
-/// Hears how far a listing has got.
-pub trait Progress: Sync {
-    /// Announces how many kinds will be read.
-    fn begin(&self, kinds: usize);
-    fn advance(&self);
-}
-
-impl Progress for () {
-    fn begin(&self, _: usize) {}
-
-    fn advance(&self) {}
-}
 
 /// Which kinds are listed.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +41,7 @@ pub struct Listing<'a> {
     pub deadline: Option<Instant>,
     /// Until this time one kind is read at a time, with a rest after each.
     pub paced_until: Option<Instant>,
-    pub progress: &'a dyn Progress,
+    pub progress: Option<&'a ProgressBar>,
 }
 
 /// A kind that could not be listed.
@@ -84,7 +71,7 @@ impl<'a> Listing<'a> {
             reach: Reach::Holders,
             deadline: None,
             paced_until: None,
-            progress: &(),
+            progress: None,
         }
     }
 
@@ -92,7 +79,7 @@ impl<'a> Listing<'a> {
     pub async fn of_everything_in(
         self,
         namespace: Option<&'a str>,
-        progress: &'a dyn Progress,
+        progress: &'a ProgressBar,
     ) -> anyhow::Result<Self> {
         let namespace = namespace.unwrap_or_default();
         if !namespace.is_empty()
@@ -103,7 +90,7 @@ impl<'a> Listing<'a> {
         Ok(Self {
             namespace,
             reach: Reach::EveryKind,
-            progress,
+            progress: Some(progress),
             ..self
         })
     }
@@ -132,7 +119,8 @@ impl<'a> Listing<'a> {
     /// Hands each object to `visit` and keeps none, so that memory does not grow with the cluster.
     pub async fn visit(self, visit: impl FnMut(Holder<'_>) + Send) -> Vec<Unread<'a>> {
         let (kinds, visit) = (self.kinds(), Mutex::new(visit));
-        self.progress.begin(kinds.len());
+        self.progress
+            .inspect(|bar| bar.set_length(kinds.len() as u64));
         let pace = Pace::until(self.paced_until);
         let lists: Vec<_> = kinds
             .into_iter()
@@ -167,10 +155,10 @@ impl<'a> Listing<'a> {
         let listing = self
             .cluster
             .visit_kind(kind, self.namespace, depth, |holder| {
-                visit.lock().unwrap_or_else(PoisonError::into_inner)(holder);
+                visit.lock()(holder);
             });
         let result = until(self.deadline, listing).await;
-        self.progress.advance();
+        self.progress.inspect(|bar| bar.inc(1));
         result.err().map(|error| Unread { kind, error })
     }
 }

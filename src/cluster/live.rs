@@ -1,12 +1,9 @@
 //! Keeps a view current for `serve`, and shares fresh reads among the reviews that wait for one.
 
-use std::{
-    collections::BTreeSet,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use arc_swap::ArcSwapOption;
+use parking_lot::Mutex;
 use tokio::{
     sync::{Notify, oneshot, watch},
     time::{Instant, sleep, sleep_until},
@@ -123,10 +120,6 @@ impl Live {
             .unwrap_or_default()
     }
 
-    fn queued(&self) -> MutexGuard<'_, QueuedRead> {
-        self.queued.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Waits for a read that begins after this call. True if the view is then known to be current
     /// within `scope`.
     pub async fn confirm(&self, scope: Scope) -> bool {
@@ -135,7 +128,7 @@ impl Live {
         }
         let (sender, is_whole) = oneshot::channel();
         {
-            let mut queued = self.queued();
+            let mut queued = self.queued.lock();
             queued.scope.merge(scope);
             // While a read hangs, reviews come and give up.
             if queued.waiting.len() == queued.waiting.capacity() {
@@ -190,7 +183,7 @@ impl Live {
                 () = self.read_wanted.notified() => false,
             };
             let begun = Instant::now();
-            let mut queued = std::mem::take(&mut *self.queued());
+            let mut queued = std::mem::take(&mut *self.queued.lock());
             if is_poll {
                 queued.scope.merge(Scope::wide(ApisToRefresh::default()));
                 next_poll = begun + jittered(POLL);

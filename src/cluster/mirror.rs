@@ -2,13 +2,14 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
 };
 
 use hyper::StatusCode;
 use k8s_openapi::{
     api::core::v1::Namespace, kube_aggregator::pkg::apis::apiregistration::v1::APIService,
 };
+use parking_lot::Mutex;
 
 use super::{
     ApiError, Cluster, Collection,
@@ -154,13 +155,9 @@ impl Mirror {
         Ok((view, forbidden))
     }
 
-    fn parts(&self) -> MutexGuard<'_, Parts> {
-        self.parts.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Hands over a new view if there is one. The lock keeps an older view from overtaking it.
     pub(super) fn publish(&self, take: impl FnOnce(View)) {
-        let mut parts = self.parts();
+        let mut parts = self.parts.lock();
         self.update_modes(&mut parts);
         parts.has_changed |= self.crds.store().take_change();
         let Some(discovered) = parts.discovered.as_ref().filter(|_| parts.has_changed) else {
@@ -245,7 +242,7 @@ impl Mirror {
     }
 
     fn note_discovered(&self, discovered: Inventory) {
-        let mut parts = self.parts();
+        let mut parts = self.parts.lock();
         if discovered.custom_kinds == CustomKinds::FromDiscovery {
             self.crds.clear();
         }

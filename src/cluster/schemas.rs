@@ -2,10 +2,11 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
 };
 
 use futures::{StreamExt, stream};
+use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use super::{crd_reads::crds, holders::until, mirror::Mirror, tracked::name_and_version};
@@ -20,10 +21,6 @@ const CONCURRENT_READS: usize = 3;
 pub(super) struct Schemas(Mutex<HashMap<String, (u64, Arc<Kind>)>>);
 
 impl Schemas {
-    fn kept(&self) -> MutexGuard<'_, HashMap<String, (u64, Arc<Kind>)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Those of the named CRDs that can be read in time, at least as new as the mirror has them.
     pub async fn read(
         &self,
@@ -44,7 +41,7 @@ impl Schemas {
 
     async fn read_one(&self, name: &str, mirror: &Mirror, deadline: Instant) -> Option<Arc<Kind>> {
         let current = mirror.crds.store().version_of(name)?;
-        if let Some((version, kind)) = self.kept().get(name)
+        if let Some((version, kind)) = self.0.lock().get(name)
             && *version >= current
         {
             return Some(kind.clone());
@@ -54,7 +51,7 @@ impl Schemas {
             .await
             .ok()??;
         let kind = Arc::new(Kind::from_crd(crd.root(), Detail::Schemas)?);
-        let mut kept = self.kept();
+        let mut kept = self.0.lock();
         if kept.len() >= MAX_KEPT {
             kept.clear();
         }

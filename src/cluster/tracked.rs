@@ -1,12 +1,10 @@
 //! The objects of one kind, kept in a [`Store`] by lists, by reads of single names, and by a watch.
 
-use std::{
-    collections::HashMap,
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::collections::HashMap;
 
 use futures::{StreamExt, TryStreamExt, stream};
 use hyper::StatusCode;
+use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::Notify;
 
 use super::{
@@ -67,7 +65,7 @@ impl<T: PartialEq> Tracked<T> {
 
     /// The guard must not be held across an `await`.
     pub fn store(&self) -> MutexGuard<'_, Store<T>> {
-        self.store.lock().unwrap_or_else(PoisonError::into_inner)
+        self.store.lock()
     }
 
     /// Whether only a list of all objects can bring it up to date.

@@ -24,7 +24,8 @@ pub use unresolved::{Held, Unresolved};
 pub use version_usage::{DEPRECATED_APIS_METRIC, UsageSource, VersionStatus, VersionUsage};
 
 /// How a fault is known, from the surest down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Evidence {
     /// A controller's source, an annotation or the API server's own rules confirm the fault.
     Confirmed,
@@ -38,12 +39,7 @@ pub enum Evidence {
 
 impl Evidence {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Confirmed => "confirmed",
-            Self::Shaped => "shaped",
-            Self::Inferred => "inferred",
-            Self::Doubtful => "doubtful",
-        }
+        self.into()
     }
 }
 

@@ -22,7 +22,7 @@ pub enum Operation {
     Rollback,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
 pub enum Store {
     #[default]
     Secret,
@@ -31,10 +31,7 @@ pub enum Store {
 
 impl Store {
     pub fn kind(self) -> &'static str {
-        match self {
-            Self::Secret => "Secret",
-            Self::ConfigMap => "ConfigMap",
-        }
+        self.into()
     }
 }
 

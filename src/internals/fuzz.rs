@@ -8,6 +8,7 @@ use std::{io::Write, sync::LazyLock};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use indicatif::ProgressBar;
 use serde_json::json;
+use strum::VariantNames;
 
 use crate::{
     api::{self, Api},
@@ -249,9 +250,11 @@ pub fn manifests(bytes: &[u8]) {
     };
     let helm = bytes.len().is_multiple_of(2).then_some(upgrade);
     let report = examined(&text, helm);
-    for format in Format::ALL {
+    for format in Format::VARIANTS {
         let mut out = Vec::new();
-        report.write(format, &Default::default(), &mut out).unwrap();
+        report
+            .write(format.parse().unwrap(), &Default::default(), &mut out)
+            .unwrap();
         assert!(
             !out.iter().any(|byte| *byte < b' ' && *byte != b'\n'),
             "{format:?}"

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use strum::{EnumString, VariantNames};
 
 use super::Exemption;
 use crate::finding::{Evidence, Finding, Impact};
@@ -11,25 +12,26 @@ use crate::finding::{Evidence, Finding, Impact};
 pub const MODE_LABEL: &str = "gvkguard.io/mode";
 
 /// What becomes of a denial, from the strictest down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Deserialize,
+    EnumString,
+    VariantNames,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Mode {
     #[default]
     Enforce,
     Warn,
     Off,
-}
-
-impl Mode {
-    /// None for a value that names no mode.
-    pub fn from_label(value: &str) -> Option<Self> {
-        match value {
-            "enforce" => Some(Self::Enforce),
-            "warn" => Some(Self::Warn),
-            "off" => Some(Self::Off),
-            _ => None,
-        }
-    }
 }
 
 /// The label `gvkguard.io/mode` of each namespace that has one.
@@ -58,13 +60,14 @@ impl NamespaceModes {
         let Self::Known(labels) = self else {
             return None;
         };
-        Mode::from_label(labels.get(namespace)?)
+        labels.get(namespace)?.parse().ok()
     }
 }
 
 /// How strong the evidence for a denial must be.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, EnumString, VariantNames)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Strictness {
     Cautious,
     #[default]

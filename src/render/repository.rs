@@ -4,11 +4,12 @@ use std::{
     collections::{BTreeSet, HashMap},
     fs,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
 };
 
 use anyhow::Context;
 use ignore::gitignore::Gitignore;
+use parking_lot::Mutex;
 use walkdir::WalkDir;
 
 use super::{
@@ -154,10 +155,7 @@ impl Repository {
             .map(|folder| folder.join(".sourceignore"))
             .filter(|list| list.is_file())
         {
-            let mut lists = self
-                .ignore_lists
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner);
+            let mut lists = self.ignore_lists.lock();
             let patterns = lists
                 .entry(list)
                 .or_insert_with_key(|list| Gitignore::new(list).0);
@@ -189,7 +187,7 @@ impl Repository {
 
     /// Returns None if the file cannot be read as text, or is outside the repository and not in the input.
     pub(super) fn source(&self, path: &Path) -> Option<Arc<Source>> {
-        let mut sources = self.sources.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut sources = self.sources.lock();
         let read = || {
             self.confine(path).ok()?;
             let text = path.is_file().then(|| files::read_text(path).ok())??;

@@ -3,11 +3,12 @@
 use std::{
     collections::HashMap,
     path::PathBuf,
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    sync::{Arc, OnceLock},
     time::Duration,
 };
 
 use anyhow::Context;
+use parking_lot::Mutex;
 use tempfile::TempDir;
 
 use super::{
@@ -40,13 +41,7 @@ impl<T: Clone> Memo<T> {
         key: &str,
         make: impl FnOnce() -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let slot = self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key.into())
-            .or_default()
-            .clone();
+        let slot = self.0.lock().entry(key.into()).or_default().clone();
         slot.get_or_init(make).clone()
     }
 }

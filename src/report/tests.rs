@@ -170,7 +170,8 @@ fn every_format_shows_findings_and_gaps() {
         ..Report::default()
     };
     assert_eq!(report.exit_status(), 2);
-    for format in Format::ALL {
+    for name in <Format as strum::VariantNames>::VARIANTS {
+        let format: Format = name.parse().unwrap();
         let mut out = Vec::new();
         report.write(format, &Default::default(), &mut out).unwrap();
         let text = String::from_utf8(out)

@@ -2,11 +2,11 @@
 
 use std::{
     collections::{HashMap, VecDeque},
-    sync::{Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
 use k8s_openapi::api::core::v1::{Event, ObjectReference};
+use parking_lot::Mutex;
 use tokio::{
     sync::Notify,
     time::{Instant, sleep, timeout},
@@ -56,10 +56,6 @@ pub struct DenialEvents {
 }
 
 impl DenialEvents {
-    fn queue(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Does nothing for a dry run, as the webhooks' `sideEffects` promises.
     pub fn note(&self, guard: Guard, request: &Request<'_>, outcome: &Outcome) {
         if outcome.denial_count == 0 || request.is_dry_run() {
@@ -68,7 +64,7 @@ impl DenialEvents {
         let api = request.api();
         let identity = (api.group, api.kind, &request.namespace, &request.name);
         let name = events::name_for("gvkguard-denied", identity);
-        let mut queue = self.queue();
+        let mut queue = self.queue.lock();
         let limit = if guard == Guard::Crds {
             MAX_QUEUED_FOR_CRDS
         } else {
@@ -82,7 +78,7 @@ impl DenialEvents {
 
     pub async fn keep_writing(&self, cluster: &Cluster) {
         loop {
-            let Some(event) = self.queue().events.pop_front() else {
+            let Some(event) = self.queue.lock().events.pop_front() else {
                 self.queued.notified().await;
                 continue;
             };

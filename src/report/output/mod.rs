@@ -18,7 +18,8 @@ use std::{
 use super::{Entry, Gap, HolderName, UsageName, coverage::Coverage, text};
 use crate::judge::Novelty;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Format {
     Text,
     Json,
@@ -26,19 +27,6 @@ pub enum Format {
     Github,
     Junit,
     Markdown,
-}
-
-#[cfg(any(test, feature = "internals"))]
-impl Format {
-    /// For tests that try each.
-    pub const ALL: [Self; 6] = [
-        Self::Text,
-        Self::Json,
-        Self::Sarif,
-        Self::Github,
-        Self::Junit,
-        Self::Markdown,
-    ];
 }
 
 #[derive(Default)]

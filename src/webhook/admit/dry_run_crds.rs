@@ -3,12 +3,9 @@
 //! A dry run of a bundle never stores its CRDs, so the objects that follow them would be denied,
 //! though the real apply passes. For a short while those CRDs count for that user's dry runs.
 
-use std::{
-    collections::VecDeque,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{collections::VecDeque, sync::Arc, time::Duration};
 
+use parking_lot::{Mutex, MutexGuard};
 use tokio::time::Instant;
 
 use crate::catalog::{Crd, Kind};
@@ -47,7 +44,7 @@ fn is_small(user: &str, kind: &Kind) -> bool {
 
 impl DryRunCrds {
     fn current(&self, now: Instant) -> MutexGuard<'_, VecDeque<DryRunCrd>> {
-        let mut dry_run_crds = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut dry_run_crds = self.0.lock();
         dry_run_crds.retain(|entry| now < entry.at + LIFETIME);
         dry_run_crds
     }

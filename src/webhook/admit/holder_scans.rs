@@ -2,11 +2,9 @@
 //!
 //! Helm deletes all CRDs of a release at once, and each pass lists every custom kind.
 
-use std::{
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use tokio::{sync::OnceCell, time::Instant};
 
 use crate::{
@@ -75,20 +73,19 @@ impl HolderScans {
         rules: &RuleSet,
         deadline: Instant,
     ) -> Arc<Scan> {
-        let queued = || self.queued.lock().unwrap_or_else(PoisonError::into_inner);
         let place = {
-            let mut batch = queued();
+            let mut batch = self.queued.lock();
             batch.changes.extend_from_slice(changes);
             batch.scan.clone()
         };
         let pass = async || {
             let _turn = self.running.lock().await;
-            let is_queued = Arc::ptr_eq(&queued().scan, &place);
+            let is_queued = Arc::ptr_eq(&self.queued.lock().scan, &place);
             if !is_queued {
                 // The review that began this pass has been given up.
                 return Arc::new(Scan::cut_short());
             }
-            let batch = std::mem::take(&mut *queued());
+            let batch = std::mem::take(&mut *self.queued.lock());
             Arc::new(list(&batch.changes, live, rules, deadline).await)
         };
         match tokio::time::timeout_at(deadline + GRACE, place.get_or_init(pass)).await {

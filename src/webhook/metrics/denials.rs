@@ -2,10 +2,10 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
-    sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
 use prometheus::IntCounterVec;
 
 use super::labels::{Answer, OTHER, api_label};
@@ -45,12 +45,6 @@ impl Denials {
         }
     }
 
-    fn last_counted(&self) -> MutexGuard<'_, HashMap<Series, Instant>> {
-        self.last_counted
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Counts a review once for each API that it is denied for, or would be.
     pub fn count(&self, request: &Request<'_>, outcome: &Outcome) {
         let mut apis = BTreeSet::new();
@@ -83,7 +77,7 @@ impl Denials {
     }
 
     fn add(&self, mut series: Series, now: Instant) {
-        let mut known = self.last_counted();
+        let mut known = self.last_counted.lock();
         if known.len() >= MAX_SERIES && !known.contains_key(&series) {
             series[FIRST_FREE_LABEL..].fill(OTHER.into());
         }
@@ -93,7 +87,7 @@ impl Denials {
 
     /// Drops the series that have not grown for long.
     pub fn drop_idle(&self, now: Instant) {
-        let mut known = self.last_counted();
+        let mut known = self.last_counted.lock();
         for (series, _) in known.extract_if(|_, counted| now > *counted + MAX_IDLE) {
             let _ = self.counters.remove_label_values(&series);
         }

@@ -11,7 +11,7 @@ pub(super) const OTHER: &str = "other";
 
 /// The labels `verdict` and `cause`, with the most severe first. A review with several causes has the one that is the
 /// first to end when the administrator enforces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::VariantArray)]
 pub(super) enum Answer {
     Denied,
     WarnMode,
@@ -21,15 +21,6 @@ pub(super) enum Answer {
 }
 
 impl Answer {
-    /// The order is that of the discriminants.
-    pub const ALL: [Self; 5] = [
-        Self::Denied,
-        Self::WarnMode,
-        Self::Exemption,
-        Self::Warned,
-        Self::Allowed,
-    ];
-
     pub fn of_finding(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Deny => Self::Denied,

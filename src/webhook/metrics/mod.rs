@@ -5,15 +5,16 @@ mod labels;
 
 use std::{
     collections::{BTreeMap, HashSet},
-    sync::{Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
 use hyper::StatusCode;
+use parking_lot::Mutex;
 use prometheus::{
     Gauge, Histogram, HistogramOpts, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts,
     Registry, TextEncoder, core::Collector,
 };
+use strum::VariantArray;
 
 use super::{
     certificates::Certificates,
@@ -108,8 +109,8 @@ impl Maker {
         )?;
         let mut counters = Vec::new();
         for guard in GUARDS {
-            for answer in Answer::ALL {
-                for operation in Operation::ALL {
+            for answer in Answer::VARIANTS {
+                for operation in Operation::VARIANTS {
                     for dry_run in ["false", "true"] {
                         counters.push(all.with_label_values(&[
                             guard,
@@ -210,7 +211,8 @@ impl Metrics {
         duration: Duration,
     ) {
         let answer = Answer::of_review(outcome);
-        let series = (guard as usize * Answer::ALL.len() + answer as usize) * Operation::ALL.len()
+        let series = (guard as usize * Answer::VARIANTS.len() + answer as usize)
+            * Operation::VARIANTS.len()
             + request.operation as usize;
         self.reviews[series * 2 + usize::from(request.is_dry_run())].inc();
         self.duration.observe(duration.as_secs_f64());
@@ -223,10 +225,7 @@ impl Metrics {
                 *reason,
                 api_label(api.as_ref()),
             );
-            let mut known = self
-                .finding_series
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner);
+            let mut known = self.finding_series.lock();
             if known.len() < MAX_API_SERIES {
                 known.insert(key.clone());
             }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, de::Error};
 use serde_json::value::RawValue;
 
-use super::{API_VERSION, Identity, KIND, Operation, Request};
+use super::{API_VERSION, Identity, KIND, Request};
 use crate::{
     api::Api,
     document::{Document, json},
@@ -78,7 +78,7 @@ pub(super) fn read(body: &str) -> serde_json::Result<Request<'_>> {
         return Err(Error::custom(format_args!("it is {api_version} {kind}")));
     }
     let name = request.operation;
-    let Some(operation) = Operation::ALL.into_iter().find(|it| it.name() == name) else {
+    let Ok(operation) = name.parse() else {
         return Err(Error::custom(format_args!("unknown operation `{name}`")));
     };
     Ok(Request {

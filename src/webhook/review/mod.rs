@@ -5,6 +5,7 @@ mod envelope;
 use std::{borrow::Cow, sync::Arc};
 
 use serde::Serialize;
+use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use crate::{
     api::Api,
@@ -29,7 +30,8 @@ impl NotAReview {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Operation {
     #[default]
     Create,
@@ -39,11 +41,8 @@ pub enum Operation {
 }
 
 impl Operation {
-    /// The order is that of the discriminants.
-    pub const ALL: [Self; 4] = [Self::Create, Self::Update, Self::Delete, Self::Connect];
-
     pub fn name(self) -> &'static str {
-        ["CREATE", "UPDATE", "DELETE", "CONNECT"][self as usize]
+        self.into()
     }
 }
 
