@@ -1,7 +1,7 @@
 //! What a cluster serves, as a file: versioned, sorted, and without any object's content.
 
-mod v1;
-mod v2;
+mod crds;
+mod file;
 
 use std::collections::BTreeMap;
 
@@ -29,33 +29,30 @@ struct Header {
     version: u64,
 }
 
-fn not_a_snapshot(error: serde_json::Error) -> String {
+fn not_a_snapshot(error: impl std::fmt::Display) -> String {
     format!("not a file from `gvkguard snapshot`: {error}")
 }
 
 impl Snapshot {
     /// Reads any version that was ever released.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let header: Header = serde_json::from_str(text).map_err(not_a_snapshot)?;
-        match header.version {
-            v1::VERSION => {
-                let file: v1::File = serde_json::from_str(text).map_err(not_a_snapshot)?;
-                Ok(file.into())
-            }
-            v2::VERSION => {
-                let file: v2::File = serde_json::from_str(text).map_err(not_a_snapshot)?;
-                Ok(file.into())
-            }
-            other => Err(format!(
-                "snapshot version {other} is not known; this gvkguard reads the versions 1 to {}",
-                v2::VERSION
-            )),
+        let Header { version } = serde_json::from_str(text).map_err(not_a_snapshot)?;
+        if !(1..=2).contains(&version) {
+            return Err(format!(
+                "snapshot version {version} is not known; this gvkguard reads the versions 1 to 2"
+            ));
         }
+        let file: file::File = serde_json::from_str(text).map_err(not_a_snapshot)?;
+        if file.crds.is_some() != (version == 2) {
+            return Err(not_a_snapshot(
+                "version 2, and no other, has the key `crds`",
+            ));
+        }
+        Ok(file.into())
     }
 
-    /// The newest version of the file.
     pub fn to_file(&self) -> impl Serialize + use<> {
-        v2::File::from(self)
+        file::File::from(self)
     }
 
     pub fn into_view(self) -> View {
@@ -87,8 +84,13 @@ mod tests {
     #[test]
     fn a_file_of_version_1_is_written_back_as_it_was() {
         let text = include_str!("../../../tests/data/formats/snapshot-v1.json");
-        let written =
-            serde_json::to_value(v1::File::from(&Snapshot::parse(text).unwrap())).unwrap();
+        let written = serde_json::to_value(Snapshot::parse(text).unwrap().to_file()).unwrap();
         assert_eq!(written, serde_json::from_str::<Value>(text).unwrap());
+        let as_version_2 = text.replace("\"version\": 1", "\"version\": 2");
+        assert!(
+            Snapshot::parse(&as_version_2)
+                .unwrap_err()
+                .contains("`crds`")
+        );
     }
 }

@@ -1,33 +1,35 @@
-//! Version 1 of the snapshot. These types are the format: they never change.
+//! The snapshot as it is stored. These types are the format: they never change.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    ops::Not,
     sync::Arc,
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::Snapshot;
+use super::{Snapshot, crds};
 use crate::catalog;
-
-pub const VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct File {
-    pub version: u64,
-    pub context: String,
-    pub kubernetes_minor: u32,
-    pub custom_kinds: CustomKinds,
-    pub unanswered: BTreeSet<String>,
-    pub namespace_modes: BTreeMap<String, String>,
-    pub kinds: Vec<Kind>,
+    version: u64,
+    context: String,
+    kubernetes_minor: u32,
+    #[serde(with = "CustomKinds")]
+    custom_kinds: catalog::CustomKinds,
+    unanswered: BTreeSet<String>,
+    namespace_modes: BTreeMap<String, String>,
+    kinds: Vec<Kind>,
+    /// Version 2 adds this key, with more about each CRD by its name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crds: Option<BTreeMap<String, crds::Crd>>,
 }
 
-/// How much was known of custom kinds.
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum CustomKinds {
+#[serde(remote = "catalog::CustomKinds", rename_all = "kebab-case")]
+enum CustomKinds {
     FromCrds,
     FromDiscovery,
     Unknown,
@@ -35,12 +37,12 @@ pub enum CustomKinds {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Kind {
+struct Kind {
     group: String,
     kind: String,
     plural: String,
     namespaced: bool,
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "Not::not")]
     unlistable: bool,
     versions: Vec<Version>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -52,9 +54,9 @@ pub struct Kind {
 struct Version {
     name: String,
     served: bool,
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "Not::not")]
     scale: bool,
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "Not::not")]
     deprecated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     defaults: Option<Box<Defaults>>,
@@ -85,9 +87,9 @@ struct Crd {
     manager: Option<Manager>,
     #[serde(skip_serializing_if = "Option::is_none")]
     bundle_version: Option<String>,
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "Not::not")]
     conversion_webhook: bool,
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "Not::not")]
     terminating: bool,
 }
 
@@ -99,51 +101,45 @@ enum Manager {
     Controller(String),
 }
 
-fn is_false(value: &bool) -> bool {
-    !value
-}
-
 impl From<&Snapshot> for File {
     fn from(snapshot: &Snapshot) -> Self {
         let inventory = &snapshot.inventory;
+        let kinds = inventory.kinds.iter();
+        let crds = kinds
+            .clone()
+            .filter_map(|kind| Some((kind.resource(), crds::Crd::of(kind)?)));
         Self {
-            version: VERSION,
+            version: if snapshot.has_fields { 2 } else { 1 },
             context: snapshot.context.clone(),
             kubernetes_minor: inventory.minor,
-            custom_kinds: match inventory.custom_kinds {
-                catalog::CustomKinds::FromCrds => CustomKinds::FromCrds,
-                catalog::CustomKinds::FromDiscovery => CustomKinds::FromDiscovery,
-                catalog::CustomKinds::Unknown => CustomKinds::Unknown,
-            },
+            custom_kinds: inventory.custom_kinds,
             unanswered: inventory.unanswered.clone(),
             namespace_modes: snapshot.namespace_modes.clone(),
-            kinds: inventory
-                .kinds
-                .iter()
-                .map(|kind| kind.as_ref().into())
-                .collect(),
+            kinds: kinds.map(|kind| kind.as_ref().into()).collect(),
+            crds: snapshot.has_fields.then(|| crds.collect()),
         }
     }
 }
 
 impl From<File> for Snapshot {
     fn from(file: File) -> Self {
+        let has_fields = file.crds.is_some();
+        let mut crds = file.crds.unwrap_or_default();
+        let kinds = file.kinds.into_iter().map(|kind| {
+            let mut kind = catalog::Kind::from(kind);
+            if let Some(crd) = crds.remove(&kind.resource()) {
+                crd.add_to(&mut kind);
+            }
+            Arc::new(kind)
+        });
         let inventory = catalog::Inventory {
             minor: file.kubernetes_minor,
-            kinds: file
-                .kinds
-                .into_iter()
-                .map(|kind| Arc::new(kind.into()))
-                .collect(),
+            kinds: kinds.collect(),
             unanswered: file.unanswered,
-            custom_kinds: match file.custom_kinds {
-                CustomKinds::FromCrds => catalog::CustomKinds::FromCrds,
-                CustomKinds::FromDiscovery => catalog::CustomKinds::FromDiscovery,
-                CustomKinds::Unknown => catalog::CustomKinds::Unknown,
-            },
+            custom_kinds: file.custom_kinds,
         };
         Self {
-            has_fields: false,
+            has_fields,
             context: file.context,
             inventory,
             namespace_modes: file.namespace_modes,

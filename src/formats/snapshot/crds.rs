@@ -1,39 +1,18 @@
-//! Version 2 of the snapshot: version 1, and the key `crds` with what that left out of each CRD.
-//! These types are the format: they never change.
+//! The key `crds`, which version 2 of the snapshot adds. These types are the format: they never change.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error, ser::SerializeMap};
 use serde_json::Value;
 
-use super::{Snapshot, v1};
 use crate::catalog::{
     self,
     fields::{Description, Field, Fields, Place},
 };
 
-pub const VERSION: u64 = 2;
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct File {
-    version: u64,
-    context: String,
-    kubernetes_minor: u32,
-    custom_kinds: v1::CustomKinds,
-    unanswered: BTreeSet<String>,
-    namespace_modes: BTreeMap<String, String>,
-    kinds: Vec<v1::Kind>,
-    /// The CRDs are keyed by name.
-    crds: BTreeMap<String, Crd>,
-}
-
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase", default)]
-struct Crd {
+pub struct Crd {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     release_marks: BTreeMap<String, [u32; 3]>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -142,7 +121,7 @@ impl<'a> Description<'a> for &'a Value {
 }
 
 impl Crd {
-    fn of(kind: &catalog::Kind) -> Option<Self> {
+    pub fn of(kind: &catalog::Kind) -> Option<Self> {
         let crd = kind.crd.clone()?;
         let mut fields = BTreeMap::new();
         for version in &kind.versions {
@@ -168,7 +147,7 @@ impl Crd {
         })
     }
 
-    fn add_to(mut self, kind: &mut catalog::Kind) {
+    pub fn add_to(mut self, kind: &mut catalog::Kind) {
         for version in &mut kind.versions {
             version.fields = self.fields.remove(&version.name).map(|tree| tree.0);
         }
@@ -183,47 +162,5 @@ impl Crd {
             namespace: service.namespace,
             name: service.name,
         });
-    }
-}
-
-impl From<&Snapshot> for File {
-    fn from(snapshot: &Snapshot) -> Self {
-        let common = v1::File::from(snapshot);
-        let kinds = snapshot.inventory.kinds.iter();
-        Self {
-            version: VERSION,
-            context: common.context,
-            kubernetes_minor: common.kubernetes_minor,
-            custom_kinds: common.custom_kinds,
-            unanswered: common.unanswered,
-            namespace_modes: common.namespace_modes,
-            kinds: common.kinds,
-            crds: kinds
-                .filter_map(|kind| Some((kind.resource(), Crd::of(kind)?)))
-                .collect(),
-        }
-    }
-}
-
-impl From<File> for Snapshot {
-    fn from(mut file: File) -> Self {
-        let mut snapshot = Self::from(v1::File {
-            version: v1::VERSION,
-            context: file.context,
-            kubernetes_minor: file.kubernetes_minor,
-            custom_kinds: file.custom_kinds,
-            unanswered: file.unanswered,
-            namespace_modes: file.namespace_modes,
-            kinds: file.kinds,
-        });
-        for kind in &mut snapshot.inventory.kinds {
-            if let Some(crd) = file.crds.remove(&kind.resource()) {
-                crd.add_to(Arc::make_mut(kind));
-            }
-        }
-        Self {
-            has_fields: true,
-            ..snapshot
-        }
     }
 }
