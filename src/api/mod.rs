@@ -102,11 +102,7 @@ impl<'a> Api<&'a str> {
     }
 
     pub fn owned(self) -> Api {
-        Api {
-            group: self.group.into(),
-            version: self.version.into(),
-            kind: self.kind.into(),
-        }
+        self.map(String::from)
     }
 
     pub fn api_version(self) -> String {
@@ -183,12 +179,20 @@ impl<'a> Api<&'a str> {
     }
 }
 
-impl Api {
+impl<S: AsRef<str>> Api<S> {
+    pub fn map<T>(self, convert: impl Fn(S) -> T) -> Api<T> {
+        Api {
+            group: convert(self.group),
+            version: convert(self.version),
+            kind: convert(self.kind),
+        }
+    }
+
     pub fn borrowed(&self) -> Api<&str> {
         Api {
-            group: &self.group,
-            version: &self.version,
-            kind: &self.kind,
+            group: self.group.as_ref(),
+            version: self.version.as_ref(),
+            kind: self.kind.as_ref(),
         }
     }
 }

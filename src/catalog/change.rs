@@ -50,7 +50,7 @@ impl Owner {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct CrdChange {
     pub before: Arc<Kind>,
     /// The new CRD is None for a delete.
@@ -84,16 +84,7 @@ impl CrdChange {
         let mut change = Self {
             before,
             after,
-            dropped_fields: Vec::new(),
-            retyped_fields: Vec::new(),
-            has_new_limits: false,
-            helm_release: String::new(),
-            is_announced: false,
-            owners: Vec::new(),
-            are_owners_gone: None,
-            has_new_writer: false,
-            ignored: String::new(),
-            count: ObjectCount::default(),
+            ..Self::default()
         };
         let (mut dropped, mut retyped, mut has_new_limits) = (Vec::new(), Vec::new(), false);
         for (old, new) in change.schemas() {

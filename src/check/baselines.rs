@@ -1,7 +1,6 @@
 //! Finds what the flags say to check against: snapshots, a live cluster, or a release of Kubernetes.
 
 use std::{
-    collections::BTreeSet,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -10,26 +9,25 @@ use super::{options::Options, stored, target::Target};
 use crate::{
     catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, history},
     cluster::{Cluster, mirror::Mirror, releases::Destination},
-    judge::{Config, View},
+    judge::View,
     report::{ClusterFlags, text},
     sources::files,
 };
 
 /// A baseline is a cluster as it is before any of the input is applied.
 pub(super) struct Baseline {
-    /// A plain Kubernetes release has none.
+    /// This is None for a plain Kubernetes release.
     pub name: Option<String>,
     pub view: View,
     /// Objects that name no namespace get this one.
     pub namespace: String,
     /// No cluster is configured and none was named, so the newest Kubernetes stands in.
     pub is_guess: bool,
-    /// A plain Kubernetes release has none.
+    /// This is None for a plain Kubernetes release.
     flags: Option<ClusterFlags>,
     cluster: Option<Cluster>,
 }
 
-/// Reads the baselines, with notes on what they cannot tell.
 pub(super) struct Baselines<'a> {
     options: &'a Options<'a>,
     /// These CRDs come from `--crds`.
@@ -173,28 +171,21 @@ fn snapshot_files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
 
 impl Baseline {
     /// Names the target, and adds what only a live cluster can tell of the input.
-    pub async fn complete(
-        &self,
-        target: &mut Target<'_>,
-        config: &Config,
-        notes: &mut Vec<String>,
-    ) {
+    pub async fn complete(&self, target: &mut Target<'_>, notes: &mut Vec<String>) {
         target.name.clone_from(&self.name);
         target.is_guess = self.is_guess;
         target.flags.clone_from(&self.flags);
         let Some(cluster) = &self.cluster else {
             return notes.extend(leave_services_unchecked(target));
         };
-        stored::read(target, cluster, config).await;
+        stored::read(target, cluster).await;
         keep_missing_services(target, cluster, notes).await;
 
-        let suspects = match &target.helm {
-            Some((rendering, view)) => target
-                .judge(config, view, &target.namespace)
-                .suspects(&rendering.release),
-            None => BTreeSet::new(),
-        };
-        if let Some((rendering, _)) = &mut target.helm {
+        let suspects = target.helm.as_ref().map(|(rendering, view)| {
+            let judge = target.judge(view, &target.namespace);
+            judge.suspects(&rendering.release)
+        });
+        if let Some(((rendering, _), suspects)) = target.helm.as_mut().zip(suspects) {
             let destination = Destination {
                 cluster,
                 catalog: &target.before.catalog,
@@ -221,7 +212,7 @@ fn leave_services_unchecked(target: &mut Target<'_>) -> Option<String> {
     (!names.is_empty()).then(|| {
         format!(
             "The input lacks the conversion Service of {}. Without a cluster, that went unchecked.",
-            text::list(names.iter().map(String::as_str))
+            text::list(names)
         )
     })
 }

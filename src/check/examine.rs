@@ -88,10 +88,8 @@ pub fn examine(
     }
 
     for target in targets {
-        report
-            .entries
-            .extend(questions::about_crds(bundle, target, config));
-        let entries = questions::about_release(bundle, target, config, &mut report.gaps);
+        report.entries.extend(questions::about_crds(bundle, target));
+        let entries = questions::about_release(bundle, target, &mut report.gaps);
         report.entries.extend(entries);
     }
     report
@@ -206,7 +204,6 @@ fn examine_part(part: &Part<'_>, targets: &[Target<'_>], config: &Config) -> Exa
                 object,
                 part,
                 target,
-                config,
                 replacements,
                 &mut examined.gaps,
             ));

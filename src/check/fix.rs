@@ -99,7 +99,6 @@ impl Edits {
         Ok(())
     }
 
-    /// Counts the values that have been replaced.
     pub fn count(&self) -> usize {
         self.0.values().map(|file| file.values).sum()
     }

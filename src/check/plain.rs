@@ -35,7 +35,7 @@ pub(super) async fn check(
         let provided = config.repository.provides.values().flatten();
         target.awaited.groups = provided.cloned().collect();
         target.editable = editable;
-        baseline.complete(&mut target, config, &mut notes).await;
+        baseline.complete(&mut target, &mut notes).await;
         notes.extend(release_elsewhere(&target));
         targets.push(target);
     }
@@ -90,7 +90,7 @@ fn release_elsewhere(target: &Target<'_>) -> Option<String> {
     let release = &target.helm.as_ref()?.0.release;
     let kinds = target.before.catalog.inventory().kinds.iter();
     let namespaces: BTreeSet<&str> = kinds
-        .filter_map(|kind| kind.crd.as_ref()?.helm_owner.as_ref())
+        .filter_map(|kind| kind.helm_owner())
         .filter(|owner| owner.release == release.name)
         .map(|owner| owner.namespace.as_str())
         .collect();

@@ -6,7 +6,7 @@ use crate::{
     catalog::CRD,
     document::Node,
     finding::{Fault, Finding, Subject, Unresolved, remedy::SafeEdit},
-    judge::{Applier, Config, Judgement, OldObject, Question, Verdict},
+    judge::{Applier, Judgement, OldObject, Question, Verdict},
     references::{Holder, Reference},
     report::{Entry, Gap, Location, Replacement},
     sources::bundle::{Bundle, Part, Rendering},
@@ -17,7 +17,6 @@ pub(super) fn about_object(
     object: Holder<'_>,
     part: &Part<'_>,
     target: &Target<'_>,
-    config: &Config,
     replacements: impl Fn(&SafeEdit<'_>) -> Vec<Replacement>,
     gaps: &mut Vec<Gap>,
 ) -> Vec<Entry> {
@@ -31,7 +30,7 @@ pub(super) fn about_object(
     };
 
     let is_in_release = target.helm.as_ref().is_some_and(|(rendering, _)| {
-        rendering.release.keeps(holder, &config.rules) && !part.is_chart_crd()
+        rendering.release.keeps(holder, &target.config.rules) && !part.is_chart_crd()
     });
     let questions = if is_in_release {
         vec![Question::Manifest(holder, Applier::Helm)]
@@ -43,7 +42,6 @@ pub(super) fn about_object(
     };
 
     let judge = target.judge(
-        config,
         &target.after,
         holder.namespace_in(&target.namespace, catalog),
     );
@@ -64,8 +62,8 @@ pub(super) fn about_object(
     entries
 }
 
-pub(super) fn about_crds(bundle: &Bundle<'_>, target: &Target<'_>, config: &Config) -> Vec<Entry> {
-    let judge = target.judge(config, &target.before, "");
+pub(super) fn about_crds(bundle: &Bundle<'_>, target: &Target<'_>) -> Vec<Entry> {
+    let judge = target.judge(&target.before, "");
     let mut entries = Vec::new();
     for (crd, change) in &target.changes {
         for judgement in judge.ask(Question::CrdChange(change)) {
@@ -103,14 +101,13 @@ pub(super) fn about_crds(bundle: &Bundle<'_>, target: &Target<'_>, config: &Conf
 pub(super) fn about_release(
     bundle: &Bundle<'_>,
     target: &Target<'_>,
-    config: &Config,
     gaps: &mut Vec<Gap>,
 ) -> Vec<Entry> {
     let Some((rendering, view)) = &target.helm else {
         return Vec::new();
     };
     let transition = rendering.release.transition(&view.catalog);
-    let judge = target.judge(config, view, &target.namespace);
+    let judge = target.judge(view, &target.namespace);
     let mut entries = Vec::new();
     for judgement in judge.ask(Question::Release(&rendering.release, &transition)) {
         if is_worth_telling(&judgement, target, gaps) {

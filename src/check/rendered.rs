@@ -217,9 +217,7 @@ pub(super) async fn check(
                 .conversion_service()
                 .is_none_or(|service| !services.contains(&service.name))
         });
-        baseline
-            .complete(&mut target, config, &mut report.notes)
-            .await;
+        baseline.complete(&mut target, &mut report.notes).await;
         if let (Applier::Helm(folder), Some(_)) = (&unit.applier, options.helm) {
             report.gaps.extend(target.unseen_deletions(Some(folder)));
         }

@@ -2,15 +2,11 @@
 
 use super::target::Target;
 use crate::{
-    audit::StoredObjects,
-    catalog::Transition,
-    cluster::Cluster,
-    judge::{Config, Judgement},
-    report::Entry,
+    audit::StoredObjects, catalog::Transition, cluster::Cluster, judge::Judgement, report::Entry,
 };
 
 /// Fills in the object count of each change, and the entries about single objects.
-pub(super) async fn read(target: &mut Target<'_>, cluster: &Cluster, config: &Config) {
+pub(super) async fn read(target: &mut Target<'_>, cluster: &Cluster) {
     let stored = StoredObjects::of(cluster);
     let mut entries = Vec::new();
     let mut add = |judgement: &Judgement<'_>| {
@@ -26,7 +22,7 @@ pub(super) async fn read(target: &mut Target<'_>, cluster: &Cluster, config: &Co
         .filter_map(|(_, change)| change.after.clone());
     let after = before.inventory().clone().with_crds(crds);
     let mut transition = Transition::new(before, Some(after), changes.collect());
-    let judge = target.judge(config, &target.before, "");
+    let judge = target.judge(&target.before, "");
     stored.judge(judge, &mut transition, None, &mut add).await;
     for ((_, change), counted) in target.changes.iter_mut().zip(transition.changes) {
         *change = counted;
@@ -36,7 +32,7 @@ pub(super) async fn read(target: &mut Target<'_>, cluster: &Cluster, config: &Co
     if let Some((rendering, view)) = &target.helm {
         let release = &rendering.release;
         let mut transition = release.transition(&view.catalog);
-        let judge = target.judge(config, view, &target.namespace);
+        let judge = target.judge(view, &target.namespace);
         stored
             .judge(judge, &mut transition, Some(release), &mut add)
             .await;

@@ -12,13 +12,11 @@ use crate::{
     sources::bundle::{Bundle, InputCrd, Rendering},
 };
 
-/// The Helm command that will apply the input.
 #[derive(Clone, Copy)]
 pub struct HelmCommand<'a> {
     pub operation: Operation,
     pub major_version: u8,
     pub release: Option<&'a str>,
-    /// This is set if Flux runs the command.
     pub by_flux: Option<(Deployer, CrdPolicy)>,
 }
 
@@ -45,7 +43,8 @@ pub struct Awaited {
 
 /// A target is a cluster, a snapshot, or a release of Kubernetes.
 pub struct Target<'a> {
-    /// A plain Kubernetes release has none.
+    pub config: &'a Config,
+    /// This is None for a plain Kubernetes release.
     pub name: Option<String>,
     /// Objects that name no namespace get this one.
     pub namespace: String,
@@ -90,21 +89,24 @@ impl<'a> Target<'a> {
         namespace: &str,
         bundle: &'a Bundle<'a>,
         helm: Option<HelmCommand<'_>>,
-        config: &Config,
+        config: &'a Config,
     ) -> Self {
-        let before = view.catalog;
         let mut labels = view.namespace_modes.into_labels();
         labels.extend(bundle.namespace_modes.clone());
+        let before = View {
+            catalog: view.catalog,
+            namespace_modes: NamespaceModes::Known(labels),
+        };
 
         let mut applied: Vec<&InputCrd<'_>> = bundle
             .crds
             .iter()
-            .filter(|crd| is_applied(crd, helm, &before))
+            .filter(|crd| is_applied(crd, helm, &before.catalog))
             .collect();
         let kinds = applied.iter().map(|crd| crd.kind.clone());
         let after = View {
-            catalog: Catalog::new(before.inventory_with(kinds, &bundle.extensions)),
-            namespace_modes: NamespaceModes::Known(labels),
+            catalog: Catalog::new(before.catalog.inventory_with(kinds, &bundle.extensions)),
+            namespace_modes: before.namespace_modes.clone(),
         };
 
         let mut without_service = applied.clone();
@@ -116,10 +118,7 @@ impl<'a> Target<'a> {
 
         let helm = helm.map(|command| {
             applied.retain(|crd| crd.chart_file.is_some());
-            let at_the_record = View {
-                catalog: before.with_crds(applied.iter().map(|crd| crd.kind.clone())),
-                namespace_modes: after.namespace_modes.clone(),
-            };
+            let at_the_record = before.with_crds(applied.iter().map(|crd| crd.kind.clone()));
             let mut rendering =
                 bundle.as_release(command.operation, command.release, &config.rules);
             rendering.release.refuses_unknown_fields = command.major_version >= 4;
@@ -136,18 +135,16 @@ impl<'a> Target<'a> {
 
         let mut changes = Vec::new();
         for crd in applied {
-            if let Some(mut change) = CrdChange::by_applying(&crd.kind, &before) {
+            if let Some(mut change) = CrdChange::by_applying(&crd.kind, &before.catalog) {
                 change.ignored.clone_from(&crd.ignored);
                 changes.push((crd, change));
             }
         }
         Self {
+            config,
             name: None,
             namespace: namespace.into(),
-            before: View {
-                catalog: before,
-                namespace_modes: after.namespace_modes.clone(),
-            },
+            before,
             after,
             changes,
             stored: Vec::new(),
@@ -169,7 +166,7 @@ impl<'a> Target<'a> {
         let kinds = self.before.catalog.inventory().kinds.iter();
         let owners: BTreeSet<String> = kinds
             .filter(|kind| !release.has_in_manifest(&kind.resource()))
-            .filter_map(|kind| kind.crd.as_ref()?.helm_owner.as_ref())
+            .filter_map(|kind| kind.helm_owner())
             .filter(|owner| !owner.is_kept && name.is_none_or(|name| owner.release == name))
             .map(|owner| format!("{}/{}", owner.namespace, owner.release))
             .collect();
@@ -199,8 +196,8 @@ impl<'a> Target<'a> {
         is_meant && !catalog.serves(api)
     }
 
-    /// Returns a gap if it cannot be told whether the API is served, unless the user has chosen that with `--kube-
-    /// version` or `provides`.
+    /// Returns a gap if it cannot be told whether the API is served, unless the user has chosen that with
+    /// `--kube-version` or `provides`.
     pub fn gap_for(&self, api: Api<&str>) -> Option<Gap> {
         let Awaited {
             groups, unrendered, ..
@@ -254,14 +251,14 @@ impl<'a> Target<'a> {
     }
 
     /// Returns the judge of an administrator's write to a namespace.
-    pub fn judge<'j>(&self, config: &'j Config, view: &'j View, namespace: &'j str) -> Judge<'j> {
+    pub fn judge<'j>(&'j self, view: &'j View, namespace: &'j str) -> Judge<'j> {
         let context = RequestContext {
             namespace,
             today: self.today,
             ..RequestContext::default()
         };
         Judge {
-            config,
+            config: self.config,
             view,
             context,
         }

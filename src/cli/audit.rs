@@ -163,7 +163,6 @@ async fn judge_new_crds(
     }
 }
 
-/// Counts what the change would newly break, lose or strand.
 fn sum_of_change(report: &Report) -> String {
     let mut references = 0;
     let mut values = 0;

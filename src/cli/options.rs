@@ -78,7 +78,6 @@ impl GlobalOptions {
         config
     }
 
-    /// Returns the contexts that are named, without repeats.
     pub fn contexts(&self) -> Vec<String> {
         let mut seen = HashSet::new();
         let mut contexts = self.context.clone();

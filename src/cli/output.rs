@@ -20,7 +20,6 @@ pub struct OutputOptions {
 }
 
 impl OutputOptions {
-    /// Whether the format tells which findings `--fix` would change.
     pub fn shows_edits(&self) -> bool {
         matches!(self.output, Format::Json | Format::Sarif)
     }

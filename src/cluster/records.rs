@@ -38,15 +38,8 @@ impl Cluster {
 
     /// Returns None if the record is gone. It is read by a list, which needs no further permission.
     pub async fn record(&self, revision: &Revision) -> Result<Option<Document>, ApiError> {
-        let options = ListOptions {
-            field_selector: &format!("metadata.name={}", revision.object_name),
-            ..ListOptions::default()
-        };
-        let mut record = None;
         let records = collection(revision.store, &revision.namespace);
-        self.list(&records, options, |found| record = found.to_document())
-            .await?;
-        Ok(record)
+        self.list_one(&records, &revision.object_name).await
     }
 
     /// Adds a record beside that of `revision`. False if one of its name is there already.

@@ -131,10 +131,8 @@ pub fn too_large_to_apply<'a>(
     /// This is `TotalAnnotationSizeLimitB` in pkg/api/validation of kubernetes/apimachinery.
     const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 
-    let options = crd
-        .annotation("argocd.argoproj.io/sync-options")
-        .and_then(Node::as_str);
-    let mut options = options.unwrap_or_default().split(',').map(str::trim);
+    let options = crd.annotation_text("argocd.argoproj.io/sync-options");
+    let mut options = options.split(',').map(str::trim);
     if options.any(lifts_size_limit) || !crd.root.is_shallow() {
         return None;
     }

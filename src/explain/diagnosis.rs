@@ -11,14 +11,12 @@ use crate::{
     references::{Holder, Origin, Reference},
 };
 
-/// A diagnosis says how one logged error stands now.
 pub enum Diagnosis<'a> {
     /// The fault stands, and is one that the other commands find too.
     Stands(Box<Finding<'a>>),
     Served,
     /// None of the CRDs that could be meant has the field.
     FieldLacking,
-    /// These CRDs have the field.
     FieldKnown(Vec<&'a Kind>),
     /// The schema is a built-in kind's, or was not read.
     SchemaUnknown,

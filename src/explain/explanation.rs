@@ -119,18 +119,10 @@ impl Explanation {
         };
         writeln!(out, "{state}: {}", self.message)?;
         if !self.served.is_empty() {
-            writeln!(
-                out,
-                "  served at: {}",
-                list(self.served.iter().map(String::as_str))
-            )?;
+            writeln!(out, "  served at: {}", list(&self.served))?;
         }
         if !self.managed_by.is_empty() {
-            writeln!(
-                out,
-                "  CRD managed by: {}",
-                list(self.managed_by.iter().map(String::as_str))
-            )?;
+            writeln!(out, "  CRD managed by: {}", list(&self.managed_by))?;
         }
         writeln!(out, "  fix: {}\n", self.fix)
     }
@@ -155,11 +147,8 @@ fn words(diagnosis: &Diagnosis<'_>, logged: &LoggedError, field: &str) -> (State
             )
         }
         Diagnosis::FieldKnown(kinds) => {
-            let names: Vec<String> = kinds.iter().map(|kind| kind.resource()).collect();
-            let what = format!(
-                "The field {field} is known now, to {}.",
-                list(names.iter().map(String::as_str))
-            );
+            let names = list(kinds.iter().map(|kind| kind.resource()));
+            let what = format!("The field {field} is known now, to {names}.");
             (
                 State::Over,
                 what,

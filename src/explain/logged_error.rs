@@ -2,7 +2,6 @@
 
 use crate::api::Api;
 
-/// What asked for an API.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Requester {
     /// A program asks for the APIs that it was built for.
@@ -23,10 +22,12 @@ pub enum Naming {
 /// One thing that went wrong. In an API, an empty version or kind is not known, nor is the group `*`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum LoggedError {
-    /// The API was not served.
     Absent(Api, Requester, Naming),
     /// The API did not have the field at this path, in which `[]` is any item of a list.
     UnknownField(Api, String),
     /// A change to this CRD was refused, because it left out this stored version.
-    StoredVersion { crd: String, version: String },
+    StoredVersion {
+        crd: String,
+        version: String,
+    },
 }

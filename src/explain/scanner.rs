@@ -27,7 +27,6 @@ pub struct Scanner {
 pub struct LoggedErrors {
     /// Each error is listed once, in the order of the log.
     pub list: Vec<LoggedError>,
-    /// Whether there were more than [`MAX_LOGGED_ERRORS`].
     pub is_cut: bool,
 }
 

@@ -16,6 +16,7 @@ use crate::{
     catalog::{Catalog, Kind},
     document::Node,
     helm::{CrdFile, Release, ReleaseObject},
+    knowledge::Role,
     references::{Holder, Reference},
 };
 pub use fault::{CrdFault, Fault, MissingVersion, NewFields, VersionUse};
@@ -118,6 +119,10 @@ impl<'a> Finding<'a> {
             Subject::Reference(_, reference) => Some(reference),
             Subject::Field(..) | Subject::Crd(..) | Subject::ChartCrd(..) => None,
         }
+    }
+
+    pub fn role(&self) -> Option<Role> {
+        self.reference().map(|reference| reference.role)
     }
 
     /// Whether a new or changed CRD could make it go away.

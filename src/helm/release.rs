@@ -76,10 +76,7 @@ enum Turn {
 
 impl Turn {
     fn of(object: Holder<'_>, operation: Operation) -> Self {
-        let events = object
-            .annotation(HOOK)
-            .and_then(Node::as_str)
-            .unwrap_or_default();
+        let events = object.annotation_text(HOOK);
         let (before, after) = match operation {
             Operation::Install => ("pre-install", "post-install"),
             Operation::Upgrade => ("pre-upgrade", "post-upgrade"),

@@ -5,7 +5,7 @@ use super::{
 };
 use crate::{
     catalog::{CrdChange, Manager},
-    document::{Node, json},
+    document::json,
     finding::{Fault, FaultyApis, Finding},
     helm::{self, HOOK, Operation},
     knowledge::Role,
@@ -95,7 +95,7 @@ impl<'a> Case<'a> {
             |holder: Holder<'_>| *self.has_controller.get_or_init(|| holder.has_controller());
         match self.question {
             Question::Write(holder, _) => {
-                let is_owner = finding.reference().is_some_and(|it| it.role == Role::Owner);
+                let is_owner = finding.role() == Some(Role::Owner);
                 self.judge.context.is_by_controller() && (is_owner || has_controller(holder))
             }
             Question::Dependent(holder, ..) if has_controller(holder) => true,
@@ -121,9 +121,7 @@ impl<'a> Case<'a> {
                     || self.is_forced_replace(holder, old)
             }),
             (_, Some(change)) => {
-                let is_need = finding
-                    .reference()
-                    .is_some_and(|it| it.role == Role::Requirement);
+                let is_need = finding.role() == Some(Role::Requirement);
                 change.is_announced || change.after.is_none() && is_need
             }
             _ => false,
@@ -162,12 +160,7 @@ impl<'a> Case<'a> {
     /// Whether this create follows the object's delete, so that a denial would leave it deleted.
     fn is_forced_replace(&self, holder: Holder<'_>, old: OldObject<'_>) -> bool {
         let writer = &self.judge.context;
-        let annotation = |key| {
-            holder
-                .annotation(key)
-                .and_then(Node::as_str)
-                .unwrap_or_default()
-        };
+        let annotation = |key| holder.annotation_text(key);
         let is_forced = writer.field_manager == "kubectl-replace"
             || writer.is_by_controller()
                 && (annotation("argocd.argoproj.io/sync-options").contains("Force=true")

@@ -15,9 +15,7 @@ impl<'a> Judge<'a> {
                 // A workload's need and the chart's CRD that would meet it are one fault.
                 let mut needs = HashSet::new();
                 let is_new = move |Judgement { finding, .. }: &Judgement<'a>| {
-                    let is_need = finding
-                        .reference()
-                        .is_some_and(|it| it.role == Role::Requirement);
+                    let is_need = finding.role() == Some(Role::Requirement);
                     if is_need
                         && self.config.policy.is_enough_to_deny(finding)
                         && release.supplier(finding.api()).is_some()

@@ -193,7 +193,7 @@ impl<'a> Case<'a> {
                     .in_release
                     .and_then(|within| within.object)
                     .is_some_and(ReleaseObject::is_workload);
-                if is_workload && role_of(finding) == Some(Role::Requirement) {
+                if is_workload && finding.role() == Some(Role::Requirement) {
                     own.min(of_helm)
                 } else {
                     own
@@ -385,8 +385,4 @@ fn write_of(object: &ReleaseObject) -> Question<'_> {
         LiveObject::Unreadable => OldObject::Unreadable,
     };
     Question::Write(object.holder(), old)
-}
-
-fn role_of(finding: &Finding<'_>) -> Option<Role> {
-    finding.reference().map(|reference| reference.role)
 }

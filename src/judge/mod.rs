@@ -15,14 +15,14 @@ mod question;
 mod tests;
 mod verdict;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use jiff::civil::Date;
 use serde::Deserialize;
 
 use crate::{
     api::Glob,
-    catalog::{Catalog, CrdChange},
+    catalog::{Catalog, CrdChange, Kind},
     finding::Finding,
     knowledge::RuleSet,
 };
@@ -57,6 +57,15 @@ pub struct RepositorySettings {
 pub struct View {
     pub catalog: Catalog,
     pub namespace_modes: NamespaceModes,
+}
+
+impl View {
+    pub fn with_crds(&self, crds: impl IntoIterator<Item = Arc<Kind>>) -> Self {
+        Self {
+            catalog: self.catalog.with_crds(crds),
+            namespace_modes: self.namespace_modes.clone(),
+        }
+    }
 }
 
 /// In a what-if, whether a fault comes with the change.

@@ -156,12 +156,7 @@ impl Plan {
 
     /// The rule for the field `node` of the object `root`, which is at `version`.
     pub fn rule_for(&self, node: Node<'_>, root: Node<'_>, version: &str) -> Option<&Rule> {
-        for (only_at, rule) in &self.rules {
-            if (only_at.is_empty() || only_at == version) && rule.applies(node, root) {
-                return Some(rule);
-            }
-        }
-        None
+        self.rules_at(version).find(|rule| rule.applies(node, root))
     }
 
     /// The rules for this very field at that version of the holder, whatever their conditions.

@@ -71,29 +71,28 @@ impl<'a> Holder<'a> {
         self.root.at(&["metadata", "annotations", key])
     }
 
+    pub fn annotation_text(self, key: &str) -> &'a str {
+        self.root.text_at(&["metadata", "annotations", key])
+    }
+
     /// The value of its annotation [`IGNORE`].
     pub fn ignored(self) -> &'a str {
-        self.root.text_at(&["metadata", "annotations", IGNORE])
+        self.annotation_text(IGNORE)
     }
 
     /// The name of the Helm release that it belongs to, or else empty.
     pub fn helm_release(self) -> &'a str {
-        self.annotation("meta.helm.sh/release-name")
-            .and_then(Node::as_str)
-            .unwrap_or_default()
+        self.annotation_text("meta.helm.sh/release-name")
     }
 
     /// The namespace of that release.
     pub fn helm_release_namespace(self) -> &'a str {
-        self.root
-            .text_at(&["metadata", "annotations", "meta.helm.sh/release-namespace"])
+        self.annotation_text("meta.helm.sh/release-namespace")
     }
 
     /// Whether Helm leaves it in place when it leaves its release.
     pub fn is_kept_by_helm(self) -> bool {
-        self.annotation("helm.sh/resource-policy")
-            .and_then(Node::as_str)
-            == Some("keep")
+        self.annotation_text("helm.sh/resource-policy") == "keep"
     }
 
     /// The names of the programs that have written it.

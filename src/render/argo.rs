@@ -24,7 +24,6 @@ struct Application<'a> {
     repository: &'a Repository,
 }
 
-/// Returns one plan for each source that renders anything.
 pub(super) fn application(object: &Value, repository: &Repository) -> Vec<Result<Plan, Failure>> {
     let spec = &object["spec"];
     let single = spec
@@ -144,7 +143,6 @@ impl Application<'_> {
         Ok(Work::Files { applied, excluded })
     }
 
-    /// Returns the source with the overrides from the files in its folder.
     fn with_overrides(&self, source: &Value, folder: &Path) -> Value {
         let mut source = source.clone();
         let own = format!("{OVERRIDES}-{}.yaml", text(self.object, "/metadata/name"));

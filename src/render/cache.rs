@@ -41,7 +41,6 @@ fn has_pin(url: &str) -> bool {
 }
 
 impl JobRunner<'_> {
-    /// Returns the folder of the pulled chart.
     pub fn pull_chart(&self, chart: &RemoteChart) -> Result<PathBuf, Failure> {
         let RemoteChart {
             url, name, version, ..

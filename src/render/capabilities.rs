@@ -35,7 +35,6 @@ impl Capabilities {
     }
 }
 
-/// What a chart has asked about the cluster's APIs.
 #[derive(Default)]
 pub(super) struct Probes {
     pub has_any: bool,

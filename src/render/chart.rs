@@ -130,7 +130,6 @@ impl JobRunner<'_> {
     }
 }
 
-/// Whether Helm's error comes from a value that is not set.
 fn wants_a_value(error: &str, chart: &Path) -> bool {
     let Some((_, place_and_message)) = error.split_once("execution error at (") else {
         return ABOUT_NIL.iter().any(|words| error.contains(words));

@@ -168,7 +168,6 @@ fn is_referred_to(object: Holder<'_>) -> bool {
     }
 }
 
-/// Finds what one pointer refers to.
 pub(super) struct Lookup<'a> {
     pub repository: &'a Repository,
     index: &'a Index,

@@ -12,7 +12,6 @@ use crate::report::Location;
 
 pub(super) const TAKES_A_PLUGIN: &str = "it takes a plugin, and none is run";
 
-/// Why something was not rendered.
 #[derive(Clone, Debug)]
 pub(super) enum Failure {
     /// It takes something that we do not have or do not do.
@@ -48,7 +47,6 @@ pub(super) fn passed_over<T>(cause: impl Into<String>) -> Result<T, Failure> {
 #[derive(Clone)]
 pub(super) struct Job {
     pub name: Name,
-    /// The job is declared here.
     pub at: Location,
     pub tree: usize,
     /// How many pointers lead from the root to here.
@@ -99,7 +97,6 @@ pub(super) struct Build {
     pub settings: Map<String, Value>,
 }
 
-/// A chart, with all that `helm template` takes.
 #[derive(Clone)]
 pub(super) struct Chart {
     pub place: ChartPlace,
@@ -141,7 +138,6 @@ pub(super) enum ChartPlace {
     Remote(RemoteChart),
 }
 
-/// A chart in a repository or a registry.
 #[derive(Clone, Debug)]
 pub(super) struct RemoteChart {
     /// With `oci://`, this is the chart's own address.

@@ -194,7 +194,6 @@ fn listed<'a>(spec: &'a Value, keys: &[&str]) -> Vec<&'a str> {
         .collect()
 }
 
-/// Returns the documents that parse.
 pub(super) fn documents_in(yaml: &str) -> Vec<Value> {
     let chunks = stream::split(yaml).into_iter();
     let documents = chunks.filter_map(|chunk| chunk.parse(MAX_NODES_IN_OBJECT).ok());

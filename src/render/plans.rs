@@ -7,7 +7,6 @@ use super::{
 };
 
 impl Pointer {
-    /// Returns a plan for each of its sources.
     pub fn plans(&self, lookup: &Lookup<'_>) -> Vec<Result<Plan, Failure>> {
         match self.kind {
             PointerKind::Kustomization => vec![flux::kustomization(self, lookup)],

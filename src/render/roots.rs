@@ -67,7 +67,6 @@ impl Root {
     }
 }
 
-/// Lists the outermost folders that have a Chart.yaml.
 fn chart_folders(repository: &Repository) -> Vec<&Path> {
     let charts = repository
         .files

@@ -63,7 +63,6 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Runs the jobs, and all that they lead to.
     pub fn run(&mut self, mut jobs: Vec<Job>, progress: &mut Progress) -> anyhow::Result<()> {
         while !jobs.is_empty() || !self.waiting.is_empty() {
             let told = self.capabilities.apis.len();

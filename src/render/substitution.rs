@@ -66,7 +66,6 @@ impl Variables {
         *output += text;
     }
 
-    /// Returns None if the value cannot be told.
     fn value_of(&self, expression: &str, nesting: usize) -> Option<String> {
         let name_length = expression
             .bytes()

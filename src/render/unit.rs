@@ -41,7 +41,6 @@ pub struct Name {
 }
 
 impl Name {
-    /// Whether a key of the config file means this.
     pub fn answers_to(&self, key: &str) -> bool {
         self.keys.iter().any(|own| own == key.trim_end_matches('/'))
     }

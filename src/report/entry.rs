@@ -28,9 +28,7 @@ impl Priority {
         Self {
             verdict: judgement.verdict,
             may_work: finding.impact == Impact::Advisory,
-            is_reference: finding
-                .reference()
-                .is_none_or(|reference| reference.role != Role::Requirement),
+            is_reference: finding.role() != Some(Role::Requirement),
         }
     }
 }
@@ -94,14 +92,8 @@ impl Entry {
             place: place(finding, &holder, &path),
             holder,
             path,
-            api: Api {
-                group: text::bounded(api.group),
-                version: text::bounded(api.version),
-                kind: text::bounded(api.kind),
-            },
-            role: finding
-                .reference()
-                .map_or(Role::Target, |reference| reference.role),
+            api: api.map(text::bounded),
+            role: finding.role().unwrap_or(Role::Target),
             is_absence: matches!(
                 finding.fault,
                 Fault::Unresolved(..) | Fault::MissingVersion(_)

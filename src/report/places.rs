@@ -9,12 +9,14 @@ use crate::{
     references::Holder,
 };
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct HolderName {
     pub api_version: String,
     pub kind: String,
     pub namespace: String,
     pub name: String,
+    #[serde(skip)]
     pub uid: String,
 }
 

@@ -18,7 +18,7 @@ pub struct Survey<'a> {
 
 fn cover(cover: &Cover) -> String {
     match cover {
-        Cover::Rules(names) => format!("rule {}", text::list(names.iter().map(String::as_str))),
+        Cover::Rules(names) => format!("rule {}", text::list(names)),
         Cover::Shape(Role::Target) => "only a shape, which denies".into(),
         Cover::Shape(_) => "only a shape, which warns".into(),
         Cover::Nothing => "nothing".into(),

@@ -76,14 +76,7 @@ pub fn without_immutable(message: &str) -> String {
 }
 
 pub fn api(api: Api<&str>) -> String {
-    let [group, version, kind] = [api.group, api.version, api.kind].map(clean);
-    Api {
-        group,
-        version,
-        kind,
-    }
-    .borrowed()
-    .to_string()
+    api.map(clean).borrowed().to_string()
 }
 
 /// Gives text such as "1 object" or "2 objects".
@@ -101,21 +94,21 @@ pub fn count_so_far(number: usize, noun: &str, is_whole: bool) -> String {
 }
 
 /// The first bytes of the text's SHA-256, in hex.
-pub fn short_hash(text: &str, bytes: usize) -> String {
+pub fn short_hash(text: impl AsRef<[u8]>, bytes: usize) -> String {
     let mut hex = String::new();
-    for byte in digest(&SHA256, text.as_bytes()).as_ref().iter().take(bytes) {
+    for byte in digest(&SHA256, text.as_ref()).as_ref().iter().take(bytes) {
         let _ = write!(hex, "{byte:02x}");
     }
     hex
 }
 
 /// The first few names, then how many more.
-pub fn list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+pub fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut names = names.into_iter();
     let shown = names
         .by_ref()
         .take(6)
-        .map(clean)
+        .map(|name| clean(name.as_ref()))
         .collect::<Vec<_>>()
         .join(", ");
     match names.count() {

@@ -135,7 +135,6 @@ async fn next_chunk(body: &mut Body) -> Result<Option<Bytes>, BodyError> {
 mod tests {
     use super::*;
 
-    /// Makes a body without a declared length.
     fn chunked(chunks: Vec<Result<Vec<u8>, &'static str>>) -> Body {
         Body::from_stream(futures::stream::iter(chunks))
     }

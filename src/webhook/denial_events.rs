@@ -58,7 +58,7 @@ pub struct DenialEvents {
 impl DenialEvents {
     /// Does nothing for a dry run, as the webhooks' `sideEffects` promises.
     pub fn note(&self, guard: Guard, request: &Request<'_>, outcome: &Outcome) {
-        if outcome.denial_count == 0 || request.is_dry_run() {
+        if outcome.denial_count == 0 || request.is_dry_run {
             return;
         }
         let api = request.api();
@@ -111,7 +111,7 @@ fn event_of(name: String, request: &Request<'_>, outcome: &Outcome) -> Event {
     };
     let message = format!(
         "Denied {what} by {}: {}.",
-        text::bounded(request.user()),
+        text::bounded(&request.user),
         log::findings(outcome, |verdict| verdict == Verdict::Deny),
     );
     events::event(name, about, "Warning", "WriteDenied", &message)

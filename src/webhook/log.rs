@@ -29,9 +29,9 @@ pub(super) fn review(request: &Request<'_>, outcome: &Outcome) {
         release = release.map(|release| release.name.as_str()),
         chart = release.map(|release| release.chart.as_str()),
         chart_version = release.map(|release| release.version.as_str()),
-        user = text::bounded(request.user()),
+        user = text::bounded(&request.user),
         operation = request.operation.name(),
-        dry_run = request.is_dry_run(),
+        dry_run = request.is_dry_run,
         cause = cause_of(outcome),
         findings = findings(outcome, |verdict| verdict.would_deny()
             || release.is_some()
@@ -49,5 +49,5 @@ pub(super) fn findings(outcome: &Outcome, is_wanted: impl Fn(Verdict) -> bool) -
             findings.push(format!("{} {}", reason.name(), api.unwrap_or_default()));
         }
     }
-    text::list(findings.iter().map(String::as_str))
+    text::list(findings)
 }

@@ -37,7 +37,6 @@ pub struct Settings {
     pub metrics_listen: SocketAddr,
     pub certificates: Source,
     pub config_file: Option<ConfigFile>,
-    /// This names the ValidatingWebhookConfiguration.
     pub webhook_name: String,
     /// Zero turns the background audit off.
     pub audit_interval: Duration,

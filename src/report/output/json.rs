@@ -27,7 +27,7 @@ pub(super) struct Finding<'a> {
     severity: &'static str,
     reason: Reason,
     evidence: &'static str,
-    holder: Holder<'a>,
+    holder: &'a HolderName,
     path: &'a str,
     reference: &'a Api,
     message: String,
@@ -49,15 +49,6 @@ pub(super) struct Finding<'a> {
 }
 
 #[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Holder<'a> {
-    api_version: &'a str,
-    kind: &'a str,
-    namespace: &'a str,
-    name: &'a str,
-}
-
-#[derive(Serialize)]
 struct Place<'a> {
     file: &'a str,
     line: usize,
@@ -74,17 +65,8 @@ impl<'a> Output<'a> {
     }
 }
 
-fn holder(name: &HolderName) -> Holder<'_> {
-    Holder {
-        api_version: &name.api_version,
-        kind: &name.kind,
-        namespace: &name.namespace,
-        name: &name.name,
-    }
-}
-
 fn instance(instance: &Instance) -> Value {
-    let mut item = json!(holder(&instance.name));
+    let mut item = json!(instance.name);
     if let Some(cluster) = &instance.cluster {
         item["cluster"] = cluster.as_str().into();
     }
@@ -96,7 +78,7 @@ pub(super) fn finding(entry: &Entry) -> Finding<'_> {
         severity: entry.severity(),
         reason: entry.reason,
         evidence: entry.evidence.name(),
-        holder: holder(&entry.holder),
+        holder: &entry.holder,
         path: &entry.path,
         reference: &entry.api,
         message: entry.message(),
@@ -176,7 +158,7 @@ fn add_coverage(coverage: &Coverage, summary: &mut Value) {
         let unchecked = coverage.unchecked.iter();
         summary["skipped"] = json!(coverage.skipped);
         summary["unchecked"] = unchecked
-            .map(|object| json!({"source": object.source, "holder": holder(&object.name)}))
+            .map(|object| json!({"source": object.source, "holder": object.name}))
             .collect();
     }
 }

@@ -82,11 +82,11 @@ impl<'r> Admission<'r> {
         freshness: Freshness,
     ) -> Judge<'a> {
         let context = RequestContext {
-            user: request.user(),
-            field_manager: request.field_manager(),
+            user: &request.user,
+            field_manager: &request.field_manager,
             namespace: &request.namespace,
             today: today(),
-            stage: if request.is_dry_run() {
+            stage: if request.is_dry_run {
                 Stage::DryRun
             } else {
                 Stage::Write

@@ -176,7 +176,6 @@ impl Admission<'_> {
     }
 }
 
-/// Asks of each holder what the transition does to it.
 pub(super) fn judge_holders(
     scan: &Scan,
     judge: Judge<'_>,

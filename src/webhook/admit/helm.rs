@@ -56,7 +56,7 @@ impl Admission<'_> {
         if release.namespace.is_empty() {
             release.namespace = request.namespace.to_string();
         }
-        if request.user().ends_with(":helm-controller") {
+        if request.user.ends_with(":helm-controller") {
             release.deployer = Deployer::FluxByPolicy;
         }
         let namespace = release.namespace.clone();
@@ -96,13 +96,7 @@ impl Admission<'_> {
             .schemas(&names, self.deadline.until_percent(60))
             .await;
         let unread = names.len() - kinds.len();
-        Some((
-            Arc::new(View {
-                catalog: view.catalog.with_crds(kinds),
-                namespace_modes: view.namespace_modes.clone(),
-            }),
-            unread,
-        ))
+        Some((Arc::new(view.with_crds(kinds)), unread))
     }
 
     /// Reads `scope` afresh, and what of the release stands in the cluster, and then judges for good.
@@ -239,7 +233,7 @@ impl Admission<'_> {
             .iter()
             .filter(|change| change.takes_something_away() && is_own(change))
             .collect();
-        if let Some(cluster) = self.live.cluster().filter(|_| !request.is_dry_run()) {
+        if let Some(cluster) = self.live.cluster().filter(|_| !request.is_dry_run) {
             announcements::write(cluster, &own, uninstalls, self.deadline.until_percent(90)).await;
         }
     }

@@ -61,25 +61,22 @@ impl Admission<'_> {
     }
 
     pub(super) fn note_dry_run_crd(&self, request: &Request<'_>) {
-        if request.is_dry_run()
+        if request.is_dry_run
             && let Some(crd) = request.holder()
             && let Some(kind) = Kind::from_crd(crd.root, Detail::Versions)
         {
             let crds = &self.reviewer.dry_run_crds;
-            crds.note(request.user(), kind, Instant::now());
+            crds.note(&request.user, kind, Instant::now());
         }
     }
 
     /// Returns None unless this is a dry run, and its user has just written CRDs in dry runs.
     fn view_with_dry_run_crds(&self, request: &Request<'_>, view: &View) -> Option<View> {
-        if !request.is_dry_run() {
+        if !request.is_dry_run {
             return None;
         }
         let remembered = &self.reviewer.dry_run_crds;
-        let crds = remembered.of(request.user(), Instant::now());
-        (!crds.is_empty()).then(|| View {
-            catalog: view.catalog.with_crds(crds),
-            namespace_modes: view.namespace_modes.clone(),
-        })
+        let crds = remembered.of(&request.user, Instant::now());
+        (!crds.is_empty()).then(|| view.with_crds(crds))
     }
 }

@@ -12,7 +12,6 @@ use crate::{
     webhook::{denial_events::DenialEvents, metrics::Metrics},
 };
 
-/// What a piece of work costs in memory and time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Weight {
     Light,

@@ -8,10 +8,11 @@ use rcgen::{
 use rustls::pki_types::{CertificateDer, pem::PemObject};
 use time::OffsetDateTime;
 
+use crate::report::text::short_hash;
+
 /// Certificates start this much in the past, for an API server whose clock is behind.
 const CLOCK_SKEW: i64 = 300;
 
-/// Returns the start and the end of a certificate's validity.
 pub(super) fn validity(certificate: &CertificateDer<'_>) -> anyhow::Result<(i64, i64)> {
     let (_, parsed) =
         x509_parser::parse_x509_certificate(certificate).context("the certificate is not X.509")?;
@@ -19,15 +20,6 @@ pub(super) fn validity(certificate: &CertificateDer<'_>) -> anyhow::Result<(i64,
         parsed.validity().not_before.timestamp(),
         parsed.validity().not_after.timestamp(),
     ))
-}
-
-/// Tells keys, or signed certificates, apart.
-pub(super) fn tag(der: &[u8]) -> String {
-    der.iter()
-        .rev()
-        .take(6)
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
 }
 
 #[derive(Clone, PartialEq)]
@@ -56,7 +48,7 @@ impl Authority {
     pub fn generate(now: i64, lifetime: i64) -> anyhow::Result<Self> {
         let key = KeyPair::generate()?;
         // Two CAs in one bundle need different names.
-        let tag = tag(key.der_bytes());
+        let tag = short_hash(key.der_bytes(), 6);
         let mut parameters = parameters(
             format!("gvkguard CA {tag}"),
             Vec::new(),
@@ -101,7 +93,7 @@ impl Authority {
         self.end - (self.end - self.made) / 3
     }
 
-    /// Returns a certificate and its key, in PEM.
+    /// Issues a certificate, and returns it with its key in PEM.
     pub fn issue(
         &self,
         hosts: Vec<String>,

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use anyhow::Context;
-use k8s_openapi::{
-    ByteString, api::core::v1::Secret, apimachinery::pkg::apis::meta::v1::ObjectMeta,
-};
+use k8s_openapi::{ByteString, api::core::v1::Secret};
 use kube::api::{Api, Patch, PatchParams, PostParams};
 
-use super::authority::{Authority, tag};
+use super::authority::Authority;
+use crate::report::text::short_hash;
 
 const FORMAT_VERSION: &str = "1";
 type Data = BTreeMap<String, ByteString>;
@@ -84,40 +83,20 @@ impl Authorities {
             },
         };
         renewed.write(&mut data);
-        let written = match existing {
-            Some(secret) => {
-                secrets
-                    .replace(
-                        name,
-                        &PostParams::default(),
-                        &Secret {
-                            data: Some(data),
-                            ..secret
-                        },
-                    )
-                    .await
-            }
+        let is_new = existing.is_none();
+        let mut secret = existing.unwrap_or_default();
+        secret.metadata.name = Some(name.into());
+        secret.data = Some(data);
+        let written = if is_new {
             // RBAC can limit a create to one name only if it comes as an apply. Under a manager
             // name of its own, that conflicts with any replica that was faster.
-            None => {
-                let metadata = ObjectMeta {
-                    name: Some(name.into()),
-                    ..ObjectMeta::default()
-                };
-                let tag = tag(&renewed.current.der);
-                let secret = Secret {
-                    metadata,
-                    data: Some(data),
-                    ..Secret::default()
-                };
-                secrets
-                    .patch(
-                        name,
-                        &PatchParams::apply(&format!("gvkguard-{tag}")),
-                        &Patch::Apply(secret),
-                    )
-                    .await
-            }
+            let manager = format!("gvkguard-{}", short_hash(&renewed.current.der, 6));
+            let parameters = PatchParams::apply(&manager);
+            secrets
+                .patch(name, &parameters, &Patch::Apply(secret))
+                .await
+        } else {
+            secrets.replace(name, &PostParams::default(), &secret).await
         };
         written.with_context(|| format!("cannot write the Secret {name}"))?;
         tracing::info!(secret = name, "made a new CA");

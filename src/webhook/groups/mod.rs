@@ -105,7 +105,6 @@ pub(super) async fn keep(reviewer: &Reviewer, cluster: &Cluster, webhook_name: S
     );
 }
 
-/// Keeps the list of groups in one object.
 struct Keeper<'a, K> {
     live: &'a Live,
     cluster: &'a Cluster,

@@ -62,11 +62,7 @@ impl Denials {
             let series = [
                 answer.verdict(),
                 answer.cause(),
-                if request.is_dry_run() {
-                    "true"
-                } else {
-                    "false"
-                },
+                &request.is_dry_run.to_string(),
                 name_label(&request.namespace),
                 name_label(request.api().kind),
                 &api,
@@ -85,7 +81,6 @@ impl Denials {
         known.insert(series, now);
     }
 
-    /// Drops the series that have not grown for long.
     pub fn drop_idle(&self, now: Instant) {
         let mut known = self.last_counted.lock();
         for (series, _) in known.extract_if(|_, counted| now > *counted + MAX_IDLE) {

@@ -214,7 +214,7 @@ impl Metrics {
         let series = (guard as usize * Answer::VARIANTS.len() + answer as usize)
             * Operation::VARIANTS.len()
             + request.operation as usize;
-        self.reviews[series * 2 + usize::from(request.is_dry_run())].inc();
+        self.reviews[series * 2 + usize::from(request.is_dry_run)].inc();
         self.duration.observe(duration.as_secs_f64());
         if outcome.would_deny() {
             self.denials.count(request, outcome);
@@ -236,7 +236,6 @@ impl Metrics {
         }
     }
 
-    /// Counts a review that was judged again after a fresh read.
     pub fn count_recheck(&self, freshness: Freshness, outcome: &Outcome) {
         let result = match freshness {
             Freshness::Failed => "failed",

@@ -46,7 +46,6 @@ impl Operation {
     }
 }
 
-/// The parts of a review that are judged or logged.
 #[derive(Default)]
 pub struct Request<'a> {
     uid: Cow<'a, str>,
@@ -55,9 +54,9 @@ pub struct Request<'a> {
     pub name: Cow<'a, str>,
     pub namespace: Cow<'a, str>,
     pub operation: Operation,
-    user: Cow<'a, str>,
-    is_dry_run: bool,
-    field_manager: Cow<'a, str>,
+    pub user: Cow<'a, str>,
+    pub is_dry_run: bool,
+    pub field_manager: Cow<'a, str>,
     pub object: Option<Document>,
     /// The old object is parsed only when it matters.
     old_object: Option<&'a str>,
@@ -79,19 +78,7 @@ impl<'a> Request<'a> {
     }
 
     pub fn api(&self) -> Api<&str> {
-        Api {
-            group: &self.api.group,
-            version: &self.api.version,
-            kind: &self.api.kind,
-        }
-    }
-
-    pub fn user(&self) -> &str {
-        &self.user
-    }
-
-    pub fn is_dry_run(&self) -> bool {
-        self.is_dry_run
+        self.api.borrowed()
     }
 
     /// Returns the new object, for as long as it is kept.
@@ -110,10 +97,6 @@ impl<'a> Request<'a> {
                 helm_release: text::cut(holder.helm_release(), 64),
             };
         }
-    }
-
-    pub fn field_manager(&self) -> &str {
-        &self.field_manager
     }
 
     pub fn old_object(&self) -> OldObject<'a> {
@@ -226,7 +209,7 @@ mod tests {
         );
         let request = Request::parse(&body).unwrap();
         assert!(
-            request.holder().is_none() && request.crd_change().is_none() && !request.is_dry_run()
+            request.holder().is_none() && request.crd_change().is_none() && !request.is_dry_run
         );
 
         let answer: Value =
@@ -244,14 +227,9 @@ mod tests {
                                  "userInfo": {"username": "ann"}, "options": {"fieldManager": "helm"}}),
         );
         let request = Request::parse(&body).unwrap();
-        assert_eq!(
-            (
-                request.user(),
-                request.field_manager(),
-                request.is_dry_run()
-            ),
-            ("ann", "helm", true)
-        );
+        assert_eq!(request.user, "ann");
+        assert_eq!(request.field_manager, "helm");
+        assert!(request.is_dry_run);
     }
 
     #[test]

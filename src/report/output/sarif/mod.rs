@@ -23,7 +23,7 @@ fn fingerprint(entry: &Entry) -> String {
         entry.reason,
         entry.api_name(),
     ]);
-    text::short_hash(&parts.to_string(), 8) + ":1"
+    text::short_hash(parts.to_string(), 8) + ":1"
 }
 
 fn replacement(replacement: &Replacement) -> Value {
