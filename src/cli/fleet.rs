@@ -67,9 +67,10 @@ impl FleetOptions {
         for (context, (_, result)) in contexts.iter().zip(results) {
             match result {
                 Ok(report) => whole.add_cluster(context, report),
-                Err(error) => whole
-                    .gaps
-                    .push(Gap::of_cluster(context, &format!("{error:#}"))),
+                Err(error) => whole.gaps.push(Gap {
+                    cluster: Some(context.clone()),
+                    ..Gap::failed("the cluster".into(), &format!("{error:#}"))
+                }),
             }
         }
         Ok(whole)

@@ -33,9 +33,7 @@ use crate::{
 };
 
 static CONFIG: LazyLock<Config> = LazyLock::new(|| Config::standard().unwrap());
-static VIEW: LazyLock<View> = LazyLock::new(view);
-
-fn view() -> View {
+static VIEW: LazyLock<View> = LazyLock::new(|| {
     let text = include_str!("../../tests/data/formats/snapshot-v1.json");
     let stored = Snapshot::parse(text).unwrap().inventory;
     let built_in = Inventory {
@@ -48,7 +46,7 @@ fn view() -> View {
         catalog: Catalog::new(built_in.with_crds(crds)),
         ..View::default()
     }
-}
+});
 static SAMPLE: LazyLock<Document> = LazyLock::new(|| {
     let reference = json!({"apiVersion": "shop.example.org/v1beta1", "group": "apps", "kind": "Voucher", "kinds": ["Job"], "name": "x"});
     let spec = json!({"ref": {"name": "x"}, "a": [{"b": {"ref": reference}}], "l": reference, "t": "apps/v1/Job.x", "list": [{}]});
@@ -234,7 +232,7 @@ pub fn helm_record(bytes: &[u8]) {
 fn examined(text: &str, helm: Option<HelmCommand<'_>>) -> Report {
     let sources = [Source::new("a.yaml".into(), text.into(), false)];
     let bundle = Bundle::survey(&sources);
-    let target = Target::new(view(), "default", &bundle, helm, &CONFIG);
+    let target = Target::new(VIEW.clone(), "default", &bundle, helm, &CONFIG);
     examine(&bundle, &[target], &CONFIG, &ProgressBar::hidden())
 }
 

@@ -285,21 +285,15 @@ impl Repository {
     /// Lists the files that no rendering has read.
     pub fn left_over(&self, progress: &Progress) -> Vec<Skipped> {
         let mut skipped = Vec::new();
-        for file in self.files.iter().filter(|file| !progress.0.contains(*file)) {
-            skipped.push(Skipped::file(
-                &self.name_of(file),
-                "nothing that is rendered lists it",
-            ));
-        }
-        for file in self
-            .ignored
+        let unread = self
+            .files
             .iter()
-            .filter(|file| !progress.0.contains(*file))
-        {
-            skipped.push(Skipped::file(
-                &self.name_of(file),
-                "Flux or Argo CD is told to leave it out",
-            ));
+            .map(|file| (file, "nothing that is rendered lists it"));
+        let left_out = "Flux or Argo CD is told to leave it out";
+        for (file, cause) in unread.chain(self.ignored.iter().map(|file| (file, left_out))) {
+            if !progress.0.contains(file) {
+                skipped.push(Skipped::file(&self.name_of(file), cause));
+            }
         }
         for program in &self.programs {
             skipped.push(Skipped {

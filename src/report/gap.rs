@@ -43,14 +43,6 @@ impl Gap {
         }
     }
 
-    /// One of several clusters, which could not be read at all.
-    pub fn of_cluster(name: &str, error: &dyn fmt::Display) -> Self {
-        Self {
-            cluster: Some(name.into()),
-            ..Self::failed("the cluster".into(), error)
-        }
-    }
-
     pub fn unreadable_file(name: String, error: &dyn fmt::Display) -> Self {
         let location = Some(Location {
             file: name.clone(),

@@ -181,7 +181,7 @@ impl Planner<'_> {
         release: Option<&Release>,
     ) {
         let listing = Listing {
-            progress: self.bar,
+            progress: Some(self.bar),
             ..Listing::new(self.cluster, transition.before, &self.config.rules)
         };
         let unread = listing

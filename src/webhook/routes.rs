@@ -91,14 +91,9 @@ struct Replica {
     shutdown: Shutdown,
 }
 
-async fn metrics(
-    State(Replica {
-        reviewer,
-        certificates,
-        ..
-    }): State<Replica>,
-) -> impl IntoResponse {
-    let text = reviewer.metrics.render(&reviewer.live, &certificates);
+async fn metrics(State(replica): State<Replica>) -> impl IntoResponse {
+    let Reviewer { metrics, live, .. } = replica.reviewer;
+    let text = metrics.render(live, &replica.certificates);
     ([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], text)
 }
 
