@@ -10,7 +10,7 @@ use crate::{
     report::{Gap, output::Report},
 };
 
-/// Enough that a cluster which is down does not hold the others up.
+/// With several at once, a cluster that is down does not hold the others up.
 const CONCURRENT_CLUSTERS: usize = 4;
 
 // A doc comment here would replace the help of each command.
@@ -67,9 +67,10 @@ impl FleetOptions {
         for (context, (_, result)) in contexts.iter().zip(results) {
             match result {
                 Ok(report) => whole.add_cluster(context, report),
-                Err(error) => whole
-                    .gaps
-                    .push(Gap::of_cluster(context, &format!("{error:#}"))),
+                Err(error) => whole.gaps.push(Gap {
+                    cluster: Some(context.clone()),
+                    ..Gap::failed("the cluster".into(), &format!("{error:#}"))
+                }),
             }
         }
         Ok(whole)

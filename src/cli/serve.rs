@@ -5,7 +5,7 @@ use std::{net::SocketAddr, path::PathBuf, time::Duration};
 use anyhow::Context;
 use jiff::SignedDuration;
 
-use super::options::{GlobalOptions, ModeValue};
+use super::options::{GlobalOptions, one_of};
 use crate::{
     cluster::live::Live,
     judge::{Config, Mode},
@@ -36,8 +36,8 @@ pub struct Serve {
     #[arg(long, value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
     /// The mode of all guards, in place of the config file's
-    #[arg(long, value_enum)]
-    mode: Option<ModeValue>,
+    #[arg(long, value_parser = one_of::<Mode>())]
+    mode: Option<Mode>,
     /// A namespace that the webhooks leave out, so that a Helm release's objects there are left out too; may be repeated
     #[arg(long, value_name = "NS")]
     unguarded_namespace: Vec<String>,
@@ -47,7 +47,7 @@ pub struct Serve {
     /// How often one replica audits the cluster; 0 for never
     #[arg(long, value_name = "DURATION", default_value = "10m", value_parser = parse_interval)]
     audit_interval: Duration,
-    /// The least grave lines to log: error, warn, info or debug
+    /// The least severe lines to log: error, warn, info or debug
     #[arg(long, value_name = "LEVEL", default_value = "info")]
     log_level: tracing::Level,
     #[command(flatten)]
@@ -84,7 +84,7 @@ impl Serve {
     fn adjusted(&self, mut config: Config) -> Config {
         let policy = &mut config.policy;
         if let Some(mode) = self.mode {
-            policy.set_all_modes(mode.into());
+            policy.set_all_modes(mode);
         }
         for notice in &config.notices {
             tracing::warn!("{notice}");
@@ -95,18 +95,18 @@ impl Serve {
         config
     }
 
-    /// The config, and the file to follow if `--config` names one.
+    /// Also returns the file to follow, if `--config` names one.
     fn config(&self, options: GlobalOptions) -> anyhow::Result<(Config, Option<ConfigFile>)> {
         let Some(path) = options.config_file().map(PathBuf::from) else {
             return Ok((self.adjusted(options.config()?), None));
         };
-        let (flags, named) = (self.clone(), path.clone());
+        let flags = self.clone();
+        let named = path.clone();
         let parse = move |text: &str| Ok(flags.adjusted(options.config_from(&named, text)?));
         let (config, file) = ConfigFile::open(path, Box::new(parse))?;
         Ok((config, Some(file)))
     }
 
-    /// Serves until a signal comes.
     pub async fn run(self, options: GlobalOptions) -> anyhow::Result<()> {
         let connection = options.connection()?;
         log_as_json(self.log_level);

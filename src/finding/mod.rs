@@ -3,6 +3,7 @@
 mod fault;
 pub mod remedy;
 mod to_refresh;
+mod unresolved;
 mod version_usage;
 
 use std::{
@@ -15,14 +16,17 @@ use crate::{
     catalog::{Catalog, Kind},
     document::Node,
     helm::{CrdFile, Release, ReleaseObject},
+    knowledge::Role,
     references::{Holder, Reference},
 };
-pub use fault::{CrdFault, Fault, Held, MissingVersion, NewFields, Unresolved, VersionUse};
+pub use fault::{CrdFault, Fault, MissingVersion, NewFields, VersionUse};
 pub use to_refresh::ApisToRefresh;
+pub use unresolved::{Held, Unresolved};
 pub use version_usage::{DEPRECATED_APIS_METRIC, UsageSource, VersionStatus, VersionUsage};
 
 /// How a fault is known, from the surest down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Evidence {
     /// A controller's source, an annotation or the API server's own rules confirm the fault.
     Confirmed,
@@ -36,12 +40,7 @@ pub enum Evidence {
 
 impl Evidence {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Confirmed => "confirmed",
-            Self::Shaped => "shaped",
-            Self::Inferred => "inferred",
-            Self::Doubtful => "doubtful",
-        }
+        self.into()
     }
 }
 
@@ -120,6 +119,10 @@ impl<'a> Finding<'a> {
             Subject::Reference(_, reference) => Some(reference),
             Subject::Field(..) | Subject::Crd(..) | Subject::ChartCrd(..) => None,
         }
+    }
+
+    pub fn role(&self) -> Option<Role> {
+        self.reference().map(|reference| reference.role)
     }
 
     /// Whether a new or changed CRD could make it go away.

@@ -22,7 +22,7 @@ pub enum Operation {
     Rollback,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
 pub enum Store {
     #[default]
     Secret,
@@ -31,10 +31,7 @@ pub enum Store {
 
 impl Store {
     pub fn kind(self) -> &'static str {
-        match self {
-            Self::Secret => "Secret",
-            Self::ConfigMap => "ConfigMap",
-        }
+        self.into()
     }
 }
 
@@ -79,10 +76,7 @@ enum Turn {
 
 impl Turn {
     fn of(object: Holder<'_>, operation: Operation) -> Self {
-        let events = object
-            .annotation(HOOK)
-            .and_then(Node::as_str)
-            .unwrap_or_default();
+        let events = object.annotation_text(HOOK);
         let (before, after) = match operation {
             Operation::Install => ("pre-install", "post-install"),
             Operation::Upgrade => ("pre-upgrade", "post-upgrade"),

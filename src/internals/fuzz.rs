@@ -6,32 +6,34 @@
 use std::{io::Write, sync::LazyLock};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+use indicatif::ProgressBar;
 use serde_json::json;
+use strum::VariantNames;
 
 use crate::{
     api::{self, Api},
     catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, Transition, history},
-    cli::check::{HelmCommand, Target, examine},
+    check::{
+        examine::examine,
+        target::{HelmCommand, Target},
+    },
     document::{Document, MAX_NODES_IN_OBJECT, Node, Value, json, stream},
+    explain::{Explanations, Scanner},
     formats::snapshot::Snapshot,
     helm::{self, Operation, Record, Store, mending},
     judge::{Config, Judge, OldObject, Question, RequestContext, View},
-    logs::Scanner,
     references::{Holder, survey},
     render::substitution::Variables,
     report::{
         admission::{Outcome, Reviewed},
-        explanation::Explanations,
-        output::Format,
+        output::{Format, Report},
     },
     sources::{Source, bundle::Bundle, editing, files, templates},
     webhook::review::Request,
 };
 
 static CONFIG: LazyLock<Config> = LazyLock::new(|| Config::standard().unwrap());
-static VIEW: LazyLock<View> = LazyLock::new(view);
-
-fn view() -> View {
+static VIEW: LazyLock<View> = LazyLock::new(|| {
     let text = include_str!("../../tests/data/formats/snapshot-v1.json");
     let stored = Snapshot::parse(text).unwrap().inventory;
     let built_in = Inventory {
@@ -44,7 +46,7 @@ fn view() -> View {
         catalog: Catalog::new(built_in.with_crds(crds)),
         ..View::default()
     }
-}
+});
 static SAMPLE: LazyLock<Document> = LazyLock::new(|| {
     let reference = json!({"apiVersion": "shop.example.org/v1beta1", "group": "apps", "kind": "Voucher", "kinds": ["Job"], "name": "x"});
     let spec = json!({"ref": {"name": "x"}, "a": [{"b": {"ref": reference}}], "l": reference, "t": "apps/v1/Job.x", "list": [{}]});
@@ -56,10 +58,8 @@ static SAMPLE: LazyLock<Document> = LazyLock::new(|| {
 
 /// Whatever was judged, the words must be fit for the API server and a terminal.
 fn assert_printable(outcome: &Outcome) {
-    let (denial, warnings) = (
-        outcome.denial().unwrap_or_default(),
-        outcome.warning_lines(),
-    );
+    let denial = outcome.denial().unwrap_or_default();
+    let warnings = outcome.warning_lines();
     assert!(
         !denial.replace('\n', "").contains(char::is_control),
         "{denial:?}"
@@ -115,7 +115,6 @@ fn judge_workload(annotation: &str, ignore: &str, image: &str) {
     judge_object(&json::parse(&object.to_string()).unwrap(), &CONFIG, &VIEW);
 }
 
-/// An AdmissionReview, as the API server would send it.
 pub fn review(bytes: &[u8]) {
     let Ok(request) = Request::parse(bytes) else {
         return;
@@ -141,7 +140,7 @@ pub fn review(bytes: &[u8]) {
     serde_json::from_slice::<serde_json::Value>(&request.answer(&answer)).unwrap();
 }
 
-/// Any JSON, as an object. In a file, each of its values must know its place.
+/// Judges any JSON as an object. In a file, each of its values must know its place.
 pub fn walker(bytes: &[u8]) {
     let source = String::from_utf8_lossy(bytes);
     if let Ok(object) = json::parse(&source) {
@@ -168,7 +167,7 @@ fn assert_scalars_as_written(root: Node<'_>, source: &str) {
     }
 }
 
-/// The two annotations that list APIs, with `|` between them.
+/// The input is the two annotations that list APIs, with `|` between them.
 pub fn annotation(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     for api in api::list_items(&text).filter_map(Api::parse) {
@@ -179,7 +178,6 @@ pub fn annotation(bytes: &[u8]) {
     judge_workload(requires, ignore, "");
 }
 
-/// The name of an image.
 pub fn image(bytes: &[u8]) {
     judge_workload("", "", &String::from_utf8_lossy(bytes));
 }
@@ -231,13 +229,17 @@ pub fn helm_record(bytes: &[u8]) {
     );
 }
 
-/// A file for `check`.
+fn examined(text: &str, helm: Option<HelmCommand<'_>>) -> Report {
+    let sources = [Source::new("a.yaml".into(), text.into(), false)];
+    let bundle = Bundle::survey(&sources);
+    let target = Target::new(VIEW.clone(), "default", &bundle, helm, &CONFIG);
+    examine(&bundle, &[target], &CONFIG, &ProgressBar::hidden())
+}
+
 pub fn manifests(bytes: &[u8]) {
     let Ok(text) = files::decode(bytes) else {
         return;
     };
-    let sources = [Source::new("a.yaml".into(), text, false)];
-    let bundle = Bundle::survey(&sources);
     let upgrade = HelmCommand {
         operation: Operation::Upgrade,
         major_version: 3,
@@ -245,14 +247,12 @@ pub fn manifests(bytes: &[u8]) {
         release: None,
     };
     let helm = bytes.len().is_multiple_of(2).then_some(upgrade);
-    let report = examine(
-        &bundle,
-        &[Target::new(view(), "default", &bundle, helm, &CONFIG)],
-        &CONFIG,
-    );
-    for format in Format::ALL {
+    let report = examined(&text, helm);
+    for format in Format::VARIANTS {
         let mut out = Vec::new();
-        report.write(format, &Default::default(), &mut out).unwrap();
+        report
+            .write(format.parse().unwrap(), &Default::default(), &mut out)
+            .unwrap();
         assert!(
             !out.iter().any(|byte| *byte < b' ' && *byte != b'\n'),
             "{format:?}"
@@ -260,14 +260,13 @@ pub fn manifests(bytes: &[u8]) {
     }
 }
 
-/// A config file.
 pub fn config(bytes: &[u8]) {
     if let Ok(config) = Config::parse(&String::from_utf8_lossy(bytes)) {
         judge_object(&SAMPLE, &config, &VIEW);
     }
 }
 
-/// A snapshot, which must survive being written again.
+/// A snapshot must survive being written again.
 pub fn snapshot(bytes: &[u8]) {
     let Ok(snapshot) = Snapshot::parse(&String::from_utf8_lossy(bytes)) else {
         return;
@@ -289,7 +288,6 @@ pub fn snapshot(bytes: &[u8]) {
     }
 }
 
-/// A log for `explain`.
 pub fn log(bytes: &[u8]) {
     static SCANNER: LazyLock<Scanner> = LazyLock::new(|| Scanner::new().unwrap());
     let mut scanner = SCANNER.clone();
@@ -300,7 +298,7 @@ pub fn log(bytes: &[u8]) {
     assert!(!out.iter().any(|byte| *byte < b' ' && *byte != b'\n'));
 }
 
-/// A release's stored manifest, which must need no more mending once it is mended.
+/// A stored manifest must need no further change after `mend`.
 pub fn stored_manifest(bytes: &[u8]) {
     let mender = mending::Mender {
         now: &VIEW.catalog,
@@ -313,21 +311,12 @@ pub fn stored_manifest(bytes: &[u8]) {
     }
 }
 
-/// A file for `check --fix`, whose edits must land on the right bytes and lose no object.
+/// The edits of `check --fix` must land on the right bytes and lose no object.
 pub fn fixes(bytes: &[u8]) {
-    let examined = |text: &str| {
-        let sources = [Source::new("a.yaml".into(), text.into(), false)];
-        let bundle = Bundle::survey(&sources);
-        examine(
-            &bundle,
-            &[Target::new(view(), "default", &bundle, None, &CONFIG)],
-            &CONFIG,
-        )
-    };
     let Ok(text) = files::decode(bytes) else {
         return;
     };
-    let report = examined(&text);
+    let report = examined(&text, None);
     let replacements = editing::agreed(
         report
             .entries
@@ -340,10 +329,10 @@ pub fn fixes(bytes: &[u8]) {
         expected.replace_range(replacement.bytes.clone(), &replacement.text);
     }
     assert_eq!(editing::apply(&text, &replacements), expected);
-    assert_eq!(examined(&expected).objects, report.objects);
+    assert_eq!(examined(&expected, None).objects, report.objects);
 }
 
-/// Text with Flux's variables in it, or with a template's actions.
+/// The input is text with Flux's variables or a template's actions in it.
 pub fn variables(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let variables = Variables {
@@ -354,7 +343,6 @@ pub fn variables(bytes: &[u8]) {
     templates::is_template(&text);
 }
 
-/// A CRD with its schema.
 pub fn schema(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     for chunk in stream::split(&text) {

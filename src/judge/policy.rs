@@ -3,16 +3,30 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use strum::{EnumString, VariantNames};
 
-use super::{Exemption, NamespaceModes};
+use super::Exemption;
 use crate::finding::{Evidence, Finding, Impact};
 
 /// The label with which a namespace gets a mode of its own.
 pub const MODE_LABEL: &str = "gvkguard.io/mode";
 
 /// What becomes of a denial, from the strictest down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Deserialize,
+    EnumString,
+    VariantNames,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Mode {
     #[default]
     Enforce,
@@ -20,21 +34,40 @@ pub enum Mode {
     Off,
 }
 
-impl Mode {
-    /// None for a value that names no mode.
-    pub fn from_label(value: &str) -> Option<Self> {
-        match value {
-            "enforce" => Some(Self::Enforce),
-            "warn" => Some(Self::Warn),
-            "off" => Some(Self::Off),
-            _ => None,
+/// The label `gvkguard.io/mode` of each namespace that has one.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NamespaceModes {
+    Known(BTreeMap<String, String>),
+    Unreadable,
+}
+
+impl Default for NamespaceModes {
+    fn default() -> Self {
+        Self::Known(BTreeMap::new())
+    }
+}
+
+impl NamespaceModes {
+    pub fn into_labels(self) -> BTreeMap<String, String> {
+        match self {
+            Self::Known(labels) => labels,
+            Self::Unreadable => BTreeMap::new(),
         }
+    }
+
+    /// Returns None if the namespace has no label, or its label names no mode.
+    fn of(&self, namespace: &str) -> Option<Mode> {
+        let Self::Known(labels) = self else {
+            return None;
+        };
+        labels.get(namespace)?.parse().ok()
     }
 }
 
 /// How strong the evidence for a denial must be.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, EnumString, VariantNames)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Strictness {
     Cautious,
     #[default]

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::sources::{Source, bundle::parts_of};
 
-/// Of local charts that depend on local charts.
+/// This limits the depth of local charts that depend on local charts.
 const MAX_NESTING: usize = 5;
 /// How Go's templates and their functions complain of a value that is nil.
 const ABOUT_NIL: [&str; 7] = [
@@ -28,7 +28,6 @@ const ABOUT_NIL: [&str; 7] = [
 ];
 
 impl JobRunner<'_> {
-    /// Its objects, and what it has asked about the cluster.
     pub fn render_chart(
         &self,
         chart: &Chart,
@@ -42,10 +41,10 @@ impl JobRunner<'_> {
         if read_yaml(&original.join("Chart.yaml"))["type"] == "library" {
             return Ok(Default::default());
         }
-        let (_guard, bench) = self.bench()?;
+        let (_guard, scratch) = self.temporary_folder()?;
         let folder = self.completed(
             &original,
-            &bench.join("chart"),
+            &scratch.join("chart"),
             chart.has_defaults,
             MAX_NESTING,
         )?;
@@ -70,7 +69,7 @@ impl JobRunner<'_> {
         );
         for (number, values) in chart.values.iter().enumerate() {
             if let Some(yaml) = read_values(values, &original)? {
-                let file = bench.join(format!("values-{number}.yaml"));
+                let file = scratch.join(format!("values-{number}.yaml"));
                 fs::write(&file, yaml)?;
                 command.arg("--values").arg(file);
             }
@@ -89,7 +88,7 @@ impl JobRunner<'_> {
         };
         let probes = probes(&yaml, &folder, capabilities);
         if !chart.post_renderers.is_empty() {
-            yaml = self.post_render(chart, yaml, &bench.join("rendered.yaml"))?;
+            yaml = self.post_render(chart, yaml, &scratch.join("rendered.yaml"))?;
         }
         Ok((yaml, probes))
     }
@@ -97,7 +96,8 @@ impl JobRunner<'_> {
     /// Helm keeps the CRDs of `crds/` from a post-renderer.
     fn post_render(&self, chart: &Chart, yaml: String, file: &Path) -> Result<String, Failure> {
         let source = Source::new(String::new(), yaml, false);
-        let (mut crds, mut manifest) = (String::new(), String::new());
+        let mut crds = String::new();
+        let mut manifest = String::new();
         for part in parts_of(&source) {
             match part.rendered_from.filter(|_| part.is_chart_crd()) {
                 Some(template) => {
@@ -117,7 +117,7 @@ impl JobRunner<'_> {
         Ok(format!("{manifest}\n{crds}"))
     }
 
-    /// A local chart's templates and CRDs, each with its path inside the chart.
+    /// Returns a local chart's templates and CRDs, each with its path inside the chart.
     pub fn templates_of(&self, chart: &Path) -> Vec<(String, Arc<Source>)> {
         let files = WalkDir::new(chart).into_iter().flatten();
         files
@@ -130,7 +130,6 @@ impl JobRunner<'_> {
     }
 }
 
-/// Whether Helm's error comes from a value that is not set.
 fn wants_a_value(error: &str, chart: &Path) -> bool {
     let Some((_, place_and_message)) = error.split_once("execution error at (") else {
         return ABOUT_NIL.iter().any(|words| error.contains(words));
@@ -144,7 +143,7 @@ fn wants_a_value(error: &str, chart: &Path) -> bool {
     })
 }
 
-/// None for a file that is missing, and may be.
+/// Returns None for an optional file that is missing.
 fn read_values(values: &Values, chart: &Path) -> Result<Option<Vec<u8>>, Failure> {
     let (file, is_optional) = match values {
         Values::Yaml(yaml) => return Ok(Some(yaml.clone().into_bytes())),

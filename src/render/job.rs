@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value};
 
-use super::{Applier, Name, substitution::Variables};
+use super::{
+    substitution::Variables,
+    unit::{Applier, Name},
+};
 use crate::report::Location;
 
-/// A cause for passing something over.
 pub(super) const TAKES_A_PLUGIN: &str = "it takes a plugin, and none is run";
 
-/// Why something was not rendered.
 #[derive(Clone, Debug)]
 pub(super) enum Failure {
     /// It takes something that we do not have or do not do.
@@ -39,16 +40,13 @@ fn is_from_a_template(error: &str) -> bool {
     error.contains("execution error") || error.contains("executing ")
 }
 
-/// For [`Failure::PassedOver`].
 pub(super) fn passed_over<T>(cause: impl Into<String>) -> Result<T, Failure> {
     Err(Failure::PassedOver(cause.into()))
 }
 
-/// A rendering, and where it belongs.
 #[derive(Clone)]
 pub(super) struct Job {
     pub name: Name,
-    /// Where it is declared.
     pub at: Location,
     pub tree: usize,
     /// How many pointers lead from the root to here.
@@ -56,18 +54,16 @@ pub(super) struct Job {
     pub plan: Plan,
 }
 
-/// How to render something.
 #[derive(Clone)]
 pub(super) struct Plan {
     pub work: Work,
     pub applier: Applier,
     pub namespace: Option<String>,
-    /// Flux's, if it substitutes at all.
+    /// These are Flux's variables, if it substitutes at all.
     pub variables: Option<Variables>,
 }
 
 impl Plan {
-    /// With nothing special about how it is applied.
     pub fn of(work: Work) -> Self {
         Self {
             work,
@@ -88,7 +84,7 @@ pub(super) enum Work {
     },
     Kustomize(Build),
     Chart(Box<Chart>),
-    /// A plugin makes who knows what of this folder, so nothing in it means what it seems to.
+    /// A plugin renders this folder, so its files may not be what they seem.
     Plugin(PathBuf),
 }
 
@@ -97,20 +93,19 @@ pub(super) enum Work {
 pub(super) struct Build {
     pub resources: Vec<PathBuf>,
     pub components: Vec<PathBuf>,
-    /// Its other keys, none of which names a file.
+    /// These are the kustomization's other keys, none of which names a file.
     pub settings: Map<String, Value>,
 }
 
-/// A chart, with all that `helm template` takes.
 #[derive(Clone)]
 pub(super) struct Chart {
     pub place: ChartPlace,
-    /// None for Helm's own default.
+    /// Without a release name, Helm's default is used.
     pub release: Option<String>,
     pub namespace: Option<String>,
-    /// The last has the say.
+    /// Later values override earlier ones.
     pub values: Vec<Values>,
-    /// Such as `--set=a=b`.
+    /// These are further flags for Helm, such as `--set=a=b`.
     pub flags: Vec<String>,
     pub includes_crds: bool,
     /// Whether its own values.yaml counts.
@@ -122,7 +117,6 @@ pub(super) struct Chart {
 }
 
 impl Chart {
-    /// With its default values and its CRDs.
     pub fn at(place: ChartPlace) -> Self {
         Self {
             place,
@@ -138,19 +132,17 @@ impl Chart {
     }
 }
 
-/// Where a chart is.
 #[derive(Clone)]
 pub(super) enum ChartPlace {
     Local(PathBuf),
     Remote(RemoteChart),
 }
 
-/// A chart in a repository or a registry.
 #[derive(Clone, Debug)]
 pub(super) struct RemoteChart {
-    /// With `oci://`, the chart's own address.
+    /// With `oci://`, this is the chart's own address.
     pub url: String,
-    /// Empty with `oci://`.
+    /// With `oci://`, the name is empty.
     pub name: String,
     /// It may be a range, or empty for the newest.
     pub version: String,
@@ -158,7 +150,6 @@ pub(super) struct RemoteChart {
 }
 
 impl RemoteChart {
-    /// The chart of that name in a repository of either sort.
     pub fn in_repository(url: &str, name: &str, version: &str) -> Self {
         let (url, name) = if url.starts_with("oci://") && !name.is_empty() {
             (format!("{}/{name}", url.trim_end_matches('/')), "")
@@ -174,12 +165,11 @@ impl RemoteChart {
     }
 }
 
-/// One layer of values.
 #[derive(Clone)]
 pub(super) enum Values {
     Yaml(String),
     File(PathBuf),
-    /// For a chart that is not at hand yet.
+    /// The file is in a chart that has not been pulled yet.
     InChart {
         path: String,
         is_optional: bool,

@@ -3,14 +3,15 @@
 use std::{
     collections::HashMap,
     path::PathBuf,
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    sync::{Arc, OnceLock},
+    time::Duration,
 };
 
 use anyhow::Context;
+use parking_lot::Mutex;
 use tempfile::TempDir;
 
 use super::{
-    Settings, cache,
     capabilities::{Capabilities, Probes},
     job::{ChartPlace, Failure, Job, TAKES_A_PLUGIN, Values, Work, passed_over},
     layers::Layers,
@@ -21,39 +22,38 @@ use super::{
 };
 use crate::sources::{Provenance, Source};
 
+pub struct Settings {
+    pub may_use_network: bool,
+    /// The default is the user's cache folder.
+    pub cache: Option<PathBuf>,
+    /// The limit is for one run of a program.
+    pub time_limit: Duration,
+}
+
 type Slot<T> = Arc<OnceLock<Result<T, Failure>>>;
 
 /// Does each piece of work once, however many threads ask for it.
 pub(super) struct Memo<T>(Mutex<HashMap<String, Slot<T>>>);
 
 impl<T: Clone> Memo<T> {
-    /// What `make` gave for this key.
     pub fn get_or_make(
         &self,
         key: &str,
         make: impl FnOnce() -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let slot = self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key.into())
-            .or_default()
-            .clone();
+        let slot = self.0.lock().entry(key.into()).or_default().clone();
         slot.get_or_init(make).clone()
     }
 }
 
-/// What a job has made.
 pub(super) struct Product {
     pub sources: Vec<Source>,
     pub probes: Probes,
 }
 
-/// All that jobs share.
 pub(super) struct JobRunner<'a> {
     pub repository: &'a Repository,
-    pub settings: Settings,
+    pub settings: &'a Settings,
     pub programs: Programs,
     pub pulls: Memo<PathBuf>,
     /// A build does not depend on the cluster, unless it has a chart in it.
@@ -62,10 +62,8 @@ pub(super) struct JobRunner<'a> {
 }
 
 impl<'a> JobRunner<'a> {
-    /// Its scratch folder goes when it is dropped.
-    pub fn new(repository: &'a Repository, mut settings: Settings) -> anyhow::Result<Self> {
+    pub fn new(repository: &'a Repository, settings: &'a Settings) -> anyhow::Result<Self> {
         let scratch = Scratch::new().context("cannot make a folder to render in")?;
-        settings.cache = settings.cache.or_else(cache::usual_place);
         Ok(Self {
             repository,
             programs: Programs::new(
@@ -80,14 +78,14 @@ impl<'a> JobRunner<'a> {
         })
     }
 
-    /// An empty folder, and its path without links.
-    pub fn bench(&self) -> Result<(TempDir, PathBuf), Failure> {
+    /// Returns an empty folder, and its path without links.
+    pub fn temporary_folder(&self) -> Result<(TempDir, PathBuf), Failure> {
         let folder = tempfile::tempdir_in(self.scratch.path())?;
         let path = folder.path().canonicalize()?;
         Ok((folder, path))
     }
 
-    /// With the files of the repository that the job takes care of, whether it succeeds or not.
+    /// Also returns the files of the repository that the job covers, whether it succeeds or not.
     pub fn carry_out(
         &self,
         job: &Job,

@@ -17,8 +17,8 @@ use crate::{
     clock::today,
     cluster::{
         Cluster, Collection,
+        crd_reads::crds,
         holders::{Depth, Listing, Unread},
-        mirror::crds,
     },
     finding::{CrdFault, Fault, Impact, UsageSource},
     helm::{Release, Store},
@@ -181,7 +181,7 @@ impl Planner<'_> {
         release: Option<&Release>,
     ) {
         let listing = Listing {
-            progress: self.bar,
+            progress: Some(self.bar),
             ..Listing::new(self.cluster, transition.before, &self.config.rules)
         };
         let unread = listing

@@ -2,11 +2,11 @@
 
 use std::{
     collections::{HashMap, VecDeque},
-    sync::{Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
 use k8s_openapi::api::core::v1::{Event, ObjectReference};
+use parking_lot::Mutex;
 use tokio::{
     sync::Notify,
     time::{Instant, sleep, timeout},
@@ -24,9 +24,7 @@ use crate::{
     report::{admission::Outcome, text},
 };
 
-/// Between two Events.
 const PAUSE: Duration = Duration::from_secs(1);
-/// Between two Events for one object.
 const OBJECT_PAUSE: Duration = Duration::from_secs(60);
 const MAX_QUEUED: usize = 25;
 /// One command can delete hundreds of CRDs, and each denial of those is worth its Event.
@@ -41,7 +39,7 @@ struct Queue {
 }
 
 impl Queue {
-    /// Whether the limits let an Event of that name in. If so, it counts as queued.
+    /// Returns whether the limits let an Event of that name in, and if so counts it as queued.
     fn admit(&mut self, name: &str, limit: usize, now: Instant) -> bool {
         if self.events.len() >= limit {
             return false;
@@ -51,27 +49,22 @@ impl Queue {
     }
 }
 
-/// The Events that are still to be written.
 #[derive(Default)]
-pub(super) struct DenialEvents {
+pub struct DenialEvents {
     queue: Mutex<Queue>,
     queued: Notify,
 }
 
 impl DenialEvents {
-    fn queue(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Does nothing for a dry run, as the webhooks' `sideEffects` promises.
     pub fn note(&self, guard: Guard, request: &Request<'_>, outcome: &Outcome) {
-        if outcome.denial_count == 0 || request.is_dry_run() {
+        if outcome.denial_count == 0 || request.is_dry_run {
             return;
         }
         let api = request.api();
         let identity = (api.group, api.kind, &request.namespace, &request.name);
         let name = events::name_for("gvkguard-denied", identity);
-        let mut queue = self.queue();
+        let mut queue = self.queue.lock();
         let limit = if guard == Guard::Crds {
             MAX_QUEUED_FOR_CRDS
         } else {
@@ -83,10 +76,9 @@ impl DenialEvents {
         }
     }
 
-    /// Never returns.
     pub async fn keep_writing(&self, cluster: &Cluster) {
         loop {
-            let Some(event) = self.queue().events.pop_front() else {
+            let Some(event) = self.queue.lock().events.pop_front() else {
                 self.queued.notified().await;
                 continue;
             };
@@ -102,7 +94,7 @@ impl DenialEvents {
     }
 }
 
-/// It has no more than the log line: a denial itself can name objects of other namespaces.
+/// The Event says no more than the log line, since a denial itself can name objects of other namespaces.
 fn event_of(name: String, request: &Request<'_>, outcome: &Outcome) -> Event {
     let field = |text: &str| some(&text::cut(text, 253));
     let about = ObjectReference {
@@ -119,7 +111,7 @@ fn event_of(name: String, request: &Request<'_>, outcome: &Outcome) -> Event {
     };
     let message = format!(
         "Denied {what} by {}: {}.",
-        text::bounded(request.user()),
+        text::bounded(&request.user),
         log::findings(outcome, |verdict| verdict == Verdict::Deny),
     );
     events::event(name, about, "Warning", "WriteDenied", &message)
@@ -131,7 +123,8 @@ mod tests {
 
     #[test]
     fn an_object_gets_one_event_a_minute_and_a_full_queue_takes_none() {
-        let (mut queue, start) = (Queue::default(), Instant::now());
+        let mut queue = Queue::default();
+        let start = Instant::now();
         assert!(queue.admit("a", MAX_QUEUED, start) && queue.admit("b", MAX_QUEUED, start));
         assert!(!queue.admit("a", MAX_QUEUED, start + OBJECT_PAUSE / 2));
         assert!(queue.admit("a", MAX_QUEUED, start + OBJECT_PAUSE));

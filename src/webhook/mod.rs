@@ -1,22 +1,16 @@
 //! `gvkguard serve`: HTTPS, AdmissionReview, certificates and metrics.
 
-mod admission;
-mod announcements;
+pub mod admit;
 mod background_audit;
 pub mod body;
 pub mod certificates;
 pub mod config_file;
-mod crd_guard;
 mod denial_events;
-mod dry_run_crds;
 mod events;
 mod groups;
-mod helm_guard;
-mod holder_scans;
 mod log;
 pub mod metrics;
 pub mod review;
-pub mod reviewer;
 pub mod routes;
 pub mod server;
 
@@ -29,33 +23,29 @@ use tokio::{
 };
 
 use crate::{cluster::live::Live, judge::Config};
+use admit::Reviewer;
 use certificates::{Certificates, Source};
 use config_file::ConfigFile;
 use metrics::Metrics;
-use reviewer::Reviewer;
 use server::Shutdown;
 
 /// Until the API server has learnt that this replica is going, it keeps calling.
 const KEEP_ACCEPTING: Duration = Duration::from_secs(5);
 
-/// What the command line says, beyond the config.
 pub struct Settings {
     pub listen: SocketAddr,
     pub metrics_listen: SocketAddr,
     pub certificates: Source,
     pub config_file: Option<ConfigFile>,
-    /// Of the ValidatingWebhookConfiguration.
     pub webhook_name: String,
-    /// Zero for none.
+    /// Zero turns the background audit off.
     pub audit_interval: Duration,
 }
 
 /// Answers reviews until a signal comes.
 pub async fn serve(settings: Settings, config: Config, live: Live) -> anyhow::Result<()> {
-    let (mut terminate, mut interrupt) = (
-        signal(SignalKind::terminate())?,
-        signal(SignalKind::interrupt())?,
-    );
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     let certificates = Arc::new(Certificates::default());
     let renewing = settings.certificates.start(certificates.clone())?;
     let reviews = bind(settings.listen).await?;

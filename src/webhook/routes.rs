@@ -15,13 +15,12 @@ use hyper::{
 use tokio::time::Instant;
 
 use super::{
+    admit::{self, Deadline, Reviewer},
     body,
     certificates::Certificates,
-    reviewer::{Deadline, Reviewer},
     server::Shutdown,
 };
 
-/// The HTTPS port.
 pub(super) fn reviews(reviewer: &'static Reviewer) -> Router {
     Router::new()
         .route(
@@ -51,7 +50,7 @@ async fn validate(reviewer: &Reviewer, request: Request) -> Response {
     };
     let (status, cause) = match body::read(request.into_body()).await {
         Err(error) => (error.status(), error.to_string()),
-        Ok(body) => match reviewer.review(&body.bytes, deadline).await {
+        Ok(body) => match admit::review(reviewer, &body.bytes, deadline).await {
             Ok(answer) => return json_response(answer),
             Err(error) => (StatusCode::BAD_REQUEST, error.to_string()),
         },
@@ -60,7 +59,6 @@ async fn validate(reviewer: &Reviewer, request: Request) -> Response {
     (status, cause + "\n").into_response()
 }
 
-/// With status 200.
 pub fn json_response(json: Vec<u8>) -> Response {
     let mut response = Response::new(json.into());
     response
@@ -69,7 +67,7 @@ pub fn json_response(json: Vec<u8>) -> Response {
     response
 }
 
-/// The plain port: metrics, and the kubelet's probes.
+/// The plain port serves the metrics and the kubelet's probes.
 pub(super) fn probes(
     reviewer: &'static Reviewer,
     certificates: Arc<Certificates>,
@@ -93,14 +91,9 @@ struct Replica {
     shutdown: Shutdown,
 }
 
-async fn metrics(
-    State(Replica {
-        reviewer,
-        certificates,
-        ..
-    }): State<Replica>,
-) -> impl IntoResponse {
-    let text = reviewer.metrics.render(&reviewer.live, &certificates);
+async fn metrics(State(replica): State<Replica>) -> impl IntoResponse {
+    let Reviewer { metrics, live, .. } = replica.reviewer;
+    let text = metrics.render(live, &replica.certificates);
     ([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], text)
 }
 

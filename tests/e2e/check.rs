@@ -212,7 +212,7 @@ fn crds_from_a_chart_count_only_as_helm_would_apply_them() {
 
 #[test]
 fn snapshots_are_stable_hold_no_secrets_and_name_their_cluster() {
-    let plane = Plane::start();
+    let plane = Plane::unshared();
     plane.install(&[
         with(cart_crd(), "metadata|annotations|password", "hunter2"),
         with(plain("Secret", "a"), "stringData|a", "hunter2"),
@@ -276,11 +276,7 @@ fn a_snapshot_of_version_1_opens_whole() {
             "needy",
             "shop.example.org/v1beta1/Voucher broken.example.org/v1/Crate metrics.example.org/v1 apps/v1/Deployment",
         ),
-        with(
-            doomed_deployment("lenient"),
-            "metadata|namespace",
-            "sandbox",
-        ),
+        with(doomed_deployment("warned"), "metadata|namespace", "sandbox"),
     ];
     let run = check(&format!("--snapshot {SNAPSHOT} -o json"), stream(&objects));
     let expected = [

@@ -2,10 +2,10 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
-    sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
 use prometheus::IntCounterVec;
 
 use super::labels::{Answer, OTHER, api_label};
@@ -24,14 +24,13 @@ pub(super) const LABELS: [&str; 7] = [
 /// The labels from this one on are chosen by objects.
 const FIRST_FREE_LABEL: usize = 3;
 const MAX_SERIES: usize = 500;
-/// Of one review, so that a single object cannot take all the room.
+/// This limit is for one review, so that a single object cannot take all the series.
 const MAX_APIS: usize = 5;
-/// Then a series makes room for others.
+/// A series that is idle this long makes room for others.
 const MAX_IDLE: Duration = Duration::from_secs(24 * 3600);
 
 type Series = [String; LABELS.len()];
 
-/// The metric `gvkguard_denials_total`.
 pub(super) struct Denials {
     counters: IntCounterVec,
     last_counted: Mutex<HashMap<Series, Instant>>,
@@ -44,12 +43,6 @@ impl Denials {
             counters,
             last_counted: Mutex::default(),
         }
-    }
-
-    fn last_counted(&self) -> MutexGuard<'_, HashMap<Series, Instant>> {
-        self.last_counted
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Counts a review once for each API that it is denied for, or would be.
@@ -69,11 +62,7 @@ impl Denials {
             let series = [
                 answer.verdict(),
                 answer.cause(),
-                if request.is_dry_run() {
-                    "true"
-                } else {
-                    "false"
-                },
+                &request.is_dry_run.to_string(),
                 name_label(&request.namespace),
                 name_label(request.api().kind),
                 &api,
@@ -84,7 +73,7 @@ impl Denials {
     }
 
     fn add(&self, mut series: Series, now: Instant) {
-        let mut known = self.last_counted();
+        let mut known = self.last_counted.lock();
         if known.len() >= MAX_SERIES && !known.contains_key(&series) {
             series[FIRST_FREE_LABEL..].fill(OTHER.into());
         }
@@ -92,9 +81,8 @@ impl Denials {
         known.insert(series, now);
     }
 
-    /// Drops the series that have not grown for long.
     pub fn drop_idle(&self, now: Instant) {
-        let mut known = self.last_counted();
+        let mut known = self.last_counted.lock();
         for (series, _) in known.extract_if(|_, counted| now > *counted + MAX_IDLE) {
             let _ = self.counters.remove_label_values(&series);
         }
@@ -122,7 +110,8 @@ mod tests {
     #[test]
     fn the_series_are_bounded_and_idle_ones_make_room() {
         let counters = IntCounterVec::new(Opts::new("a", "b"), &LABELS).unwrap();
-        let (denials, start) = (Denials::new(counters.clone()), Instant::now());
+        let denials = Denials::new(counters.clone());
+        let start = Instant::now();
         let series =
             |n: usize| ["denied", "", "false", &n.to_string(), "A", "v1/B", ""].map(String::from);
         let count = || counters.collect()[0].get_metric().len();

@@ -5,15 +5,16 @@ mod labels;
 
 use std::{
     collections::{BTreeMap, HashSet},
-    sync::{Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
 use hyper::StatusCode;
+use parking_lot::Mutex;
 use prometheus::{
     Gauge, Histogram, HistogramOpts, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts,
     Registry, TextEncoder, core::Collector,
 };
+use strum::VariantArray;
 
 use super::{
     certificates::Certificates,
@@ -35,10 +36,9 @@ const SECONDS: [f64; 12] = [
     0.0001, 0.00025, 0.0005, 0.001, 0.005, 0.025, 0.1, 0.25, 1.0, 2.5, 5.0, 10.0,
 ];
 
-/// Every metric of one replica.
 pub struct Metrics {
     registry: Registry,
-    /// By guard, verdict, operation and dry run, so that counting a review looks nothing up.
+    /// These are indexed by guard, verdict, operation and dry run, so that counting a review needs no lookup.
     reviews: Vec<IntCounter>,
     duration: Histogram,
     findings: IntCounterVec,
@@ -58,7 +58,7 @@ pub struct Metrics {
     rendering: Mutex<()>,
 }
 
-/// The label `cause` of a review: why it was let through, though it would be denied.
+/// Returns why a review was let through, though it would be denied.
 pub(super) fn cause_of(outcome: &Outcome) -> Option<&'static str> {
     Some(Answer::of_review(outcome).cause()).filter(|cause| !cause.is_empty())
 }
@@ -100,7 +100,7 @@ impl Maker {
         self.add(IntGaugeVec::new(Opts::new(name, help), labels)?)
     }
 
-    /// In the order in which [`Metrics::count_review`] counts.
+    /// The counters are in the order in which [`Metrics::count_review`] indexes them.
     fn review_counters(&self) -> prometheus::Result<Vec<IntCounter>> {
         let all = self.counters(
             "reviews_total",
@@ -109,8 +109,8 @@ impl Maker {
         )?;
         let mut counters = Vec::new();
         for guard in GUARDS {
-            for answer in Answer::ALL {
-                for operation in Operation::ALL {
+            for answer in Answer::VARIANTS {
+                for operation in Operation::VARIANTS {
                     for dry_run in ["false", "true"] {
                         counters.push(all.with_label_values(&[
                             guard,
@@ -128,7 +128,6 @@ impl Maker {
 }
 
 impl Metrics {
-    /// All at zero.
     pub fn new() -> prometheus::Result<Self> {
         let make = Maker(Registry::new_custom(Some("gvkguard".into()), None)?);
         let duration = HistogramOpts::new(
@@ -204,7 +203,6 @@ impl Metrics {
         })
     }
 
-    /// Counts a review and its findings.
     pub fn count_review(
         &self,
         guard: Guard,
@@ -213,9 +211,10 @@ impl Metrics {
         duration: Duration,
     ) {
         let answer = Answer::of_review(outcome);
-        let series = (guard as usize * Answer::ALL.len() + answer as usize) * Operation::ALL.len()
+        let series = (guard as usize * Answer::VARIANTS.len() + answer as usize)
+            * Operation::VARIANTS.len()
             + request.operation as usize;
-        self.reviews[series * 2 + usize::from(request.is_dry_run())].inc();
+        self.reviews[series * 2 + usize::from(request.is_dry_run)].inc();
         self.duration.observe(duration.as_secs_f64());
         if outcome.would_deny() {
             self.denials.count(request, outcome);
@@ -226,10 +225,7 @@ impl Metrics {
                 *reason,
                 api_label(api.as_ref()),
             );
-            let mut known = self
-                .finding_series
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner);
+            let mut known = self.finding_series.lock();
             if known.len() < MAX_API_SERIES {
                 known.insert(key.clone());
             }
@@ -240,7 +236,6 @@ impl Metrics {
         }
     }
 
-    /// Counts a review that was judged again after a fresh read.
     pub fn count_recheck(&self, freshness: Freshness, outcome: &Outcome) {
         let result = match freshness {
             Freshness::Failed => "failed",
@@ -250,17 +245,15 @@ impl Metrics {
         self.rechecks.with_label_values(&[result]).inc();
     }
 
-    /// Counts a request that got no verdict.
     pub fn count_refusal(&self, status: StatusCode) {
         self.refusals.with_label_values(&[status.as_str()]).inc();
     }
 
-    /// Whether the config file, as it is now, was refused.
     pub fn set_config_broken(&self, is_broken: bool) {
         self.config_broken.set(is_broken.into());
     }
 
-    /// None if another replica now does the audit.
+    /// `report` is None if another replica now does the audit.
     pub fn set_audit(&self, report: Option<&Report>) {
         let _no_scrape_meanwhile = self.rendering.lock();
         for gauges in [&self.audit_faults, &self.audit_unchecked, &self.audit_time] {
@@ -292,7 +285,6 @@ impl Metrics {
             .set(jiff::Timestamp::now().as_second());
     }
 
-    /// The text for `/metrics`.
     pub fn render(&self, live: &Live, certificates: &Certificates) -> String {
         let _one_at_a_time = self.rendering.lock();
         self.denials.drop_idle(Instant::now());

@@ -5,6 +5,7 @@ mod envelope;
 use std::{borrow::Cow, sync::Arc};
 
 use serde::Serialize;
+use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use crate::{
     api::Api,
@@ -29,8 +30,8 @@ impl NotAReview {
     }
 }
 
-/// What a request does to its object.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Operation {
     #[default]
     Create,
@@ -40,16 +41,11 @@ pub enum Operation {
 }
 
 impl Operation {
-    /// In the order of their numbers.
-    pub const ALL: [Self; 4] = [Self::Create, Self::Update, Self::Delete, Self::Connect];
-
-    /// As the API server spells it.
     pub fn name(self) -> &'static str {
-        ["CREATE", "UPDATE", "DELETE", "CONNECT"][self as usize]
+        self.into()
     }
 }
 
-/// The parts of a review that are judged or logged.
 #[derive(Default)]
 pub struct Request<'a> {
     uid: Cow<'a, str>,
@@ -58,11 +54,11 @@ pub struct Request<'a> {
     pub name: Cow<'a, str>,
     pub namespace: Cow<'a, str>,
     pub operation: Operation,
-    user: Cow<'a, str>,
-    is_dry_run: bool,
-    field_manager: Cow<'a, str>,
+    pub user: Cow<'a, str>,
+    pub is_dry_run: bool,
+    pub field_manager: Cow<'a, str>,
     pub object: Option<Document>,
-    /// Only read when it matters.
+    /// The old object is parsed only when it matters.
     old_object: Option<&'a str>,
     pub identity: Identity,
 }
@@ -81,26 +77,11 @@ impl<'a> Request<'a> {
         envelope::read(body).map_err(NotAReview::because)
     }
 
-    /// The type of the object.
     pub fn api(&self) -> Api<&str> {
-        Api {
-            group: &self.api.group,
-            version: &self.api.version,
-            kind: &self.api.kind,
-        }
+        self.api.borrowed()
     }
 
-    /// The name of whoever writes.
-    pub fn user(&self) -> &str {
-        &self.user
-    }
-
-    /// Whether nothing will be stored.
-    pub fn is_dry_run(&self) -> bool {
-        self.is_dry_run
-    }
-
-    /// The new object, for as long as it is kept.
+    /// Returns the new object, for as long as it is kept.
     pub fn holder(&self) -> Option<Holder<'_>> {
         Some(Holder {
             api: self.api(),
@@ -118,17 +99,11 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// The name that the writing program gives itself.
-    pub fn field_manager(&self) -> &str {
-        &self.field_manager
-    }
-
-    /// What is replaced or deleted, still unread.
     pub fn old_object(&self) -> OldObject<'a> {
         self.old_object.map_or(OldObject::Absent, OldObject::Json)
     }
 
-    /// The update or delete, if this is a review of one to a CRD that is not going already.
+    /// Returns the update or delete of a CRD, unless that CRD is being deleted already.
     pub fn crd_change(&self) -> Option<CrdChange> {
         let document = json::parse(self.old_object?).ok()?;
         let old = Holder {
@@ -161,7 +136,6 @@ impl<'a> Request<'a> {
         })
     }
 
-    /// The JSON to send back.
     pub fn answer(&self, outcome: &Outcome) -> Vec<u8> {
         // Only with 403 does kubectl print the whole message.
         let status = outcome.denial().map(|message| Status {
@@ -235,7 +209,7 @@ mod tests {
         );
         let request = Request::parse(&body).unwrap();
         assert!(
-            request.holder().is_none() && request.crd_change().is_none() && !request.is_dry_run()
+            request.holder().is_none() && request.crd_change().is_none() && !request.is_dry_run
         );
 
         let answer: Value =
@@ -253,14 +227,9 @@ mod tests {
                                  "userInfo": {"username": "ann"}, "options": {"fieldManager": "helm"}}),
         );
         let request = Request::parse(&body).unwrap();
-        assert_eq!(
-            (
-                request.user(),
-                request.field_manager(),
-                request.is_dry_run()
-            ),
-            ("ann", "helm", true)
-        );
+        assert_eq!(request.user, "ann");
+        assert_eq!(request.field_manager, "helm");
+        assert!(request.is_dry_run);
     }
 
     #[test]

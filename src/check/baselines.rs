@@ -1,0 +1,236 @@
+//! Finds what the flags say to check against: snapshots, a live cluster, or a release of Kubernetes.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{options::Options, stored, target::Target};
+use crate::{
+    catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, history},
+    cluster::{Cluster, mirror::Mirror, releases::Destination},
+    judge::View,
+    report::{ClusterFlags, text},
+    sources::files,
+};
+
+/// A baseline is a cluster as it is before any of the input is applied.
+pub(super) struct Baseline {
+    /// This is None for a plain Kubernetes release.
+    pub name: Option<String>,
+    pub view: View,
+    /// Objects that name no namespace get this one.
+    pub namespace: String,
+    /// No cluster is configured and none was named, so the newest Kubernetes stands in.
+    pub is_guess: bool,
+    /// This is None for a plain Kubernetes release.
+    flags: Option<ClusterFlags>,
+    cluster: Option<Cluster>,
+}
+
+pub(super) struct Baselines<'a> {
+    options: &'a Options<'a>,
+    /// These CRDs come from `--crds`.
+    installed: Vec<Arc<Kind>>,
+    pub notes: Vec<String>,
+}
+
+impl<'a> Baselines<'a> {
+    pub fn new(options: &'a Options<'a>) -> anyhow::Result<Self> {
+        Ok(Self {
+            options,
+            installed: files::read_crds(options.crds)?,
+            notes: Vec::new(),
+        })
+    }
+
+    fn baseline(&self, name: Option<String>, mut view: View, cluster: Option<Cluster>) -> Baseline {
+        view.catalog = view.catalog.with_crds(self.installed.clone());
+        let of_context = cluster
+            .as_ref()
+            .map(|cluster| cluster.client.default_namespace());
+        let namespace = self.options.namespace.or(of_context).unwrap_or("default");
+        Baseline {
+            flags: name.as_ref().map(|_| ClusterFlags::unknown()),
+            is_guess: name.is_none() && self.options.kube_version.is_none(),
+            name,
+            view,
+            namespace: namespace.into(),
+            cluster,
+        }
+    }
+
+    /// Reads a folder's own snapshots, or else those of the flags, or else the kubeconfig's cluster.
+    pub async fn of(&mut self, own_snapshots: Option<&Path>) -> anyhow::Result<Vec<Baseline>> {
+        if let Some(path) = own_snapshots {
+            return self.snapshots(&[path.into()]);
+        }
+        if !self.options.snapshots.is_empty() {
+            return self.snapshots(self.options.snapshots);
+        }
+        let connection = &self.options.connection;
+        let cluster = match self.options.kube_version {
+            Some(_) => None,
+            None => connection.find().await?,
+        };
+        Ok(vec![match cluster {
+            Some(cluster) => Baseline {
+                flags: Some(connection.flags_for(&cluster)),
+                ..self.live(cluster).await?
+            },
+            None => self.offline(),
+        }])
+    }
+
+    /// A folder stands for its `.json` files.
+    fn snapshots(&mut self, paths: &[PathBuf]) -> anyhow::Result<Vec<Baseline>> {
+        let mut baselines = Vec::new();
+        for path in paths {
+            for file in snapshot_files(path)? {
+                baselines.push(self.snapshot(&file)?);
+            }
+        }
+        Ok(baselines)
+    }
+
+    /// Reads what each snapshot of the flags and of the config file serves, whatever `--kube-version` says.
+    pub fn as_they_are(&self) -> anyhow::Result<Vec<Catalog>> {
+        let by_flags = self.options.snapshots.iter().map(PathBuf::as_path);
+        let mut catalogs = Vec::new();
+        for path in by_flags.chain(self.options.folders.choices().into_iter().flatten()) {
+            for file in snapshot_files(path)? {
+                let catalog = files::read_snapshot(&file)?.into_view().catalog;
+                catalogs.push(catalog.with_crds(self.installed.clone()));
+            }
+        }
+        Ok(catalogs)
+    }
+
+    fn snapshot(&mut self, file: &Path) -> anyhow::Result<Baseline> {
+        let mut snapshot = files::read_snapshot(file)?;
+        if let Some(minor) = self.options.kube_version {
+            snapshot.inventory = history::moved_to(&snapshot.inventory, minor);
+        }
+        // Contexts are often all called the same, and files cannot be.
+        let name = file.display().to_string();
+        if !snapshot.has_fields {
+            self.notes.push(format!("{} is a snapshot of version 1, so fields went unchecked, and so did the CRDs that Helm would delete. Take it again.", text::escape(&name)));
+        }
+        Ok(self.baseline(Some(name), snapshot.into_view(), None))
+    }
+
+    async fn live(&mut self, cluster: Cluster) -> anyhow::Result<Baseline> {
+        let (view, forbidden) = Mirror::read_once(&cluster, Detail::Schemas).await?;
+        for error in forbidden {
+            self.notes.push(format!(
+                "Some detail is missing: {}",
+                text::escape(&error.to_string())
+            ));
+        }
+        Ok(self.baseline(Some(cluster.name.clone()), view, Some(cluster)))
+    }
+
+    fn offline(&mut self) -> Baseline {
+        let minor = self
+            .options
+            .kube_version
+            .unwrap_or_else(history::newest_minor);
+        if self.options.kube_version.is_none() {
+            self.notes.push(format!("No kubeconfig was found, so this is checked against the built-in APIs of Kubernetes 1.{minor}."));
+        }
+        let mut custom_kinds = CustomKinds::FromCrds;
+        if self.options.crds.is_empty() {
+            custom_kinds = CustomKinds::Unknown;
+            self.notes.push("Custom API groups are unknown offline, and are not checked unless the input has their CRDs: pass --crds.".into());
+        }
+        let catalog = Catalog::new(Inventory {
+            custom_kinds,
+            ..history::inventory(minor)
+        });
+        let view = View {
+            catalog,
+            ..View::default()
+        };
+        self.baseline(None, view, None)
+    }
+}
+
+fn snapshot_files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let Ok(folder) = path.read_dir() else {
+        return Ok(vec![path.into()]);
+    };
+    let mut files = Vec::new();
+    for entry in folder {
+        files.push(entry?.path());
+    }
+    files.retain(|file| file.extension().is_some_and(|end| end == "json"));
+    anyhow::ensure!(!files.is_empty(), "{} has no .json file", path.display());
+    files.sort();
+    Ok(files)
+}
+
+impl Baseline {
+    /// Names the target, and adds what only a live cluster can tell of the input.
+    pub async fn complete(&self, target: &mut Target<'_>, notes: &mut Vec<String>) {
+        target.name.clone_from(&self.name);
+        target.is_guess = self.is_guess;
+        target.flags.clone_from(&self.flags);
+        let Some(cluster) = &self.cluster else {
+            return notes.extend(leave_services_unchecked(target));
+        };
+        stored::read(target, cluster).await;
+        keep_missing_services(target, cluster, notes).await;
+
+        let suspects = target.helm.as_ref().map(|(rendering, view)| {
+            let judge = target.judge(view, &target.namespace);
+            judge.suspects(&rendering.release)
+        });
+        if let Some(((rendering, _), suspects)) = target.helm.as_mut().zip(suspects) {
+            let destination = Destination {
+                cluster,
+                catalog: &target.before.catalog,
+                namespace: &target.namespace,
+                deadline: None,
+            };
+            if let Err(error) = destination.survey(&mut rendering.release, &suspects).await {
+                notes.push(format!(
+                    "What of the release already runs is not known: {}",
+                    text::escape(&error.to_string())
+                ));
+            }
+        }
+    }
+}
+
+/// Only a live cluster tells whether a Service that the input lacks exists. Returns a note.
+fn leave_services_unchecked(target: &mut Target<'_>) -> Option<String> {
+    let names: Vec<String> = target
+        .without_service
+        .drain(..)
+        .map(|crd| crd.kind.resource())
+        .collect();
+    (!names.is_empty()).then(|| {
+        format!(
+            "The input lacks the conversion Service of {}. Without a cluster, that went unchecked.",
+            text::list(names)
+        )
+    })
+}
+
+/// Keeps only the CRDs whose Service the cluster lacks too.
+async fn keep_missing_services(
+    target: &mut Target<'_>,
+    cluster: &Cluster,
+    notes: &mut Vec<String>,
+) {
+    let crds = target.without_service.iter();
+    let named = crds
+        .filter_map(|crd| crd.kind.conversion_service())
+        .collect();
+    let missing = cluster.missing_services(named, notes).await;
+    target.without_service.retain(|crd| {
+        crd.kind
+            .conversion_service()
+            .is_some_and(|service| missing.contains(service))
+    });
+}
