@@ -25,7 +25,7 @@ pub use crd::{CONFIRM, CRD, Crd, Detail, HelmOwner, Manager, ReleaseLead, Servic
 pub use defaults::Defaults;
 use fields::Fields;
 pub use lookup::Catalog;
-pub use newer::Newer;
+pub use newer::{MANY_FIELDS, Newer};
 pub use transition::Transition;
 
 #[derive(Clone, Debug, Default, PartialEq)]

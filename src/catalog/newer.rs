@@ -7,7 +7,7 @@ use crate::api::{
 };
 
 /// An ordinary upgrade retires fewer.
-const MANY_FIELDS: usize = 5;
+pub const MANY_FIELDS: usize = 5;
 
 /// The sign that a CRD is newer than another copy of it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! Finds the faults of CRDs themselves: as they stand, and in a change to one.
 
 use crate::{
-    catalog::{Catalog, CrdChange, Kind},
+    catalog::{Catalog, CrdChange, Kind, MANY_FIELDS},
     document::Node,
     finding::{CrdFault, Evidence, Fault, Finding, Impact},
     references::Holder,
@@ -69,9 +69,6 @@ pub fn lost_versions<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Vec<Fin
 
 /// The clearest sign, if there is one, that an update puts an older CRD over a newer one.
 pub fn downgrade<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Option<Finding<'a>> {
-    /// An ordinary upgrade removes fewer fields than this.
-    const MANY_FIELDS: usize = 5;
-
     let (before, after) = (&change.before, change.after.as_ref()?);
     let dropped = change.dropped_fields.len();
     let (version, fault) = if let Some(lead) = before.release_lead_over(after) {

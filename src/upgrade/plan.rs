@@ -10,8 +10,8 @@ use jiff::civil::Date;
 use super::definition::Definition;
 use crate::{
     api::version,
-    catalog::{CrdChange, HelmOwner, Kind, Manager, Newer},
-    helm::Release,
+    catalog::{CrdChange, HelmOwner, Kind, MANY_FIELDS, Manager, Newer},
+    helm::{Operation, Release},
     report::output::crd_plan::{Action, CrdSummary, Obstacle},
 };
 
@@ -123,12 +123,9 @@ impl CrdPlan {
         if has_old_stored_versions(&kind) {
             plan.first_steps.push(Step::Migrate);
             plan.add_rewrites(&kind, &kind);
-        } else if stale > 0 {
+        } else {
             plan.first_steps.push(Step::Repair);
             plan.summary.objects_to_repair = Some(stale);
-        } else {
-            plan.summary.action = Action::Unchanged;
-            return plan;
         }
         plan.summary.is_confirmed = plan.changes.iter().any(|it| it.is_confirmed(today));
         if let Some(obstacle) = platform_of(&kind) {
@@ -177,8 +174,16 @@ impl CrdPlan {
             }
             (Some(sign), false) => {
                 self.summary.action = Action::KeepNewer;
-                // An upgrade that retires a field looks the same, so its use must not pass in silence.
-                self.changes.retain(|_| sign == Newer::ByFields);
+                let change = self.changes.pop().filter(|_| sign == Newer::ByFields);
+                self.summary.confirmation =
+                    change.as_ref().map(|it| it.confirmation(request.today));
+                // An upgrade that retires a few fields looks the same, so their use must not pass in silence.
+                let is_install = request
+                    .release
+                    .is_some_and(|it| it.operation == Operation::Install);
+                self.changes.extend(
+                    change.filter(|it| !is_install && it.dropped_fields.len() < MANY_FIELDS),
+                );
                 return Ok(());
             }
         }

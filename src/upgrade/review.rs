@@ -30,7 +30,7 @@ use crate::{
         Entry, Gap, UsageName,
         output::{
             Report,
-            crd_plan::{Action, Obstacle, PlanReport},
+            crd_plan::{Action, CrdSummary, Obstacle, PlanReport},
         },
     },
 };
@@ -41,6 +41,8 @@ const MAX_ENTRIES_OF_A_SORT: usize = 10;
 #[derive(Default)]
 pub struct Plan {
     pub crds: Vec<CrdPlan>,
+    /// The names of the CRDs that have nothing to migrate.
+    migrated: Vec<String>,
     entries: Vec<Entry>,
     notes: Vec<String>,
     /// How many findings each API has, by whether they deny.
@@ -104,7 +106,9 @@ impl Planner<'_> {
                     .count_stale()
                     .await?;
             }
-            if let Some(live) = self.cluster.definition(&kind.resource()).await? {
+            if stale == 0 && !has_old_stored_versions(kind) {
+                plan.migrated.push(kind.resource());
+            } else if let Some(live) = self.cluster.definition(&kind.resource()).await? {
                 let mut crd = CrdPlan::migration(live, kept, stale, today());
                 crd.summary.objects = self.cluster.number_of_objects(kind).await;
                 plan.crds.push(crd);
@@ -271,8 +275,7 @@ impl Plan {
             if is_denied && summary.action != Action::Refuse {
                 summary.action = Action::Refuse;
             }
-            let is_in_doubt = is_denied || summary.action == Action::KeepNewer;
-            if is_in_doubt
+            if is_denied
                 || summary
                     .obstacle
                     .as_ref()
@@ -285,6 +288,8 @@ impl Plan {
             }
             report.crds.push(summary);
         }
+        let unchanged = |name: &String| CrdSummary::new(name.clone(), Action::Unchanged);
+        report.crds.extend(self.migrated.iter().map(unchanged));
         report
     }
 

@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, bail, ensure};
+use hyper::StatusCode;
 use indicatif::ProgressBar;
 use jiff::Timestamp;
 use serde_json::json;
@@ -22,7 +23,7 @@ use super::{
 use crate::{
     catalog::{CONFIRM, CrdChange},
     clock::today,
-    cluster::{Cluster, Right, crd_reads::crds},
+    cluster::{ApiError, Cluster, Right, crd_reads::crds},
     report::text,
 };
 
@@ -30,6 +31,7 @@ use crate::{
 /// gives the others as long before it establishes a CRD: see `sync` in
 /// pkg/controller/establish of kubernetes/apiextensions-apiserver.
 const PROPAGATION: Duration = Duration::from_secs(5);
+const RETRIES: usize = 3;
 const DISCOVERY_TIMEOUT: Duration = Duration::from_secs(60);
 const DISCOVERY_POLL: Duration = Duration::from_millis(50);
 
@@ -135,7 +137,13 @@ impl<'a> Executor<'a> {
         for round in 0..rounds.unwrap_or_default() {
             for plan in self.plans {
                 if let Some(step) = steps_of(plan).get(round) {
-                    let result = self.take(plan, step).await;
+                    let mut result = self.take(plan, step).await;
+                    // The API server writes a CRD's status after each change, and may get in between.
+                    for _ in 0..RETRIES {
+                        if result.as_ref().is_err_and(is_conflict) {
+                            result = self.take(plan, step).await;
+                        }
+                    }
                     result.with_context(|| {
                         format!(
                             "stopped at the CRD {}, and the same command goes on from there",
@@ -242,7 +250,10 @@ impl<'a> Executor<'a> {
         let mut json = next.json.clone();
         let mut ends_webhook = false;
         if let Some(live) = live {
-            json["metadata"]["resourceVersion"] = live.json["metadata"]["resourceVersion"].clone();
+            if !dry_run {
+                json["metadata"]["resourceVersion"] =
+                    live.json["metadata"]["resourceVersion"].clone();
+            }
             // The webhook sees each write alone, and cannot know what the plan has been judged by.
             let change = CrdChange::new(live.kind.clone(), Some(next.kind.clone()));
             if plan.summary.is_confirmed || change.may_lose_data() && plan.is_for_release {
@@ -343,4 +354,10 @@ fn time_since_last_write(crd: &Definition) -> Duration {
         .max();
     last.and_then(|time| Timestamp::now().duration_since(time).try_into().ok())
         .unwrap_or_default()
+}
+
+fn is_conflict(error: &anyhow::Error) -> bool {
+    error
+        .downcast_ref::<ApiError>()
+        .is_some_and(|error| error.is(StatusCode::CONFLICT))
 }

@@ -157,7 +157,7 @@ impl CrdSummary {
         let drops = difference("Drops", &self.dropped_versions, &self.dropped_fields);
         let mut lines = Vec::from_iter(adds.into_iter().chain(drops));
         if lines.is_empty() && self.action == Action::Update {
-            lines.push("Changes no version and no field name.".into());
+            lines.push("Keeps its versions and fields, and changes other details.".into());
         }
         let objects = self
             .objects
@@ -283,10 +283,11 @@ impl PlanReport {
                 writeln!(out, "  {line}")?;
             }
             if let Some(command) = self.confirmation(crd) {
-                writeln!(
-                    out,
-                    "  To go ahead anyway, confirm this one change: {command}"
-                )?;
+                let condition = match crd.action {
+                    Action::KeepNewer => "If this is an upgrade that only retires fields",
+                    _ => "To go ahead anyway",
+                };
+                writeln!(out, "  {condition}, confirm this one change: {command}")?;
             }
         }
         write_entries(&self.findings, is_coloured, out)?;
