@@ -157,7 +157,7 @@ impl CrdPlan {
             self.summary.action = Action::Unchanged;
             return Ok(());
         }
-        let change = change_in(live, &self.wanted, request.release);
+        let change = change_in(Kind::clone(&live.kind), &self.wanted, request.release);
         self.summary.describe(&change, owner.clone());
         self.summary.is_confirmed = change.is_confirmed(request.today);
         self.changes.push(change);
@@ -196,6 +196,18 @@ impl CrdPlan {
             return Ok(());
         }
         self.summary.action = Action::Update;
+        if let Some(Step::MoveStorage(version)) = self.first_steps.first()
+            && live.kind.has_conversion_webhook()
+        {
+            // The new CRD meets the objects as the webhook has converted them.
+            let change = change_in(
+                stored_as(&live.kind, version),
+                &self.wanted,
+                request.release,
+            );
+            self.summary.describe(&change, owner.clone());
+            self.changes = vec![change];
+        }
         if self.first_steps.contains(&Step::Migrate) {
             let stored_in = match self.first_steps.first() {
                 Some(Step::AddVersions) => self.wanted.with_versions_of(live)?,
@@ -274,10 +286,7 @@ impl CrdPlan {
             {
                 continue;
             }
-            let mut before = live.clone();
-            if let Some(crd) = &mut before.crd {
-                crd.storage_version = old.into();
-            }
+            let before = stored_as(live, old);
             self.changes
                 .push(CrdChange::new(Arc::new(before), Some(stored_in.clone())));
         }
@@ -299,13 +308,22 @@ pub fn versions_kept_by_migration(kind: &Kind, from: &[String]) -> Vec<String> {
     kept
 }
 
+/// The kind, as if all its objects were stored in that version.
+fn stored_as(kind: &Kind, version: &str) -> Kind {
+    let mut kind = kind.clone();
+    if let Some(crd) = &mut kind.crd {
+        crd.storage_version = version.into();
+        crd.stored_versions = vec![version.into()];
+    }
+    kind
+}
+
 fn names<'a>(versions: impl Iterator<Item = &'a str>) -> Vec<String> {
     versions.map(String::from).collect()
 }
 
 /// The CRD counts as the release's own, since Helm goes on to rewrite the release's objects.
-fn change_in(live: &Definition, wanted: &Definition, release: Option<&Release>) -> CrdChange {
-    let mut before = Kind::clone(&live.kind);
+fn change_in(mut before: Kind, wanted: &Definition, release: Option<&Release>) -> CrdChange {
     if let Some((crd, release)) = before.crd.as_mut().zip(release) {
         crd.helm_owner = Some(HelmOwner {
             release: release.name.clone(),

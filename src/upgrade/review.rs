@@ -8,12 +8,12 @@ use indicatif::ProgressBar;
 use super::{
     definition::Definition,
     migrate::Migration,
-    plan::{CrdPlan, Request, Wanted, has_old_stored_versions, versions_kept_by_migration},
+    plan::{CrdPlan, Request, Step, Wanted, has_old_stored_versions, versions_kept_by_migration},
 };
 use crate::{
     api::{Api, Reason},
     audit::{StoredObjects, UsageSearch},
-    catalog::{Catalog, Kind, Transition},
+    catalog::{Catalog, Kind, Reading, Transition},
     clock::today,
     cluster::{
         Cluster, Collection,
@@ -148,6 +148,14 @@ impl Planner<'_> {
         stored
             .judge(judge, &mut transition, release, |it| plan.add(it))
             .await;
+        for change in &transition.changes {
+            if let Reading::Failed(error) = &change.count.reading
+                && let Some(crd) = plan.crd_of(change.before.at(""))
+                && crd.first_steps.contains(&Step::Migrate)
+            {
+                crd.refuse(Obstacle::Unreadable(error.clone()));
+            }
+        }
         match release {
             Some(release) => {
                 let judgements = judge.ask(Question::Release(release, &transition));

@@ -206,6 +206,48 @@ fn a_newer_crd_stays_and_an_injected_webhook_is_kept() {
 }
 
 #[test]
+fn objects_are_converted_by_the_running_webhook_before_it_goes() {
+    let (plane, _guard) = Plane::shipped();
+    let (conversion, webhook) = crate::support::conversion::start(&plane);
+    let old_schema = carts(&["v1alpha1"])["spec"]["versions"][0]["schema"].clone();
+    let old = with(
+        carts_with(&["v1alpha1*", "v1beta1"], &["volume"]),
+        "spec|versions|0|schema",
+        old_schema,
+    );
+    let new = carts_with(&["v1beta1"], &["volume"]);
+    plane.install(&[
+        with(old.clone(), "spec|conversion", dead_webhook()),
+        cart_at("v1alpha1", "a"),
+    ]);
+    assert_has(
+        &plane.crds_apply(&new, "--write").exits(1).stdout,
+        &["cannot be migrated", "conversion webhook"],
+    );
+    assert_eq!(
+        plane.versions_of(CARTS),
+        "v1alpha1 v1beta1, stored v1alpha1"
+    );
+
+    plane.install(&[with(old, "spec|conversion", conversion)]);
+    wait_for("the webhook", || {
+        plane
+            .request("GET", &objects::path(&cart_at("v1beta1", "a")), "")
+            .code
+            == 200
+    });
+
+    plane.crds_apply(&new, "--write").ok();
+    drop(webhook);
+    assert_eq!(plane.versions_of(CARTS), "v1beta1, stored v1beta1");
+    plane.assert_intact(&with(
+        cart_at("v1beta1", "a"),
+        "spec",
+        json!({"volume": "a"}),
+    ));
+}
+
+#[test]
 fn rights_are_checked_before_the_first_write() {
     let plane = Plane::start();
     plane.install(&[carts(&["v1beta1"]), cart_at("v1beta1", "a")]);

@@ -170,10 +170,34 @@ fn nothing_is_written_where_helm_would_fail_or_data_would_go() {
 #[test]
 fn helm_4_installs_a_chart_with_an_older_crd_and_leaves_the_newer_one() {
     let plane = Plane::start();
-    plane.install(&[carts(&["v1beta1", "v1"])]);
+    let crates = |fields| {
+        with(
+            with(
+                carts_with(&["v1"], fields),
+                "spec|names",
+                json!({"kind": "Crate", "plural": "crates"}),
+            ),
+            "metadata|name",
+            "crates.shop.example.org",
+        )
+    };
+    let noted = with(
+        with(cart_at("v1", "a"), "kind", "Crate"),
+        "spec|note",
+        "keep me",
+    );
+    plane.install(&[
+        carts(&["v1beta1", "v1"]),
+        crates(&["size", "note"]),
+        noted.clone(),
+    ]);
     let chart = plane.chart(
         "1.0.0",
-        &[carts(&["v1beta1"]), crd(SHOP, "Basket", &["v1"])],
+        &[
+            carts(&["v1beta1"]),
+            crates(&["size"]),
+            crd(SHOP, "Basket", &["v1"]),
+        ],
         &[],
     );
     let said = plane
@@ -182,6 +206,7 @@ fn helm_4_installs_a_chart_with_an_older_crd_and_leaves_the_newer_one() {
         .stderr;
     assert_has(&said, &["the cluster's CRD is newer"]);
     assert_eq!(plane.versions_of(CARTS), "v1beta1 v1, stored v1");
+    plane.assert_intact(&noted);
     plane.kubectl("get baskets").ok();
 }
 

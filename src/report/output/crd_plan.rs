@@ -58,6 +58,8 @@ pub enum Obstacle {
         new: String,
     },
     ObjectsDoNotFit,
+    /// Listing the objects to migrate gave this error.
+    Unreadable(String),
 }
 
 impl Obstacle {
@@ -69,6 +71,7 @@ impl Obstacle {
         match self {
             Self::Platform(mark) => format!("Your platform manages this CRD ({}). Have the platform upgrade it.", clean(mark)),
             Self::Owned => "Upgrade it through its owner, or add --take-ownership.".into(),
+            Self::Unreadable(error) => format!("Its objects cannot be read, and so cannot be migrated: {}", text::escape(&text::cut(error, 300))),
             Self::Terminating => "The CRD is being deleted. Wait until it is gone.".into(),
             Self::Downgrade => "The cluster's CRD is newer, and Helm would downgrade it. Use a newer chart.".into(),
             Self::FixedField(field) => format!("The API server lets nobody change {field}. Follow the project's upgrade notes."),
@@ -170,6 +173,10 @@ impl CrdSummary {
         lines.extend(
             match (&self.migrates_to, self.objects_to_repair, self.objects) {
                 _ if self.action == Action::Refuse => None,
+                (Some(version), _, Some(0)) => Some(format!(
+                    "Has no objects, and trims storedVersions to {}.",
+                    clean(version)
+                )),
                 (Some(version), ..) => Some(format!(
                     "Rewrites {objects} as {}{bridge}, and trims storedVersions.",
                     clean(version)
@@ -209,11 +216,13 @@ impl CrdSummary {
 
 /// Such as "Adds v1 and 3 fields: a, b and 1 more."
 fn difference(verb: &str, versions: &[String], fields: &[String]) -> Option<String> {
+    let mut fields = fields.to_vec();
+    fields.sort_by_key(String::len);
     let mut parts = Vec::new();
     parts.extend((!versions.is_empty()).then(|| list(versions.iter().map(String::as_str))));
     parts.extend(
         (!fields.is_empty())
-            .then(|| format!("{}: {}", count(fields.len(), "field"), text::few(fields))),
+            .then(|| format!("{}: {}", count(fields.len(), "field"), text::few(&fields))),
     );
     (!parts.is_empty()).then(|| format!("{verb} {}.", parts.join(" and ")))
 }

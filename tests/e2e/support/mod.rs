@@ -2,6 +2,7 @@
 
 mod charts;
 mod checkout;
+pub mod conversion;
 mod guard;
 pub mod objects;
 mod plane;
