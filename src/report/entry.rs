@@ -58,7 +58,7 @@ pub struct Entry {
     pub command: Option<String>,
     /// The CRD that Helm would delete, and that the command keeps.
     pub crd_to_keep: Option<String>,
-    /// Whether the fix is to upgrade the CRDs in a chart's `crds/`.
+    /// Whether the fix is to upgrade a chart's CRDs.
     pub is_for_chart_crds: bool,
     pub loses_data: bool,
     /// The command that lets this one change to a CRD through.
@@ -103,7 +103,10 @@ impl Entry {
             fix: wording::fix(finding, &remedy),
             command: commands::keep(crd_to_keep.as_deref()),
             crd_to_keep,
-            is_for_chart_crds: matches!(&remedy, Remedy::UpgradeChartCrds(chart) if chart.hazard.is_none()),
+            is_for_chart_crds: match &remedy {
+                Remedy::UpgradeChartCrds(chart) => chart.hazard.is_none(),
+                remedy => matches!(remedy, Remedy::ApplyInSteps(Some(_))),
+            },
             loses_data: finding.impact == Impact::LosesData,
             confirmation: judgement
                 .confirmation()

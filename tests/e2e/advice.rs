@@ -152,7 +152,7 @@ fn a_command_acts_on_the_cluster_that_was_read_or_on_none() {
     }
 
     let needy = deployment("op", "shop.example.org/v2/Till");
-    let chart = plane.chart("1.0.0", &[tills(&["v1*", "v2"])], &[needy]);
+    let chart = plane.chart("1.0.0", &[tills(&["v1alpha1", "v1*", "v2"])], &[needy]);
     let _repository = plane.publish("3", &chart);
     let denial = plane.helm("3", &format!("install web {chart}")).denied();
     assert_has(&in_another_shell(commands_in(&denial)).stderr, &["CONTEXT"]);

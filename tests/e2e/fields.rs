@@ -203,7 +203,7 @@ fn a_release_does_not_outrun_its_schema(major: &str) {
         .stderr;
     assert_has(
         &warned,
-        &["lack 1 field", "spec.discount", "apply --server-side"],
+        &["lack 1 field", "spec.discount", "gvkguard helm upgrade"],
     );
 
     let used = plane.chart("3.0.0", &new, &[operator("3"), discounted.clone()]);

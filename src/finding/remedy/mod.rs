@@ -132,7 +132,7 @@ impl Finding<'_> {
                 let version = self.api().version;
                 let moves_by_itself =
                     kind.is_superseded(version) || kind.serving(version).is_none();
-                match version == kind.storage_version() {
+                match kind.stored_versions().any(|stored| stored == version) {
                     true => self.apply_in_steps(),
                     false => Remedy::Migrate(kind, (!moves_by_itself).then_some(version)),
                 }

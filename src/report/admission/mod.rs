@@ -9,7 +9,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Entry, commands, entry::Priority};
 use crate::{
     api::{Api, Reason},
-    finding::{ApisToRefresh, FaultyApis, Finding, Impact, InRelease, remedy::is_safe_for_kubectl},
+    finding::{
+        ApisToRefresh, FaultyApis, Finding, Impact, InRelease,
+        remedy::{Remedy, is_safe_for_kubectl},
+    },
     judge::{Judgement, Verdict},
 };
 pub use frame::Reviewed;
@@ -120,8 +123,9 @@ impl Outcome {
                 .is_some_and(|entry| entry.is_for_chart_crds)
         {
             self.kubectl_for_chart.get_or_insert_with(|| {
-                let is_safe =
-                    !release.deployer.is_flux() && is_safe_for_kubectl(release, finding.catalog);
+                let is_safe = !release.deployer.is_flux()
+                    && matches!(finding.remedy(), Remedy::UpgradeChartCrds(_))
+                    && is_safe_for_kubectl(release, finding.catalog);
                 commands::apply_chart_crds(release).filter(|_| is_safe)
             });
         }

@@ -39,15 +39,12 @@ async fn convert(body: String) -> ([(&'static str, &'static str); 1], String) {
 
 /// Returns the CRD's `spec.conversion`. The webhook runs until the runtime is dropped.
 pub fn start(plane: &Plane) -> (Value, Runtime) {
-    let config =
-        ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into())
-            .with_safe_default_protocol_versions()
-            .unwrap()
-            .with_no_client_auth()
-            .with_single_cert(
-                vec![CertificateDer::from_pem_file(plane.file("tls.crt")).unwrap()],
-                PrivateKeyDer::from_pem_file(plane.file("tls.key")).unwrap(),
-            );
+    let config = ServerConfig::builder()
+        .with_no_client_auth()
+        .with_single_cert(
+            vec![CertificateDer::from_pem_file(plane.file("tls.crt")).unwrap()],
+            PrivateKeyDer::from_pem_file(plane.file("tls.key")).unwrap(),
+        );
     let acceptor = TlsAcceptor::from(Arc::new(config.unwrap()));
     let runtime = Runtime::new().unwrap();
     let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
