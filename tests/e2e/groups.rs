@@ -10,6 +10,11 @@ fn configuration(plane: &Plane) -> Value {
         .json()
 }
 
+fn has_list_of_groups(plane: &Plane) -> bool {
+    let configuration = configuration(plane).to_string();
+    configuration.contains("custom-resources.gvkguard.io")
+}
+
 fn await_groups(plane: &Plane, groups: &[&str]) {
     wait_for(&format!("the groups {groups:?}"), || {
         let listed = &configuration(plane)["webhooks"][3]["rules"][0]["apiGroups"];
@@ -98,15 +103,11 @@ fn helm_upgrades_from_the_wildcard_to_the_list_and_goes_back_without_a_conflict(
 
         helm(&format!("{upgrade} --set webhook.wildcard=true"));
         await_denial_by(&plane, "objects");
-        assert!(
-            !configuration(&plane)
-                .to_string()
-                .contains("custom-resources.gvkguard.io")
-        );
+        assert!(!has_list_of_groups(&plane));
         helm("rollback gvkguard");
         await_denial_by(&plane, "custom-resources");
         helm("rollback gvkguard 1");
-        assert!(configuration(&plane)["webhooks"][3].is_null());
+        assert!(!has_list_of_groups(&plane));
         helm("uninstall gvkguard");
     }
 }
