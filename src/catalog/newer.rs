@@ -13,11 +13,11 @@ pub const MANY_FIELDS: usize = 5;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Newer {
     /// A label or an annotation gives a later release.
-    ByRelease,
+    LaterRelease,
     /// It serves a version that came out after all of the other's.
-    ByVersion,
+    HigherVersion,
     /// It has more fields, which a CRD from before a clean-up has too.
-    ByFields,
+    MoreFields,
 }
 
 impl Kind {
@@ -32,19 +32,19 @@ impl Kind {
                 .zip(bundle(other))
                 .is_some_and(|(own, others)| own > others)
         {
-            return Some(Newer::ByRelease);
+            return Some(Newer::LaterRelease);
         }
         if other.release_lead_over(self).is_some() || has_newer_version(other, self) {
             return None;
         }
         if has_newer_version(self, other) {
-            return Some(Newer::ByVersion);
+            return Some(Newer::HigherVersion);
         }
         let (more, fewer) = (
             self.fields_lacking_in(other).len(),
             other.fields_lacking_in(self).len(),
         );
-        (more > fewer && (fewer == 0 || more >= MANY_FIELDS)).then_some(Newer::ByFields)
+        (more > fewer && (fewer == 0 || more >= MANY_FIELDS)).then_some(Newer::MoreFields)
     }
 }
 

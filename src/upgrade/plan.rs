@@ -167,14 +167,14 @@ impl CrdPlan {
             newer.filter(|_| !self.summary.is_confirmed),
             self.is_template,
         ) {
-            (None, _) | (Some(Newer::ByFields), true) => {}
+            (None, _) | (Some(Newer::MoreFields), true) => {}
             (Some(_), true) => {
                 self.refuse(Obstacle::Downgrade);
                 return Ok(());
             }
             (Some(sign), false) => {
                 self.summary.action = Action::KeepNewer;
-                let change = self.changes.pop().filter(|_| sign == Newer::ByFields);
+                let change = self.changes.pop().filter(|_| sign == Newer::MoreFields);
                 self.summary.confirmation =
                     change.as_ref().map(|it| it.confirmation(request.today));
                 // An upgrade that retires a few fields looks the same, so their use must not pass in silence.

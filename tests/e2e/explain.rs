@@ -121,11 +121,14 @@ fn a_refused_crd_is_explained_with_the_way_out() {
             .unwrap()
             .to_owned()
     };
-    assert_has(&fix(1), &["`gvkguard check FILE --context local"]);
+    assert_has(
+        &fix(1),
+        &["`gvkguard crds apply FILE --write --context local"],
+    );
 
     plane.install(&[crd(SHOP, "Cart", &["v1beta1", "v1*"])]);
     plane.install(&[cart("a", json!({}))]);
-    plane.paste("3", fix(1).split_once('\n').unwrap().1).ok();
+    plane.paste("3", fix(1).split('`').nth(1).unwrap()).ok();
     assert_eq!(fix(0), "Apply the CRD again.");
     plane.kubectl(&format!("apply -f {file}")).ok();
 }
