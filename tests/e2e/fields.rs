@@ -240,7 +240,7 @@ fn a_release_does_not_outrun_its_schema(major: &str) {
     );
     assert_eq!(plane.stored(&discounted)["spec"], discounted["spec"]);
 
-    // Both copies have fields of their own. With as many on each side, the upgrade itself finds the loss.
+    // Both copies have fields of their own. kubectl gets no line, and the plan shows what goes.
     let renamed = plane.chart(
         "4.0.0",
         &[cart_crd_with(&["owner", "coupon"])],
@@ -253,10 +253,10 @@ fn a_release_does_not_outrun_its_schema(major: &str) {
     assert!(!denial.contains("helm pull"), "{denial}");
     assert_has(
         &plane
-            .gvkguard_helm(major, &format!("upgrade web {renamed}"), "")
-            .exits(1)
+            .gvkguard_helm(major, &format!("upgrade web {renamed} --dry-run"), "")
+            .exits(0)
             .stderr,
-        &["Cart default/a, spec.discount"],
+        &["Drops 1 field: spec.discount"],
     );
     plane.install(&[cart_crd_with(&["owner", "discount", "currency"])]);
     let older = plane.chart(

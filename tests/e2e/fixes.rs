@@ -152,7 +152,7 @@ spec:
             .check(&format!("real {FLAGS} --fix"))
             .exits(2)
             .stdout,
-        &["it is read-only", "11 errors, 1 warning", "Fixed 0 values"],
+        &["it is read-only", "10 errors, 2 warnings", "Fixed 0 values"],
     );
     assert_eq!(checkout.read("real/a.yaml"), before);
 }

@@ -39,6 +39,7 @@ async fn convert(body: String) -> ([(&'static str, &'static str); 1], String) {
 
 /// Returns the CRD's `spec.conversion`. The webhook runs until the runtime is dropped.
 pub fn start(plane: &Plane) -> (Value, Runtime) {
+    #[allow(deprecated)]
     let config = ServerConfig::builder()
         .with_no_client_auth()
         .with_single_cert(
