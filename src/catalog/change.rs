@@ -144,15 +144,14 @@ impl CrdChange {
 
     /// Whether it may lose data, or stops serving a version.
     pub fn takes_something_away(&self) -> bool {
-        let drops_version = |after: &Arc<Kind>| {
-            self.before
-                .versions
-                .iter()
-                .any(|it| !after.defines(&it.name))
-        };
-        self.may_lose_data()
-            || self.lost_versions().next().is_some()
-            || self.after.as_ref().is_some_and(drops_version)
+        self.may_lose_data() || self.takes_a_version_away()
+    }
+
+    /// Whether it stops serving a version, or drops one that was no longer served.
+    pub fn takes_a_version_away(&self) -> bool {
+        let is_defined = |name: &str| self.after.as_ref().is_some_and(|after| after.defines(name));
+        self.lost_versions().next().is_some()
+            || self.before.versions.iter().any(|it| !is_defined(&it.name))
     }
 
     /// Whether it cannot be judged without the kind's objects.

@@ -123,7 +123,7 @@ fn misfits<'a>(object: Holder<'a>, change: &'a CrdChange) -> Vec<(Node<'a>, Misf
         misfits.extend(new.new_misfits(old, object.root));
     }
     let mut seen = HashSet::new();
-    misfits.retain(|(value, _)| seen.insert(value.span()));
+    misfits.retain(|(value, _)| seen.insert(value.id()));
     misfits
 }
 

@@ -168,8 +168,14 @@ impl<'a> Node<'a> {
         self.document.bytes(self.slot().key)
     }
 
+    /// Differs from that of every other value in its document.
+    pub fn id(self) -> usize {
+        self.index
+    }
+
     /// The bytes of the source that hold this value. A list or map starts at its key, if it has
     /// one.
+    /// It is empty for JSON from the API server.
     pub fn span(self) -> Range<usize> {
         self.slot().offset as usize..self.slot().end as usize
     }

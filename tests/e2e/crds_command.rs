@@ -328,6 +328,8 @@ fn the_drop_of_a_version_in_managed_fields_is_denied_until_it_is_migrated() {
         ))
         .denied();
     assert!(denial.lines().count() <= 15, "{denial}");
+    plane.install(&[carts(&["-v1beta1", "v1"])]);
+    assert_eq!(plane.apply(&carts(&["v1"])).verdict(), "deny");
     plane
         .paste("3", &command_in(&denial, "gvkguard crds migrate"))
         .ok();

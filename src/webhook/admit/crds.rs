@@ -86,13 +86,12 @@ impl Admission<'_> {
         if let Some(cluster) = cluster {
             let before;
             // Indexing two catalogs is only worth it to find the writers of a version that goes.
-            let mut transition =
-                if change.after.is_some() && change.lost_versions().next().is_some() {
-                    before = view.catalog.with_crds([change.before.clone()]);
-                    Transition::of_change(&before, change.clone())
-                } else {
-                    Transition::new(&view.catalog, None, vec![change.clone()])
-                };
+            let mut transition = if change.after.is_some() && change.takes_a_version_away() {
+                before = view.catalog.with_crds([change.before.clone()]);
+                Transition::of_change(&before, change.clone())
+            } else {
+                Transition::new(&view.catalog, None, vec![change.clone()])
+            };
             let stored = self.stored_objects(cluster);
             stored
                 .judge(judge, &mut transition, None, |judgement| {
