@@ -95,29 +95,23 @@ impl Reader<'_> {
     }
 
     /// Moves on to the token that serde_json has just read.
-    #[inline(always)]
     fn advance(&mut self) -> Range<usize> {
         if let Some(source) = self.source {
-            self.find_token(source);
+            let rest = source.get(self.token.end..).unwrap_or_default();
+            let rest = rest.trim_start_matches([' ', '\t', '\r', '\n', ':', ',']);
+            let length = if rest.starts_with(['{', '}', '[', ']']) {
+                1
+            } else {
+                let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+                values.next();
+                values.byte_offset()
+            };
+            let start = source.len() - rest.len();
+            self.token = start..start + length;
         }
         self.token.clone()
     }
 
-    fn find_token(&mut self, source: &str) {
-        let rest = source.get(self.token.end..).unwrap_or_default();
-        let rest = rest.trim_start_matches([' ', '\t', '\r', '\n', ':', ',']);
-        let length = if rest.starts_with(['{', '}', '[', ']']) {
-            1
-        } else {
-            let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-            values.next();
-            values.byte_offset()
-        };
-        let start = source.len() - rest.len();
-        self.token = start..start + length;
-    }
-
-    #[inline(always)]
     fn add<E: de::Error>(&mut self, value: Value<'_>) -> Result<(), E> {
         let mut span = self.advance();
         if let (Some(key), Value::List | Value::Map) = (self.key_start.take(), value) {
