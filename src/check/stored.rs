@@ -20,8 +20,8 @@ pub(super) async fn read(target: &mut Target<'_>, cluster: &Cluster) {
         .changes
         .iter()
         .filter_map(|(_, change)| change.after.clone());
-    let after = before.inventory().clone().with_crds(crds);
-    let mut transition = Transition::new(before, Some(after), changes.collect());
+    let after = (!target.changes.is_empty()).then(|| before.inventory().clone().with_crds(crds));
+    let mut transition = Transition::new(before, after, changes.collect());
     let judge = target.judge(&target.before, "");
     stored.judge(judge, &mut transition, None, &mut add).await;
     for ((_, change), counted) in target.changes.iter_mut().zip(transition.changes) {

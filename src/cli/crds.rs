@@ -9,9 +9,8 @@ use super::{
     output::{is_coloured, progress, to_stdout},
 };
 use crate::{
-    catalog::{Catalog, CustomKinds, Detail, Kind},
+    catalog::{Catalog, CustomKinds, Kind},
     clock::today,
-    cluster::mirror::Mirror,
     report::output::crd_plan::Occasion,
     sources::{bundle::Bundle, files},
     upgrade::{Executor, Planner, Request, Wanted, input},
@@ -90,14 +89,8 @@ impl Crds {
             Job::Migrate { .. } => Vec::new(),
         };
         let cluster = connection.require().await?;
-        let (view, _) = Mirror::read_once(&cluster, Detail::Versions).await?;
         let bar = progress("");
-        let planner = Planner {
-            cluster: &cluster,
-            config: &config,
-            view: &view,
-            bar: &bar,
-        };
+        let planner = Planner::new(&cluster, &config, &bar).await?;
         let plan = match &self.job {
             Job::Apply { take_ownership, .. } => {
                 let request = Request {
@@ -109,13 +102,12 @@ impl Crds {
             }
             Job::Migrate { names, from, .. } => {
                 planner
-                    .migration(&kinds_named(names, &view.catalog)?, from)
+                    .migration(&kinds_named(names, &planner.view.catalog)?, from)
                     .await?
             }
         };
 
-        let mut report = plan.report();
-        report.name_cluster(&connection.flags_for(&cluster));
+        let mut report = plan.report(&connection.flags_for(&cluster));
         if self.output == Format::Text {
             let occasion = if self.write {
                 Occasion::Write

@@ -10,9 +10,7 @@ use super::{
     output::{is_coloured, progress},
 };
 use crate::{
-    catalog::Detail,
     clock::today,
-    cluster::mirror::Mirror,
     report::output::crd_plan::Occasion,
     upgrade::{
         Executor, Planner, Request,
@@ -70,18 +68,18 @@ impl HelmCommand {
         };
         let connection = helm.arguments.connection();
         let cluster = connection.require().await?;
-        let (view, _) = Mirror::read_once(&cluster, Detail::Versions).await?;
-        helm.copy_piped_values()?;
-        let rendered =
-            helm::render(helm, operation, &cluster, &view.catalog, &config.rules).await?;
-
         let bar = progress("");
-        let planner = Planner {
-            cluster: &cluster,
-            config: &config,
-            view: &view,
-            bar: &bar,
-        };
+        let planner = Planner::new(&cluster, &config, &bar).await?;
+        helm.copy_piped_values()?;
+        let rendered = helm::render(
+            helm,
+            operation,
+            &cluster,
+            &planner.view.catalog,
+            &config.rules,
+        )
+        .await?;
+
         let request = Request {
             release: Some(&rendered.release),
             take_ownership: helm.arguments.is_on("take-ownership"),
@@ -94,8 +92,7 @@ impl HelmCommand {
         } else {
             Occasion::Write
         };
-        let mut report = plan.report();
-        report.name_cluster(&connection.flags_for(&cluster));
+        let report = plan.report(&connection.flags_for(&cluster));
         let _ = bar
             .suspend(|| report.write_text(occasion, is_coloured(&io::stderr()), &mut io::stderr()));
         if plan.is_refused() {

@@ -4,7 +4,7 @@ use super::{
     Allowance, Exemption, Freshness, Guard, Judge, Mode, OldObject, Question, Stage, case::Case,
 };
 use crate::{
-    catalog::{CrdChange, Manager},
+    catalog::CrdChange,
     document::json,
     finding::{Fault, FaultyApis, Finding},
     helm::{self, HOOK, Operation},
@@ -22,12 +22,7 @@ impl<'a> Case<'a> {
     /// Whether the CRD goes with its owner, or the platform that manages it changes it.
     pub fn is_managed(&self, change: &CrdChange) -> bool {
         let writer = &self.judge.context;
-        let manager = change
-            .before
-            .crd
-            .as_ref()
-            .and_then(|crd| crd.manager.as_ref());
-        let is_platforms = matches!(manager, Some(Manager::Provider(_))) && !change.has_new_writer;
+        let is_platforms = change.before.platform_mark().is_some() && !change.has_new_writer;
         // A tool that deploys what people give it is neither an owner nor the platform.
         let is_by_program = writer.is_by_controller()
             && self.in_release.is_none()

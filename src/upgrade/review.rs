@@ -13,12 +13,13 @@ use super::{
 use crate::{
     api::{Api, Reason},
     audit::{StoredObjects, UsageSearch},
-    catalog::{Catalog, Kind, Reading, Transition},
+    catalog::{Catalog, Detail, Kind, Reading, Transition},
     clock::today,
     cluster::{
         Cluster, Collection,
         crd_reads::crds,
         holders::{Depth, Listing, Unread},
+        mirror::Mirror,
     },
     finding::{CrdFault, Fault, Impact, UsageSource},
     helm::{Release, Store},
@@ -27,7 +28,7 @@ use crate::{
         Verdict, View,
     },
     report::{
-        Entry, Gap, UsageName,
+        ClusterFlags, Entry, Gap, UsageName,
         output::{
             Report,
             crd_plan::{Action, CrdSummary, Obstacle, PlanReport},
@@ -50,12 +51,11 @@ pub struct Plan {
 }
 
 /// The cluster that a plan is made for.
-#[derive(Clone, Copy)]
 pub struct Planner<'a> {
-    pub cluster: &'a Cluster,
-    pub config: &'a Config,
-    pub view: &'a View,
-    pub bar: &'a ProgressBar,
+    cluster: &'a Cluster,
+    config: &'a Config,
+    pub view: View,
+    bar: &'a ProgressBar,
 }
 
 impl Cluster {
@@ -73,9 +73,24 @@ impl Cluster {
     }
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    /// Reads what the cluster serves.
+    pub async fn new(
+        cluster: &'a Cluster,
+        config: &'a Config,
+        bar: &'a ProgressBar,
+    ) -> anyhow::Result<Self> {
+        let (view, _) = Mirror::read_once(cluster, Detail::Versions).await?;
+        Ok(Self {
+            cluster,
+            config,
+            view,
+            bar,
+        })
+    }
+
     /// For `crds apply` and `helm`.
-    pub async fn upgrade(self, wanted: &[Wanted], request: Request<'_>) -> anyhow::Result<Plan> {
+    pub async fn upgrade(&self, wanted: &[Wanted], request: Request<'_>) -> anyhow::Result<Plan> {
         let mut plan = Plan::default();
         for wanted in wanted {
             let live = self
@@ -96,7 +111,7 @@ impl Planner<'_> {
     }
 
     /// For `crds migrate`. `from` has further versions that `managedFields` are to lose.
-    pub async fn migration(self, kinds: &[&Arc<Kind>], from: &[String]) -> anyhow::Result<Plan> {
+    pub async fn migration(&self, kinds: &[&Arc<Kind>], from: &[String]) -> anyhow::Result<Plan> {
         let mut plan = Plan::default();
         for kind in kinds {
             let kept = versions_kept_by_migration(kind, from);
@@ -118,11 +133,11 @@ impl Planner<'_> {
         Ok(plan)
     }
 
-    async fn judge(self, plan: &mut Plan, release: Option<&Release>) {
+    async fn judge(&self, plan: &mut Plan, release: Option<&Release>) {
         let now = &self.view.catalog;
         let judge = Judge {
             config: self.config,
-            view: self.view,
+            view: &self.view,
             context: RequestContext {
                 today: today(),
                 stage: Stage::Audit,
@@ -186,7 +201,7 @@ impl Planner<'_> {
     }
 
     async fn judge_dependents(
-        self,
+        &self,
         plan: &mut Plan,
         judge: Judge<'_>,
         transition: &Transition<'_>,
@@ -210,7 +225,7 @@ impl Planner<'_> {
 
     /// Finds the other releases whose stored manifests have a version that goes.
     async fn judge_releases(
-        self,
+        &self,
         plan: &mut Plan,
         judge: Judge<'_>,
         then: &Catalog,
@@ -262,7 +277,7 @@ impl Plan {
         self.crds.iter().any(|crd| crd.steps().next().is_some())
     }
 
-    pub fn report(&self) -> PlanReport {
+    pub fn report(&self, flags: &ClusterFlags) -> PlanReport {
         let mut report = PlanReport {
             findings: self.entries.clone(),
             notes: self.notes.clone(),
@@ -280,7 +295,7 @@ impl Plan {
             let is_denied = self
                 .counts
                 .contains_key(&(crd.wanted.kind.at("").owned(), true));
-            if is_denied && summary.action != Action::Refuse {
+            if is_denied {
                 summary.action = Action::Refuse;
             }
             if is_denied
@@ -298,6 +313,7 @@ impl Plan {
         }
         let unchanged = |name: &String| CrdSummary::new(name.clone(), Action::Unchanged);
         report.crds.extend(self.migrated.iter().map(unchanged));
+        report.name_cluster(flags);
         report
     }
 

@@ -238,12 +238,7 @@ impl Outcome {
                 .filter_map(|entry| entry.confirmation.as_ref());
             let commands = distinct(commands.map(String::as_str));
             // A release can drop many CRDs for one cause.
-            let separator = if commands.len() > 2 {
-                " && "
-            } else {
-                "
-  "
-            };
+            let separator = if commands.len() > 2 { " && " } else { "\n  " };
             lines.push(format!("  {}", commands.join(separator)));
         }
         let can_override = policy.allow_overrides && others.iter().all(|entry| !entry.loses_data);
