@@ -118,6 +118,7 @@ impl Builder {
 
     /// Adds a node that stands at `span` in its source. A list or map takes all further nodes until
     /// [`Self::close`].
+    #[inline(always)]
     pub fn add(&mut self, value: Value<'_>, span: Range<usize>) -> Result<(), LimitError> {
         match self.encode(value) {
             (kind @ (Type::List | Type::Map), _) => self.open(kind, span),

@@ -95,23 +95,15 @@ impl Reader<'_> {
     }
 
     /// Moves on to the token that serde_json has just read.
+    #[inline(always)]
     fn advance(&mut self) -> Range<usize> {
         if let Some(source) = self.source {
-            let rest = source.get(self.token.end..).unwrap_or_default();
-            let rest = rest.trim_start_matches([' ', '\t', '\r', '\n', ':', ',']);
-            let length = if rest.starts_with(['{', '}', '[', ']']) {
-                1
-            } else {
-                let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-                values.next();
-                values.byte_offset()
-            };
-            let start = source.len() - rest.len();
-            self.token = start..start + length;
+            self.token = token_after(source, self.token.end);
         }
         self.token.clone()
     }
 
+    #[inline(always)]
     fn add<E: de::Error>(&mut self, value: Value<'_>) -> Result<(), E> {
         let mut span = self.advance();
         if let (Some(key), Value::List | Value::Map) = (self.key_start.take(), value) {
@@ -124,6 +116,21 @@ impl Reader<'_> {
         let end = self.advance().end;
         self.builder.close(end);
     }
+}
+
+#[cold]
+fn token_after(source: &str, position: usize) -> Range<usize> {
+    let rest = source.get(position..).unwrap_or_default();
+    let rest = rest.trim_start_matches([' ', '\t', '\r', '\n', ':', ',']);
+    let length = if rest.starts_with(['{', '}', '[', ']']) {
+        1
+    } else {
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        values.next();
+        values.byte_offset()
+    };
+    let start = source.len() - rest.len();
+    start..start + length
 }
 
 impl<'de> DeserializeSeed<'de> for &mut Reader<'_> {
