@@ -65,6 +65,9 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [list, watch]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterrolebindings, clusterroles, rolebindings, roles]
+    verbs: [list, watch]
   - apiGroups: [""]
     resources: [services]
     verbs: [get]
@@ -1199,3 +1202,25 @@ webhooks:
       matchLabels:
         owner: helm
         status: uninstalling
+  # It denies nothing. It warns if an APIService or a conversion webhook would lose its Service.
+  - name: services.gvkguard.io
+    admissionReviewVersions: [v1]
+    failurePolicy: Ignore
+    sideEffects: NoneOnDryRun
+    clientConfig:
+      service:
+        name: gvkguard
+        namespace: "gvkguard-system"
+        path: /validate
+        port: 443
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["gvkguard-system"]
+    timeoutSeconds: 2
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [namespaces, services]
+        operations: [DELETE]

@@ -6,6 +6,8 @@
 // These do no I/O. A blank line after each keeps rustfmt from sorting them.
 mod api;
 
+mod digest;
+
 mod document;
 
 mod catalog;
@@ -13,6 +15,8 @@ mod catalog;
 mod knowledge;
 
 mod references;
+
+mod rbac;
 
 mod helm;
 

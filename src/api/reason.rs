@@ -42,6 +42,9 @@ pub enum Reason {
     OldWriter,
     OldClient,
     CrdTooLarge,
+    AheadOfCrds,
+    NoController,
+    ApiServiceDown,
 }
 
 impl Reason {

@@ -16,3 +16,8 @@ pub fn release_numbers(text: &str, missing: u32) -> Option<Numbers> {
         numbers.next().unwrap_or(Some(missing))?,
     ])
 }
+
+/// Reads the release in a label or a tag such as `v1.2.3-rc.1`.
+pub fn leading_numbers(text: &str) -> Option<Numbers> {
+    release_numbers(text.split(['-', '+', '_']).next()?, 0)
+}

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use futures::{StreamExt, stream};
 use hyper::StatusCode;
 
+use super::releases::CrdComparison;
 use crate::{
     api::Api,
-    catalog::Kind,
+    catalog::{Catalog, Kind},
     cluster::{
         ApiError, Cluster,
         holders::{CONCURRENT_READS, Listing},
@@ -26,6 +27,7 @@ pub struct UsageSearch<'a> {
     filter: UsageFilter<'a>,
     histories: Histories,
     writers: Vec<Entry>,
+    comparison: Option<CrdComparison<'a>>,
 }
 
 impl<'a> UsageSearch<'a> {
@@ -36,6 +38,15 @@ impl<'a> UsageSearch<'a> {
             filter,
             histories: Histories::default(),
             writers: Vec::new(),
+            comparison: None,
+        }
+    }
+
+    /// Also compares the CRDs in each record that it reads with those of the catalog.
+    pub(super) fn comparing_crds_with(self, catalog: &'a Catalog) -> Self {
+        Self {
+            comparison: Some(CrdComparison::new(self.judge, catalog)),
+            ..self
         }
     }
 
@@ -53,7 +64,7 @@ impl<'a> UsageSearch<'a> {
     }
 
     /// Adds all that it has found to the listing's report.
-    pub async fn finish(self, listing: Listing<'_>, report: &mut Report) {
+    pub async fn finish(mut self, listing: Listing<'_>, report: &mut Report) {
         note_hidden_records(&mut report.gaps);
         let read = self.read_records(listing.cluster, report).await;
         if listing.namespace.is_empty() {
@@ -67,14 +78,21 @@ impl<'a> UsageSearch<'a> {
     }
 
     /// Returns the releases that were read.
-    async fn read_records(&self, cluster: &Cluster, report: &mut Report) -> BTreeSet<ReleaseKey> {
-        let revisions = self.histories.iter().flat_map(History::in_use);
+    async fn read_records(
+        &mut self,
+        cluster: &Cluster,
+        report: &mut Report,
+    ) -> BTreeSet<ReleaseKey> {
+        let revisions = Vec::from_iter(self.histories.iter().flat_map(History::in_use));
         let mut records = stream::iter(revisions)
             .map(|revision| async move { (cluster.record(&revision).await, revision) })
             .buffered(CONCURRENT_READS);
         let mut read = BTreeSet::new();
         while let Some((record, revision)) = records.next().await {
-            match self.judge_record(&revision, record, &mut report.entries) {
+            match self
+                .judge_record(&revision, record, cluster, &mut report.entries)
+                .await
+            {
                 Ok(()) => {
                     read.insert(ReleaseKey::new(&revision.namespace, &revision.release));
                 }
@@ -88,20 +106,28 @@ impl<'a> UsageSearch<'a> {
         read
     }
 
-    fn judge_record(
-        &self,
+    async fn judge_record(
+        &mut self,
         revision: &Revision,
         record: Result<Option<Document>, ApiError>,
+        cluster: &Cluster,
         entries: &mut Vec<Entry>,
     ) -> anyhow::Result<()> {
         // A release that has been uninstalled meanwhile holds nothing.
         let Some(record) = record? else {
             return Ok(());
         };
-        for manifest in Manifests::of(record.root(), revision.store)?.each() {
+        let mut manifests = Manifests::of(record.root(), revision.store)?;
+        for manifest in manifests.each() {
             visit_manifest(manifest, |object| {
                 entries.extend(self.entries(Inspected::Recorded(object, revision)));
             })?;
+        }
+        if let Some(comparison) = &mut self.comparison
+            && manifests.may_have_crd_files
+            && !revision.is_passed_by_upgrades
+        {
+            entries.extend(comparison.entries(&record, revision, cluster).await?);
         }
         Ok(())
     }

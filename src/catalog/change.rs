@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use ring::digest::{SHA256, digest};
 
-use super::{Catalog, Kind, fields::Fields};
+use super::{Catalog, Kind, fields::Fields, lack::is_in_status};
 use crate::{
     api::{Api, version},
+    digest::short_hash,
     document::Node,
 };
 
@@ -74,11 +74,6 @@ pub struct CrdChange {
     pub count: ObjectCount,
 }
 
-/// A controller writes its status anew.
-fn is_in_status(path: &str) -> bool {
-    path.split(['.', '[']).next() == Some("status")
-}
-
 impl CrdChange {
     pub fn new(before: Arc<Kind>, after: Option<Arc<Kind>>) -> Self {
         let mut change = Self {
@@ -131,7 +126,7 @@ impl CrdChange {
             .collect()
     }
 
-    /// The dropped and the retyped paths whose values somebody may have chosen.
+    /// The dropped and the retyped paths whose values somebody may have chosen. A controller writes its status anew.
     pub fn fields_at_risk(&self) -> Vec<String> {
         let paths = self.dropped_fields.iter().chain(&self.retyped_fields);
         paths.filter(|path| !is_in_status(path)).cloned().collect()
@@ -169,9 +164,7 @@ impl CrdChange {
             &self.dropped_fields,
             &self.retyped_fields,
         );
-        let hash = digest(&SHA256, serde_json::json!(identity).to_string().as_bytes());
-        let bytes = hash.as_ref().iter().take(6);
-        bytes.map(|byte| format!("{byte:02x}")).collect()
+        short_hash(serde_json::json!(identity).to_string(), 6)
     }
 
     /// The value of [`super::CONFIRM`] that confirms this change until the end of tomorrow, in UTC.

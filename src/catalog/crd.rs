@@ -2,11 +2,11 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{Defaults, Fields, Kind, Version};
+use super::{Defaults, Fields, Kind, ServiceName, Version};
 use crate::{
     api::{
         Api,
-        release::{Numbers, release_numbers},
+        release::{Numbers, leading_numbers},
         version,
     },
     document::{Node, Type, Value},
@@ -20,6 +20,8 @@ pub const CRD: Api<&str> = Api {
 
 /// The annotation with which somebody confirms one change to a CRD.
 pub const CONFIRM: &str = "gvkguard.io/confirm";
+
+pub const VERSION_LABEL: &str = "app.kubernetes.io/version";
 
 /// These label and annotation prefixes mark an object as the platform's, which would undo any change to it.
 const PROVIDER_MARKS: [&str; 7] = [
@@ -59,6 +61,9 @@ pub struct Crd {
     pub helm_owner: Option<HelmOwner>,
     /// The Service of the conversion webhook is None if the webhook has a URL.
     pub conversion_service: Option<ServiceName>,
+    pub app: Option<App>,
+    /// When a client last changed it, in RFC 3339. The time is empty unless it was read from a cluster.
+    pub written: String,
 }
 
 /// The Helm release whose manifest has a CRD.
@@ -70,10 +75,12 @@ pub struct HelmOwner {
     pub is_kept: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ServiceName {
-    pub namespace: String,
+/// An application, by the labels that Kubernetes recommends.
+#[derive(Clone, Debug, PartialEq)]
+pub struct App {
     pub name: String,
+    /// The instance is empty if there is no such label.
+    pub instance: String,
 }
 
 /// Who keeps a CRD up to date.
@@ -146,7 +153,11 @@ impl Kind {
                 terminating: root.at(&["metadata", "deletionTimestamp"]).is_some(),
                 release_marks: release_marks(root),
                 helm_owner: helm_owner(root),
-                conversion_service: conversion_service(spec),
+                conversion_service: spec
+                    .at(&["conversion", "webhook", "clientConfig", "service"])
+                    .and_then(ServiceName::of),
+                app: app(root),
+                written: last_written(root).into(),
             }),
         })
     }
@@ -168,6 +179,7 @@ fn versions(spec: Node<'_>, detail: Detail, prunes: bool) -> Vec<Version> {
             name: node.text_at(&["name"]).into(),
             served: node.is_true_at(&["served"]),
             scale: node.at(&["subresources", "scale"]).is_some(),
+            status: Some(node.at(&["subresources", "status"]).is_some()),
             deprecated: node.is_true_at(&["deprecated"]),
             defaults: schema.and_then(Defaults::from_schema),
             fields: match schema {
@@ -190,6 +202,9 @@ fn versions(spec: Node<'_>, detail: Detail, prunes: bool) -> Vec<Version> {
     }
     for version in &mut versions {
         version.scale |= spec.at(&["subresources", "scale"]).is_some();
+        if spec.at(&["subresources", "status"]).is_some() {
+            version.status = Some(true);
+        }
     }
     versions.sort_by(|a, b| version::compare(&a.name, &b.name));
     // Only a file can have a version twice, and lookups by name find the first.
@@ -216,10 +231,7 @@ fn release_marks(root: Node<'_>) -> Vec<(String, Numbers)> {
             && ["/version", "/bundle-version"]
                 .iter()
                 .any(|end| mark.key().ends_with(end));
-        let release = mark
-            .as_str()
-            .and_then(|text| text.split(['-', '+', '_']).next());
-        if is_of_project && let Some(numbers) = release.and_then(|text| release_numbers(text, 0)) {
+        if is_of_project && let Some(numbers) = mark.as_str().and_then(leading_numbers) {
             marks.push((mark.key().into(), numbers));
         }
     }
@@ -235,12 +247,21 @@ fn helm_owner(root: Node<'_>) -> Option<HelmOwner> {
     })
 }
 
-fn conversion_service(spec: Node<'_>) -> Option<ServiceName> {
-    let service = spec.at(&["conversion", "webhook", "clientConfig", "service"])?;
-    Some(ServiceName {
-        namespace: name_at(service, &["namespace"])?,
-        name: name_at(service, &["name"])?,
+fn app(root: Node<'_>) -> Option<App> {
+    let labels = root.at(&["metadata", "labels"])?;
+    Some(App {
+        name: name_at(labels, &["app.kubernetes.io/name"])?,
+        instance: labels.text_at(&["app.kubernetes.io/instance"]).into(),
     })
+}
+
+/// When a client last changed an object, and not only its status. Such times sort as text.
+pub fn last_written(object: Node<'_>) -> &str {
+    object
+        .children_at(&["metadata", "managedFields"])
+        .filter(|entry| entry.get("subresource").is_none())
+        .map(|entry| entry.text_at(&["time"]))
+        .fold(object.text_at(&["metadata", "creationTimestamp"]), Ord::max)
 }
 
 fn storage_version(spec: Node<'_>) -> Option<&str> {

@@ -204,8 +204,7 @@ pub fn moved_to(current: &Inventory, minor: u32) -> Inventory {
     Inventory {
         minor,
         kinds: kept,
-        unanswered: current.unanswered.clone(),
-        custom_kinds: current.custom_kinds,
+        ..current.clone()
     }
 }
 

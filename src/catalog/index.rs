@@ -39,6 +39,8 @@ struct Tables {
     core: Option<Group>,
     groups: FxHashMap<String, Group>,
     by_lower_case_name: FxHashMap<String, Vec<Arc<Kind>>>,
+    /// The groups of the CRDs that have a label with this name of an application.
+    groups_by_app: FxHashMap<String, BTreeSet<String>>,
 }
 
 impl Tables {
@@ -46,6 +48,13 @@ impl Tables {
         match name {
             "" => self.core.as_ref(),
             _ => self.groups.get(name),
+        }
+    }
+
+    fn note_app(&mut self, kind: &Kind) {
+        if let Some(app) = kind.crd.as_ref().and_then(|crd| crd.app.as_ref()) {
+            let groups = self.groups_by_app.entry(app.name.clone()).or_default();
+            groups.insert(kind.group.clone());
         }
     }
 
@@ -70,6 +79,7 @@ impl Index {
         let mut tables = Tables::default();
         for kind in kinds {
             tables.group_to_fill(&kind.group).add(kind);
+            tables.note_app(kind);
             for name in lower_case_names(kind) {
                 let called = tables.by_lower_case_name.entry(name).or_default();
                 called.push(kind.clone());
@@ -93,6 +103,13 @@ impl Index {
             .map_or(&[], Vec::as_slice)
     }
 
+    /// The groups that may have CRDs of that application.
+    pub fn groups_of_app(&self, name: &str) -> BTreeSet<&str> {
+        let tables = [&self.own, &*self.shared].into_iter();
+        let groups = tables.filter_map(|tables| tables.groups_by_app.get(name));
+        groups.flatten().map(String::as_str).collect()
+    }
+
     /// Puts `new` in the place of the kind that has its [`identity`].
     pub fn replace(&mut self, new: &Arc<Kind>) {
         let mut group = Group::default();
@@ -104,6 +121,7 @@ impl Index {
             group.add(newest(kind, new));
         }
         *self.own.group_to_fill(&new.group) = group;
+        self.own.note_app(new);
 
         for name in lower_case_names(new) {
             let kinds = self.called(&name).iter();

@@ -104,6 +104,18 @@ impl Catalog {
         self.index.called(&name.to_ascii_lowercase())
     }
 
+    /// The kinds whose CRDs have the name and instance labels of that application.
+    pub fn kinds_of_app(&self, name: &str, instance: &str) -> Vec<&Arc<Kind>> {
+        let groups = self.index.groups_of_app(name).into_iter();
+        let kinds = groups.flat_map(|group| self.kinds_in(group));
+        kinds
+            .filter(|kind| {
+                let app = kind.crd.as_ref().and_then(|crd| crd.app.as_ref());
+                app.is_some_and(|app| app.name == name && app.instance == instance)
+            })
+            .collect()
+    }
+
     /// The kind that a resource name such as `deployments.apps` stands for.
     pub fn resource(&self, name: &str) -> Option<&Arc<Kind>> {
         let (plural, group) = name.split_once('.').unwrap_or((name, ""));

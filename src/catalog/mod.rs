@@ -6,13 +6,15 @@ mod defaults;
 pub mod fields;
 pub mod history;
 mod index;
+mod lack;
 mod lookup;
 mod newer;
+mod services;
 pub mod suggest;
 mod transition;
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     sync::Arc,
 };
 
@@ -21,11 +23,15 @@ use crate::{
     document::{Document, Node},
 };
 pub use change::{CrdChange, ObjectCount, Owner, Reading};
-pub use crd::{CONFIRM, CRD, Crd, Detail, HelmOwner, Manager, ReleaseLead, ServiceName};
+pub use crd::{
+    App, CONFIRM, CRD, Crd, Detail, HelmOwner, Manager, ReleaseLead, VERSION_LABEL, last_written,
+};
 pub use defaults::Defaults;
 use fields::Fields;
+pub use lack::Lack;
 pub use lookup::Catalog;
 pub use newer::{MANY_FIELDS, Newer};
+pub use services::{ApiService, Backed, ServiceName};
 pub use transition::Transition;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,6 +39,8 @@ pub struct Version {
     pub name: String,
     pub served: bool,
     pub scale: bool,
+    /// Whether it has the status subresource. Discovery and old snapshots leave this None.
+    pub status: Option<bool>,
     pub deprecated: bool,
     /// Defaults are only kept for files, since the API server has applied them to the objects it returns.
     pub defaults: Option<Box<Defaults>>,
@@ -230,6 +238,8 @@ pub struct Inventory {
     pub kinds: Vec<Arc<Kind>>,
     /// Group versions that are registered but do not answer.
     pub unanswered: BTreeSet<String>,
+    /// The APIServices that have a Service, by the group version that each registers.
+    pub api_services: BTreeMap<String, ApiService>,
     pub custom_kinds: CustomKinds,
 }
 

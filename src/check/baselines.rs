@@ -1,6 +1,7 @@
 //! Finds what the flags say to check against: snapshots, a live cluster, or a release of Kubernetes.
 
 use std::{
+    collections::BTreeSet,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -10,6 +11,7 @@ use crate::{
     catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, history},
     cluster::{Cluster, mirror::Mirror, releases::Destination},
     judge::View,
+    rbac::Accounts,
     report::{ClusterFlags, text},
     sources::files,
 };
@@ -26,6 +28,7 @@ pub(super) struct Baseline {
     /// This is None for a plain Kubernetes release.
     flags: Option<ClusterFlags>,
     cluster: Option<Cluster>,
+    accounts: Option<Arc<Accounts>>,
 }
 
 pub(super) struct Baselines<'a> {
@@ -57,6 +60,7 @@ impl<'a> Baselines<'a> {
             view,
             namespace: namespace.into(),
             cluster,
+            accounts: None,
         }
     }
 
@@ -113,21 +117,33 @@ impl<'a> Baselines<'a> {
         }
         // Contexts are often all called the same, and files cannot be.
         let name = file.display().to_string();
-        if !snapshot.has_fields {
-            self.notes.push(format!("{} is a snapshot of version 1, so fields went unchecked, and so did the CRDs that Helm would delete. Take it again.", text::escape(&name)));
+        if let Some(shortfall) = snapshot.shortfall() {
+            self.notes.push(format!(
+                "{} is a snapshot of version {}, so {shortfall}. Take it again.",
+                text::escape(&name),
+                snapshot.version
+            ));
         }
         Ok(self.baseline(Some(name), snapshot.into_view(), None))
     }
 
     async fn live(&mut self, cluster: Cluster) -> anyhow::Result<Baseline> {
-        let (view, forbidden) = Mirror::read_once(&cluster, Detail::Schemas).await?;
+        let (view, mut forbidden) = Mirror::read_once(&cluster, Detail::Schemas).await?;
+        let accounts = cluster
+            .accounts()
+            .await
+            .map_err(|it| forbidden.push(it))
+            .ok();
         for error in forbidden {
             self.notes.push(format!(
                 "Some detail is missing: {}",
                 text::escape(&error.to_string())
             ));
         }
-        Ok(self.baseline(Some(cluster.name.clone()), view, Some(cluster)))
+        Ok(Baseline {
+            accounts,
+            ..self.baseline(Some(cluster.name.clone()), view, Some(cluster))
+        })
     }
 
     fn offline(&mut self) -> Baseline {
@@ -178,6 +194,10 @@ impl Baseline {
         let Some(cluster) = &self.cluster else {
             return notes.extend(leave_services_unchecked(target));
         };
+        target.accounts.extend(self.accounts.clone());
+        if let Some((rendering, _)) = &mut target.helm {
+            rendering.release.live_accounts.clone_from(&self.accounts);
+        }
         stored::read(target, cluster).await;
         keep_missing_services(target, cluster, notes).await;
 
@@ -204,33 +224,31 @@ impl Baseline {
 
 /// Only a live cluster tells whether a Service that the input lacks exists. Returns a note.
 fn leave_services_unchecked(target: &mut Target<'_>) -> Option<String> {
-    let names: Vec<String> = target
-        .without_service
-        .drain(..)
-        .map(|crd| crd.kind.resource())
-        .collect();
+    let services = target.without_service.drain(..).map(|(it, _)| it.service());
+    let names = BTreeSet::from_iter(services.map(|it| format!("{}/{}", it.namespace, it.name)));
     (!names.is_empty()).then(|| {
         format!(
-            "The input lacks the conversion Service of {}. Without a cluster, that went unchecked.",
+            "The input lacks the Service {}, which a CRD or an APIService names. Without a cluster, that went unchecked.",
             text::list(names)
         )
     })
 }
 
-/// Keeps only the CRDs whose Service the cluster lacks too.
+/// Keeps only what has no Service in the cluster either.
 async fn keep_missing_services(
     target: &mut Target<'_>,
     cluster: &Cluster,
     notes: &mut Vec<String>,
 ) {
-    let crds = target.without_service.iter();
-    let named = crds
-        .filter_map(|crd| crd.kind.conversion_service())
+    let backed = target
+        .without_service
+        .iter()
+        .map(|(backed, _)| *backed)
         .collect();
-    let missing = cluster.missing_services(named, notes).await;
-    target.without_service.retain(|crd| {
-        crd.kind
-            .conversion_service()
-            .is_some_and(|service| missing.contains(service))
-    });
+    let release = target.helm.as_ref().map(|(it, _)| &it.release);
+    let missing = cluster.without_service(backed, release, notes).await;
+    let missing = BTreeSet::from_iter(missing.iter().map(|it| it.service()));
+    target
+        .without_service
+        .retain(|(backed, _)| missing.contains(backed.service()));
 }

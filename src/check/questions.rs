@@ -5,8 +5,9 @@ use crate::{
     api::Reason,
     catalog::CRD,
     document::Node,
-    finding::{Fault, Finding, Subject, Unresolved, remedy::SafeEdit},
+    finding::{Fault, Finding, ServiceState, Subject, Unresolved, remedy::SafeEdit},
     judge::{Applier, Judgement, OldObject, Question, Verdict},
+    knowledge::is_workload,
     references::{Holder, Reference},
     report::{Entry, Gap, Location, Replacement},
     sources::bundle::{Bundle, Part, Rendering},
@@ -32,7 +33,7 @@ pub(super) fn about_object(
     let is_in_release = target.helm.as_ref().is_some_and(|(rendering, _)| {
         rendering.release.keeps(holder, &target.config.rules) && !part.is_chart_crd()
     });
-    let questions = if is_in_release {
+    let mut questions = if is_in_release {
         vec![Question::Manifest(holder, Applier::Helm)]
     } else {
         vec![
@@ -40,6 +41,11 @@ pub(super) fn about_object(
             Question::Write(holder, OldObject::Absent),
         ]
     };
+    if !is_in_release && is_workload(holder.api) {
+        let mut accounts = target.accounts.iter();
+        let rights = accounts.find_map(|it| it.of_workload(holder.root, &target.namespace));
+        questions.push(Question::Workload(holder, OldObject::Absent, rights));
+    }
 
     let judge = target.judge(
         &target.after,
@@ -74,9 +80,9 @@ pub(super) fn about_crds(bundle: &Bundle<'_>, target: &Target<'_>) -> Vec<Entry>
         let crd = bundle.crds.iter().rfind(|crd| crd.kind.resource() == *name);
         entries.push(placed(entry.clone(), crd.map(|crd| crd.location()), target));
     }
-    for crd in &target.without_service {
-        for judgement in judge.ask(Question::MissingService(&crd.kind)) {
-            entries.push(entry(&judgement, Some(crd.location()), target));
+    for (backed, location) in &target.without_service {
+        for judgement in judge.ask(Question::Service(*backed, ServiceState::Missing)) {
+            entries.push(entry(&judgement, Some(location.clone()), target));
         }
     }
     for crd in bundle
@@ -165,6 +171,7 @@ fn locate_in_release(
             crds.rfind(|crd| crd.kind.resource() == kind.resource())?
                 .location(),
         ),
+        Subject::ApiService(_) => None,
     }
 }
 
@@ -173,7 +180,7 @@ fn node_at_fault<'a>(finding: &Finding<'a>) -> Option<Node<'a>> {
     match finding.subject() {
         Subject::Reference(_, reference) => Some(field_at_fault(reference, finding.reason())),
         Subject::Field(_, node) => Some(node),
-        Subject::Crd(..) | Subject::ChartCrd(..) => None,
+        Subject::Crd(..) | Subject::ChartCrd(..) | Subject::ApiService(_) => None,
     }
 }
 

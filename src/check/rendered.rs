@@ -212,11 +212,9 @@ pub(super) async fn check(
         target
             .changes
             .retain(|(crd, _)| cluster.resource(&crd.kind.resource()).is_some());
-        target.without_service.retain(|crd| {
-            crd.kind
-                .conversion_service()
-                .is_none_or(|service| !services.contains(&service.name))
-        });
+        target
+            .without_service
+            .retain(|(backed, _)| !services.contains(&backed.service().name));
         baseline.complete(&mut target, &mut report.notes).await;
         if let (Applier::Helm(folder), Some(_)) = (&unit.applier, options.helm) {
             report.gaps.extend(target.unseen_deletions(Some(folder)));

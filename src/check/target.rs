@@ -1,14 +1,15 @@
 //! One cluster that the input is checked against, as it is and as it would be with the input.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use crate::{
     api::{Api, Glob},
-    catalog::{CRD, Catalog, CrdChange, history},
+    catalog::{Backed, CRD, Catalog, CrdChange, history},
     clock::today,
     helm::{CrdPolicy, Deployer, Operation},
     judge::{Config, Judge, NamespaceModes, RequestContext, View},
-    report::{ClusterFlags, Entry, Gap, text},
+    rbac::Accounts,
+    report::{ClusterFlags, Entry, Gap, Location, text},
     sources::bundle::{Bundle, InputCrd, Rendering},
 };
 
@@ -54,8 +55,10 @@ pub struct Target<'a> {
     pub changes: Vec<(&'a InputCrd<'a>, CrdChange)>,
     /// What the changes do to single stored objects, each with the name of its CRD.
     pub stored: Vec<(String, Entry)>,
-    /// The CRDs whose conversion Service is neither in the input nor known to be in the cluster.
-    pub without_service: Vec<&'a InputCrd<'a>>,
+    /// The conversion webhooks and APIServices whose Service is neither in the input nor known to be in the cluster.
+    pub without_service: Vec<(Backed<'a>, Location)>,
+    /// The service accounts by the input's roles, and then by the cluster's.
+    pub accounts: Vec<Arc<Accounts>>,
     /// The view is the cluster as it is when Helm writes its record.
     pub helm: Option<(Rendering<'a>, View)>,
     pub awaited: Awaited,
@@ -63,7 +66,7 @@ pub struct Target<'a> {
     pub is_guess: bool,
     /// A printed command needs these to reach the cluster. A plain Kubernetes release has none.
     pub flags: Option<ClusterFlags>,
-    /// Argo CD applies on the client by default.
+    /// kubectl and Argo CD apply on the client by default.
     pub is_applied_on_the_client: bool,
     /// The other clusters that may get the same files. None if nothing may be edited.
     pub editable: Option<&'a [Catalog]>,
@@ -109,12 +112,7 @@ impl<'a> Target<'a> {
             namespace_modes: before.namespace_modes.clone(),
         };
 
-        let mut without_service = applied.clone();
-        without_service.retain(|crd| {
-            crd.kind
-                .conversion_service()
-                .is_some_and(|service| !bundle.has_service(service, namespace))
-        });
+        let without_service = bundle.without_own_service(&applied, namespace);
 
         let helm = helm.map(|command| {
             applied.retain(|crd| crd.chart_file.is_some());
@@ -149,11 +147,12 @@ impl<'a> Target<'a> {
             changes,
             stored: Vec::new(),
             without_service,
+            accounts: vec![Arc::new(Accounts::of(&bundle.roles, namespace))],
+            is_applied_on_the_client: helm.is_none(),
             helm,
             awaited: Awaited::default(),
             is_guess: false,
             flags: None,
-            is_applied_on_the_client: false,
             editable: Some(&[]),
             today: today(),
         }

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     clock::today,
+    helm::{COMPARED_LABEL, Operation},
     report::output::crd_plan::Occasion,
     upgrade::{
         Executor, Planner, Request,
@@ -108,6 +109,10 @@ impl HelmCommand {
 
         if rendered.must_skip_crds(&plan) {
             helm.add_switch("skip-crds");
+        }
+        if rendered.has_subcharts && operation == Operation::Upgrade {
+            helm.add_label(COMPARED_LABEL, &rendered.release.images_id())
+                .await;
         }
         let mut executor = Executor::new(&cluster, &plan.crds, &bar);
         if !is_dry_run {

@@ -21,7 +21,7 @@ pub async fn run(connection: &Connection) -> anyhow::Result<()> {
         );
     }
     let snapshot = Snapshot {
-        has_fields: true,
+        version: Snapshot::VERSION,
         context: cluster.name,
         inventory: view.catalog.inventory().clone(),
         namespace_modes: view.namespace_modes.into_labels(),

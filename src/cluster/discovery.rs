@@ -20,7 +20,7 @@ use tokio::time::timeout;
 use super::{ApiError, Cluster, client::read_text};
 use crate::{
     api::{Api, split_api_version},
-    catalog::{Inventory, Kind, Version, history},
+    catalog::{ApiService, Inventory, Kind, Version, history},
     document::{Node, json},
 };
 
@@ -30,11 +30,11 @@ pub(super) const NOT_FOR_CRDS: &str = "kube-aggregator.kubernetes.io/automanaged
 const EXTENSION_TIMEOUT: Duration = Duration::from_millis(1500);
 
 /// What answers for a group version.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Backend {
     BuiltIn,
-    Extension,
-    DeadExtension,
+    Extension(ApiService),
+    DeadExtension(ApiService),
 }
 
 /// The backends are keyed by `apiVersion`.
@@ -51,14 +51,13 @@ impl Backend {
         (api.api_version(), Self::of(service))
     }
 
-    fn of(service: Node<'_>) -> Self {
-        let mut conditions = service.children_at(&["status", "conditions"]);
-        match service.at(&["spec", "service"]) {
+    fn of(root: Node<'_>) -> Self {
+        let mut conditions = root.children_at(&["status", "conditions"]);
+        let is_available = conditions.any(|condition| condition.text_at(&["status"]) == "True");
+        match ApiService::of(root) {
             None => Self::BuiltIn,
-            Some(_) if conditions.any(|condition| condition.text_at(&["status"]) == "True") => {
-                Self::Extension
-            }
-            Some(_) => Self::DeadExtension,
+            Some(api_service) if is_available => Self::Extension(api_service),
+            Some(api_service) => Self::DeadExtension(api_service),
         }
     }
 }
@@ -185,12 +184,18 @@ impl Discovery {
             ..Inventory::default()
         };
         for (api_version, backend) in services.into_iter().flatten() {
-            // Discovery lags behind a new APIService, as it does behind a new CRD.
-            let is_new =
-                *backend == Backend::Extension && !self.groups.resources.contains_key(api_version);
-            if is_new || *backend == Backend::DeadExtension {
+            let (api_service, answers) = match backend {
+                Backend::BuiltIn => continue,
+                // Discovery lags behind a new APIService, as it does behind a new CRD.
+                Backend::Extension(it) => (it, self.groups.resources.contains_key(api_version)),
+                Backend::DeadExtension(it) => (it, false),
+            };
+            if !answers {
                 inventory.unanswered.insert(api_version.clone());
             }
+            inventory
+                .api_services
+                .insert(api_version.clone(), api_service.clone());
         }
 
         let mut kinds = BTreeMap::new();
@@ -310,8 +315,8 @@ async fn read_group_version(
 ) -> (String, Option<Vec<Resource>>) {
     let path = format!("{root}/{name}");
     let list: Option<APIResourceList> = match services.and_then(|services| services.get(name)) {
-        Some(Backend::DeadExtension) => None,
-        Some(Backend::Extension) => timeout(EXTENSION_TIMEOUT, cluster.get(&path))
+        Some(Backend::DeadExtension(_)) => None,
+        Some(Backend::Extension(_)) => timeout(EXTENSION_TIMEOUT, cluster.get(&path))
             .await
             .ok()
             .and_then(Result::ok),
@@ -361,10 +366,12 @@ mod tests {
 
     #[test]
     fn the_api_services_overrule_discovery_which_lags() {
-        let services = Services::from([
-            ("new.example/v1".into(), Backend::Extension),
-            ("stale.example/v1".into(), Backend::DeadExtension),
-        ]);
+        let services = Services::from([("new", "True"), ("stale", "False")].map(|(name, status)| {
+            let service = crate::testing::document(&format!(
+                "{{spec: {{group: {name}.example, version: v1, service: {{namespace: a, name: b}}}}, status: {{conditions: [{{status: '{status}'}}]}}}}"
+            ));
+            Backend::with_api_version(service.root())
+        }));
         let inventory = discovery().inventory(Some(&services));
         assert_eq!(served(&inventory), ["things.apps"]);
         assert_eq!(

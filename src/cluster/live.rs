@@ -14,6 +14,7 @@ use super::{
     crd_reads::crds,
     holders::until,
     mirror::{Mirror, Scope},
+    roles::RoleMirror,
     schemas::Schemas,
     watch::jittered,
 };
@@ -21,6 +22,7 @@ use crate::{
     catalog::{Detail, Kind},
     finding::ApisToRefresh,
     judge::View,
+    rbac::Accounts,
 };
 
 const POLL: Duration = Duration::from_secs(60);
@@ -49,6 +51,7 @@ struct QueuedRead {
 pub struct Live {
     /// A snapshot has no mirror.
     mirror: Option<Mirror>,
+    roles: Option<RoleMirror>,
     pub view: ArcSwapOption<View>,
     pub view_changed: Notify,
     schemas: Schemas,
@@ -67,6 +70,7 @@ impl Live {
             ..Reads::default()
         });
         Self {
+            roles: Some(RoleMirror::new(&cluster)),
             mirror: Some(Mirror::new(cluster, Detail::Versions)),
             reads,
             ..Self::default()
@@ -83,6 +87,11 @@ impl Live {
     /// A snapshot has no cluster.
     pub fn cluster(&self) -> Option<&Cluster> {
         self.mirror.as_ref().map(|mirror| &mirror.cluster)
+    }
+
+    /// Returns None for a snapshot, and while the roles cannot be read.
+    pub fn accounts(&self) -> Option<Arc<Accounts>> {
+        self.roles.as_ref()?.accounts()
     }
 
     /// The named CRDs with their schemas, as far as they can be read in time. A snapshot's view has
@@ -159,8 +168,11 @@ impl Live {
 
     /// Watches and polls the cluster. Never returns, unless the view is fixed.
     pub async fn keep_current(&self) {
-        let Some(mirror) = &self.mirror else { return };
+        let Some((mirror, roles)) = self.mirror.as_ref().zip(self.roles.as_ref()) else {
+            return;
+        };
         futures::join!(
+            roles.keep_current(),
             self.read_on_demand(mirror),
             self.publish_changes(),
             mirror.crds.watch(&self.mirror_changed, &self.poll_wanted),

@@ -15,6 +15,7 @@ pub mod probes;
 mod records;
 pub mod releases;
 mod requests;
+mod roles;
 mod schemas;
 mod store;
 mod tracked;

@@ -1,5 +1,5 @@
 //! Reads single objects: to learn whether a kind has any, whether they can be converted, and whether
-//! the Service of a conversion webhook exists.
+//! the Service of a conversion webhook or an APIService exists.
 
 use std::collections::BTreeSet;
 
@@ -12,13 +12,17 @@ use super::{
     list::ListOptions,
 };
 use crate::{
-    catalog::{Catalog, Kind, Owner, ServiceName},
+    api::Api,
+    catalog::{Backed, Catalog, Kind, Owner},
+    document::Document,
+    helm::Release,
+    references::Holder,
     report::Gap,
 };
 
 impl Cluster {
     /// Whether there is an object in the namespace, or with an empty one anywhere.
-    async fn has_object(
+    pub(super) async fn has_object(
         &self,
         kind: &Kind,
         version: &str,
@@ -56,25 +60,33 @@ impl Cluster {
         Ok(true)
     }
 
-    /// Those of the Services that are known not to exist. One that cannot be read gets a note, not a
-    /// gap: an account that audits needs no right to Services.
-    pub async fn missing_services<'a>(
+    /// Keeps those whose Service is known not to exist, or to leave with an upgrade of `release`. A Service
+    /// that cannot be read gets a note, not a gap: an account that audits needs no right to Services.
+    pub async fn without_service<'a>(
         &self,
-        services: BTreeSet<&'a ServiceName>,
+        mut backed: Vec<Backed<'a>>,
+        release: Option<&Release>,
         notes: &mut Vec<String>,
-    ) -> BTreeSet<&'a ServiceName> {
-        let mut missing = BTreeSet::new();
-        for service in services {
+    ) -> Vec<Backed<'a>> {
+        let is_leaving = |service: &Document| {
+            let service = Holder {
+                api: Api::new("v1", "Service"),
+                root: service.root(),
+            };
+            let owner = (service.helm_release_namespace(), service.helm_release());
+            release.is_some_and(|it| owner == (&it.namespace, &it.name))
+                && !service.is_kept_by_helm()
+        };
+        for service in BTreeSet::from_iter(backed.iter().map(|it| it.service())) {
             let collection = Collection::built_in::<Service>(&service.namespace);
             match self.get_object(&collection, &service.name).await {
-                Ok(Some(_)) => {}
-                Ok(None) => {
-                    missing.insert(service);
-                }
+                Ok(found) if found.as_ref().is_none_or(is_leaving) => continue,
+                Ok(_) => {}
                 Err(error) => notes.push(Gap::unread_service(service, &error).message()),
             }
+            backed.retain(|it| it.service() != service);
         }
-        missing
+        backed
     }
 
     /// Tries each version of each kind that takes a conversion webhook, and returns those that

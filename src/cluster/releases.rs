@@ -29,7 +29,7 @@ pub struct Destination<'a> {
 
 impl Destination<'_> {
     /// Fills in what could excuse a denial, or change its advice. `suspects` are the places in
-    /// `release.objects` of those that have a fault. Fails if it stays unknown what already runs.
+    /// `release.objects` of those whose live copies matter. Fails if it stays unknown what already runs.
     pub async fn survey(
         self,
         release: &mut Release,
@@ -37,6 +37,13 @@ impl Destination<'_> {
     ) -> Result<(), ApiError> {
         let already_runs = self.already_runs(release).await;
         self.read_live_objects(release, suspects).await;
+        for kind in release.kinds_left_unwatched(self.namespace, self.catalog) {
+            let version = kind.version_to_list().unwrap_or_default();
+            if let Ok(true) = until(self.deadline, self.cluster.has_object(kind, version, "")).await
+            {
+                release.abandoned_crds.insert(kind.resource());
+            }
+        }
         release.already_runs = already_runs?;
         Ok(())
     }

@@ -17,11 +17,13 @@ use crate::document::Node;
 
 const CONCURRENT_READS: usize = 4;
 
-/// An object without a resource version counts as the newest.
-pub(super) fn name_and_version(object: Node<'_>) -> (&str, u64) {
-    let version = object.text_at(&["metadata", "resourceVersion"]);
+/// The name has the namespace in front, if there is one. An object without a resource version counts as the newest.
+pub(super) fn name_and_version(object: Node<'_>) -> (String, u64) {
+    let [namespace, name, version] =
+        ["namespace", "name", "resourceVersion"].map(|key| object.text_at(&["metadata", key]));
+    let slash = if namespace.is_empty() { "" } else { "/" };
     (
-        object.text_at(&["metadata", "name"]),
+        format!("{namespace}{slash}{name}"),
         version.parse().unwrap_or(u64::MAX),
     )
 }
@@ -81,7 +83,7 @@ impl<T: PartialEq> Tracked<T> {
     fn note(&self, object: Node<'_>) {
         let (name, version) = name_and_version(object);
         let value = (self.value_of)(object);
-        self.store().note(name, version, Some(value));
+        self.store().note(&name, version, Some(value));
     }
 
     /// Checks a consistent read against where we were before it. An earlier version means that
@@ -102,7 +104,7 @@ impl<T: PartialEq> Tracked<T> {
         let before = self.store().complete_to();
         let listing = self.cluster.list(&self.collection, options, |object| {
             let (name, version) = name_and_version(object);
-            objects.insert(name.to_owned(), version);
+            objects.insert(name, version);
             visit(object);
         });
         let version = listing.await?.parse().unwrap_or_default();
@@ -232,7 +234,7 @@ impl<T: PartialEq> Tracked<T> {
         let (name, version) = name_and_version(object);
         match change {
             Change::Written => self.note(object),
-            Change::Deleted => self.store().note(name, version, None),
+            Change::Deleted => self.store().note(&name, version, None),
             Change::Bookmark => {}
         }
         self.store().advance_to(version);

@@ -1,16 +1,16 @@
-//! Finds what a Helm command would leave wrong with a chart's CRDs: versions and fields that its
-//! `crds/` has and the cluster lacks, and CRDs that it would delete.
+//! Finds what a Helm command would leave wrong with a chart's CRDs: what its `crds/` has and the
+//! cluster lacks, and CRDs that it would delete.
 
 use std::cell::LazyCell;
 
 use super::data_loss;
 use crate::{
     api::{Api, version},
-    catalog::{Catalog, CrdChange, Kind},
+    catalog::{Catalog, CrdChange, Kind, Lack},
     finding::{
-        CrdFault, Evidence, Fault, Finding, Impact, MissingVersion, NewFields, remedy::ChartCrds,
+        CrdFault, Evidence, Fault, Finding, Impact, MissingVersion, OutdatedCrds, remedy::ChartCrds,
     },
-    helm::{Deployer, Release},
+    helm::{CrdFile, Deployer, Release},
     knowledge::{
         RuleSet,
         images::{Program, TableSays},
@@ -18,36 +18,69 @@ use crate::{
     references::{containers, is_scaled_to_zero},
 };
 
-/// Gives at most one finding for each CRD. `catalog` must count the manifest's own CRDs as installed.
-pub fn missing_versions<'a>(
+/// Gives a finding for each API that the release's controller would lack, one for all that it could not
+/// write to a status, and one for all that only users would meet. `catalog` must count the manifest's own
+/// CRDs as installed.
+pub fn outdated<'a>(
     release: &'a Release,
     rules: &RuleSet,
     catalog: &'a Catalog,
 ) -> Vec<Finding<'a>> {
     let programs = LazyCell::new(|| programs_of(release, rules));
     let mut findings = Vec::new();
+    let mut of_controller = Vec::new();
+    let mut of_users = Vec::new();
     for file in &release.crd_files {
         for in_chart in &file.crds {
-            if release.has_in_manifest(&in_chart.resource()) {
+            if release.applies_crd(&in_chart.resource()) {
                 continue;
             }
-            let Some(version) = missing_version(in_chart, catalog) else {
+            let in_cluster = catalog.resource(&in_chart.resource()).map(AsRef::as_ref);
+            // A chart of CRDs alone has no roles to go by.
+            let is_used =
+                release.rights().mention(in_chart) || release.workloads().next().is_none();
+            if let Some(version) = missing_version(in_chart, catalog) {
+                let missing = MissingVersion {
+                    release,
+                    file,
+                    in_chart,
+                    in_cluster,
+                    version,
+                };
+                if let Some(evidence) =
+                    evidence_of_need(missing, table_says(&programs, in_chart.at(version)))
+                {
+                    let finding =
+                        Finding::new(Fault::MissingVersion(missing), Impact::Breaks, catalog);
+                    findings.push(finding.with_evidence(evidence));
+                } else if is_used {
+                    let lack = in_cluster.map_or(Lack::Crd, |_| Lack::Version(version.into()));
+                    of_users.push((file, in_chart.as_ref(), lack));
+                }
+            }
+            let Some(in_cluster) = in_cluster.filter(|_| is_used) else {
                 continue;
             };
-            let in_cluster = catalog.resource(&in_chart.resource()).map(AsRef::as_ref);
-            let missing = MissingVersion {
-                release,
-                file,
-                in_chart,
-                in_cluster,
-                version,
-            };
-            findings.push(weigh(
-                missing,
-                table_says(&programs, in_chart.at(version)),
-                catalog,
-            ));
+            for version in in_chart.served() {
+                for lack in in_cluster.lacks_of(version) {
+                    let is_met = lack.is_of_status()
+                        && version.name == in_chart.storage_version()
+                        && is_reconciled(release, in_chart)
+                        && table_says(&programs, in_chart.at(&version.name))
+                            != TableSays::NotNeeded;
+                    let lacks = if is_met {
+                        &mut of_controller
+                    } else {
+                        &mut of_users
+                    };
+                    lacks.push((file, in_chart.as_ref(), lack));
+                }
+            }
         }
+    }
+    findings.extend(summary(of_controller, true, release, catalog));
+    if !release.may_write_crds_first() {
+        findings.extend(summary(of_users, false, release, catalog));
     }
     findings
 }
@@ -58,6 +91,75 @@ fn missing_version<'a>(in_chart: &'a Kind, catalog: &Catalog) -> Option<&'a str>
         .served_names()
         .filter(|name| !catalog.serves(in_chart.at(name)) && !catalog.may_hide(in_chart.at(name)))
         .max_by_key(|name| *name == in_chart.storage_version())
+}
+
+fn is_reconciled(release: &Release, kind: &Kind) -> bool {
+    runs_a_program(release) && release.rights().reconcile(&kind.group, &kind.plural)
+}
+
+/// Returns None if only users would miss the version. The table of operators overrules the roles, either way.
+fn evidence_of_need(missing: MissingVersion<'_>, table_says: TableSays) -> Option<Evidence> {
+    let MissingVersion {
+        release,
+        in_chart,
+        in_cluster,
+        version,
+        ..
+    } = missing;
+    let is_newest =
+        in_cluster.is_some_and(|kind| version::is_newer_than_all(version, kind.served_names()));
+    let is_needed = match in_cluster {
+        // Many programs watch a kind only if it is there, but one that reconciles it seldom does without.
+        None => is_reconciled(release, in_chart),
+        // Nobody has said that these CRDs are kept elsewhere, and one line in the HelmRelease fixes it.
+        Some(_) if release.deployer == Deployer::FluxByDefault && is_newest => true,
+        Some(_) => {
+            (is_newest || version == in_chart.storage_version())
+                && runs_a_program(release)
+                && release.rights().mention(in_chart)
+        }
+    };
+    match table_says {
+        TableSays::Needed => Some(Evidence::Confirmed),
+        TableSays::Silent => is_needed.then_some(Evidence::Inferred),
+        TableSays::NotNeeded => None,
+    }
+}
+
+fn summary<'a>(
+    found: Vec<(&'a CrdFile, &'a Kind, Lack)>,
+    is_for_controller: bool,
+    release: &'a Release,
+    catalog: &'a Catalog,
+) -> Option<Finding<'a>> {
+    let first = found.first().map(|(file, kind, _)| (*file, *kind))?;
+    let mut files = Vec::from_iter(found.iter().map(|(file, ..)| *file));
+    files.dedup_by_key(|file| &file.path);
+    let mut lacks = Vec::from_iter(found.into_iter().map(|(_, kind, lack)| (kind, lack)));
+    // A missing API says more than a field.
+    lacks.sort_by(|a, b| (&a.1, &a.0.name).cmp(&(&b.1, &b.0.name)));
+    lacks.dedup_by(|a, b| (&a.1, &a.0.name) == (&b.1, &b.0.name));
+
+    // A release is not denied for what none of our commands can fix.
+    let has_hazard = ChartCrds::new(&files, release, catalog).hazard.is_some();
+    let impact = if has_hazard || !runs_a_program(release) {
+        Impact::Advisory
+    } else {
+        Impact::Breaks
+    };
+    let evidence = if is_for_controller {
+        Evidence::Inferred
+    } else {
+        Evidence::Doubtful
+    };
+    let crds = OutdatedCrds {
+        release,
+        first,
+        files,
+        lacks,
+        is_for_controller,
+    };
+    Some(Finding::new(Fault::OutdatedCrds(crds), impact, catalog).with_evidence(evidence))
 }
 
 /// Returns the release's known programs, each with the strongest evidence that it can give.
@@ -91,84 +193,9 @@ fn table_says(programs: &[(Program<'_>, TableSays)], api: Api<&str>) -> TableSay
         .unwrap_or(TableSays::Silent)
 }
 
-/// The table of operators overrules what the release's roles suggest, either way.
-fn weigh<'a>(
-    missing: MissingVersion<'a>,
-    table_says: TableSays,
-    catalog: &'a Catalog,
-) -> Finding<'a> {
-    let MissingVersion {
-        release,
-        in_chart,
-        in_cluster,
-        version,
-        ..
-    } = missing;
-    let (rights, group, plural) = (&release.rights, &in_chart.group, &in_chart.plural);
-    let is_stored = version == in_chart.storage_version();
-    let is_left_behind = is_stored && in_cluster.is_some() && rights.mention(group, plural);
-    // Many programs watch a kind only if it is there, but one that reconciles it seldom does without.
-    let is_reconciled = is_stored && rights.reconcile(group, plural);
-    // Nobody has said that these CRDs are kept elsewhere, and one line in the HelmRelease fixes it.
-    let is_forgotten = release.deployer == Deployer::FluxByDefault
-        && in_cluster.is_some_and(|kind| version::is_newer_than_all(version, kind.served_names()));
-
-    let is_watched = is_stored && rights.allow("watch", group, plural);
-
-    let (evidence, impact) = match table_says {
-        TableSays::Needed => (Evidence::Confirmed, Impact::Breaks),
-        TableSays::Silent if !runs_a_program(release) => (Evidence::Inferred, Impact::Advisory),
-        TableSays::Silent if is_left_behind || is_reconciled || is_forgotten => {
-            (Evidence::Inferred, Impact::Breaks)
-        }
-        TableSays::Silent if is_watched => (Evidence::Doubtful, Impact::Breaks),
-        TableSays::Silent | TableSays::NotNeeded => (Evidence::Inferred, Impact::Advisory),
-    };
-    Finding::new(Fault::MissingVersion(missing), impact, catalog).with_evidence(evidence)
-}
-
 /// Under Flux, a chart of CRDs alone stands for the program of another HelmRelease.
 fn runs_a_program(release: &Release) -> bool {
     release.workloads().next().is_some() || release.deployer == Deployer::FluxByDefault
-}
-
-/// One finding for all the fields that the chart's `crds/` has and the cluster's CRDs lack.
-pub fn new_fields<'a>(release: &'a Release, catalog: &'a Catalog) -> Option<Finding<'a>> {
-    let mut found: Option<NewFields<'a>> = None;
-    for file in &release.crd_files {
-        for in_chart in &file.crds {
-            let name = in_chart.resource();
-            let Some(in_cluster) = catalog.resource(&name) else {
-                continue;
-            };
-            let paths = in_chart.fields_lacking_in(in_cluster);
-            if paths.is_empty() || release.has_in_manifest(&name) {
-                continue;
-            }
-            let new = found.get_or_insert_with(|| NewFields {
-                release,
-                first: (file, in_chart),
-                files: Vec::new(),
-                paths: Vec::new(),
-            });
-            new.paths
-                .extend(paths.iter().map(|path| format!("{} {path}", in_chart.name)));
-            if new.files.last().is_none_or(|last| last.path != file.path) {
-                new.files.push(file);
-            }
-        }
-    }
-    let new = found?;
-    // A release is not denied for what none of our commands can fix.
-    let has_hazard = ChartCrds::new(&new.files, release, catalog)
-        .hazard
-        .is_some();
-    let impact = if has_hazard || !runs_a_program(release) {
-        Impact::Advisory
-    } else {
-        Impact::Breaks
-    };
-    Some(Finding::new(Fault::NewFields(new), impact, catalog).with_evidence(Evidence::Doubtful))
 }
 
 /// The CRDs that Helm would delete, though a known program of the release needs them. One that would

@@ -88,38 +88,13 @@ pub fn downgrade<'a>(change: &'a CrdChange, catalog: &'a Catalog) -> Option<Find
     Some(finding.with_evidence(Evidence::Doubtful))
 }
 
-/// The caller must know that the Service of the CRD's conversion webhook does not exist.
-pub fn missing_service<'a>(kind: &'a Kind, catalog: &'a Catalog) -> Option<Finding<'a>> {
-    let service = kind.conversion_service()?;
-    // With one version there is nothing to convert.
-    let impact = if kind.versions.len() > 1 {
-        Impact::Breaks
-    } else {
-        Impact::Advisory
-    };
-    // A new CRD is often applied a step before its operator.
-    let evidence = if catalog.resource(&kind.resource()).is_some() {
-        Evidence::Confirmed
-    } else {
-        Evidence::Doubtful
-    };
-    Some(
-        Finding::new(
-            Fault::Crd(kind, "", CrdFault::ConversionServiceMissing(service)),
-            impact,
-            catalog,
-        )
-        .with_evidence(evidence),
-    )
-}
-
 /// Whether Argo CD applies an object of any size with that sync option. See
 /// `SyncOptionServerSideApply` in gitops-engine/pkg/sync/sync_context.go of argoproj/argo-cd.
 pub fn lifts_size_limit(sync_option: &str) -> bool {
     matches!(sync_option, "ServerSideApply=true" | "Replace=true")
 }
 
-/// Checks the size of a CRD that Argo CD applies on the client.
+/// Checks the size of a CRD that kubectl or Argo CD may apply on the client.
 pub fn too_large_to_apply<'a>(
     kind: &'a Kind,
     crd: Holder<'_>,

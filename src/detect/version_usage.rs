@@ -80,6 +80,7 @@ impl<'a> Inspected<'a> {
                 },
                 source,
                 status,
+                strands_release: false,
             };
             // A writer or a client may be long gone. Helm reads its record at each upgrade.
             let impact = if usage.breaks_apply_in.is_some()
@@ -127,12 +128,23 @@ pub fn cut_off<'a>(holder: Holder<'a>, now: &Catalog, then: &'a Catalog) -> Vec<
     if now.kinds(group, kind) == then.kinds(group, kind) || then.kinds(group, kind).is_empty() {
         return Vec::new();
     }
-    Inspected::Stored(holder).findings(now, then, |reference, source| {
+    let mut findings = Inspected::Stored(holder).findings(now, then, |reference, source| {
         let api = reference.api;
         let is_cut_off =
             now.serves(api) && !then.serves(api) || then.has_dropped(api) && !now.has_dropped(api);
         status(reference, source, then).filter(|_| is_cut_off)
-    })
+    });
+    for finding in &mut findings {
+        if let Fault::UsesVersion(usage) = &mut finding.fault
+            && matches!(usage.source, UsageSource::Writer(writer) if writer.is_helm())
+            && usage.is_served_now
+            && !holder.helm_release().is_empty()
+        {
+            usage.strands_release = true;
+            finding.impact = Impact::Breaks;
+        }
+    }
+    findings
 }
 
 /// The traces of `wanted`. Every object has a writer, so those count only for a named version.

@@ -4,7 +4,7 @@ use super::{Held, Subject, Unresolved, VersionUsage};
 use crate::{
     api::{Api, Reason},
     catalog::{
-        CrdChange, Kind, ReleaseLead, ServiceName,
+        ApiService, CrdChange, Kind, Lack, ReleaseLead, ServiceName,
         fields::{Misfit, UnknownField},
     },
     document::Node,
@@ -26,20 +26,43 @@ pub enum Fault<'a> {
     UnknownField(Holder<'a>, UnknownField<'a>),
     /// A stored object has this value, and the new schema of its CRD does not take it.
     FieldInUse(Holder<'a>, Node<'a>, Misfit<'a>),
-    /// CRDs in a chart's `crds/` have fields that the cluster's lack.
-    NewFields(NewFields<'a>),
+    /// An object of a release has this value, which only the chart's copy of its CRD takes.
+    RefusedValue(Holder<'a>, Node<'a>),
+    OutdatedCrds(OutdatedCrds<'a>),
+    /// This value of a workload shows that the workload is newer than the CRD of this API.
+    AheadOfCrds(Holder<'a>, Node<'a>, Api<&'a str>, Sign<'a>),
+    ApiService(&'a ApiService, ServiceState),
     /// A Helm record, a writer or a client uses a version.
     UsesVersion(VersionUsage<'a>),
 }
 
-/// A release's new fields make one finding, since most upgrades bring some.
-pub struct NewFields<'a> {
+/// What a chart's `crds/` has and the cluster lacks makes one finding, since most upgrades bring some.
+pub struct OutdatedCrds<'a> {
     pub release: &'a Release,
-    /// The first CRD that has any.
+    /// The first CRD that differs.
     pub first: (&'a CrdFile, &'a Kind),
     pub files: Vec<&'a CrdFile>,
-    /// Each path starts with its kind's name.
-    pub paths: Vec<String>,
+    pub lacks: Vec<(&'a Kind, Lack)>,
+    /// Whether the release's controller itself would meet them, and not only its users.
+    pub is_for_controller: bool,
+}
+
+/// How it shows that a workload is newer than its CRDs.
+#[derive(Clone, Copy)]
+pub enum Sign<'a> {
+    /// Its account reconciles a kind that the cluster lacks.
+    Role,
+    /// Its version label is later than that of this CRD.
+    Label(&'a Kind, ReleaseLead<'a>),
+    /// It moves to a new minor release, and no CRD that it watches was written since the last one.
+    NewMinor,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ServiceState {
+    Missing,
+    BeingDeleted,
+    NotAnswering,
 }
 
 /// How much a reference minds the version of its API.
@@ -61,7 +84,9 @@ pub enum CrdFault<'a> {
     StaleStoredVersion,
     /// Reading the version gave this error.
     ConversionFailing(&'a str),
-    ConversionServiceMissing(&'a ServiceName),
+    ConversionService(&'a ServiceName, ServiceState),
+    /// No account may watch its objects any more. A kind of the same name may have taken its place.
+    NoController(Option<&'a Kind>),
     /// The change may lose data, and not all objects were read.
     ObjectsUnread(&'a CrdChange),
     /// The change takes many more fields away than it adds.
@@ -97,7 +122,10 @@ impl<'a> Fault<'a> {
             Self::MissingVersion(_) => Reason::CrdOutdated,
             Self::UnknownField(..) => Reason::UnknownField,
             Self::FieldInUse(..) => Reason::FieldInUse,
-            Self::NewFields(_) => Reason::SchemaOutdated,
+            Self::OutdatedCrds(crds) if crds.lacks_an_api() => Reason::CrdOutdated,
+            Self::OutdatedCrds(_) | Self::RefusedValue(..) => Reason::SchemaOutdated,
+            Self::AheadOfCrds(..) => Reason::AheadOfCrds,
+            Self::ApiService(..) => Reason::ApiServiceDown,
             Self::UsesVersion(usage) => usage.reason(),
         }
     }
@@ -113,8 +141,11 @@ impl<'a> Fault<'a> {
             Self::Crd(kind, _, fault) => Subject::Crd(kind, fault.field()),
             Self::MissingVersion(missing) => Subject::ChartCrd(missing.file, missing.in_chart),
             Self::UnknownField(holder, unknown) => Subject::Field(*holder, unknown.node),
-            Self::FieldInUse(holder, node, _) => Subject::Field(*holder, *node),
-            Self::NewFields(new) => Subject::ChartCrd(new.first.0, new.first.1),
+            Self::FieldInUse(holder, node, _)
+            | Self::RefusedValue(holder, node)
+            | Self::AheadOfCrds(holder, node, ..) => Subject::Field(*holder, *node),
+            Self::OutdatedCrds(crds) => Subject::ChartCrd(crds.first.0, crds.first.1),
+            Self::ApiService(api_service, _) => Subject::ApiService(api_service),
         }
     }
 
@@ -126,9 +157,20 @@ impl<'a> Fault<'a> {
             | Self::UsesVersion(VersionUsage { held, .. }) => held.reference.api,
             Self::Crd(kind, version, _) => kind.at(version),
             Self::MissingVersion(missing) => missing.in_chart.at(missing.version),
-            Self::UnknownField(holder, _) | Self::FieldInUse(holder, ..) => holder.api,
-            Self::NewFields(new) => new.first.1.at(""),
+            Self::UnknownField(holder, _)
+            | Self::FieldInUse(holder, ..)
+            | Self::RefusedValue(holder, ..) => holder.api,
+            Self::OutdatedCrds(crds) => crds.first.1.at(""),
+            Self::AheadOfCrds(_, _, api, _) => *api,
+            Self::ApiService(api_service, _) => api_service.api(),
         }
+    }
+}
+
+impl OutdatedCrds<'_> {
+    fn lacks_an_api(&self) -> bool {
+        let mut lacks = self.lacks.iter();
+        lacks.any(|(_, lack)| matches!(lack, Lack::Crd | Lack::Version(_)))
     }
 }
 
@@ -140,7 +182,8 @@ impl CrdFault<'_> {
             | Self::ChangesFixedField(_)
             | Self::StaleStoredVersion => Reason::CrdOutdated,
             Self::ConversionFailing(_) => Reason::ConversionFailing,
-            Self::ConversionServiceMissing(_) => Reason::ConversionServiceMissing,
+            Self::ConversionService(..) => Reason::ConversionServiceMissing,
+            Self::NoController(_) => Reason::NoController,
             Self::ObjectsUnread(change) if change.after.is_some() => Reason::FieldInUse,
             Self::DropsManyFields(_) | Self::DropsNewestVersion | Self::LowersRelease(_) => {
                 Reason::CrdDowngrade
@@ -162,10 +205,11 @@ impl CrdFault<'_> {
             | Self::DropsNewestVersion => "spec.versions",
             Self::ChangesFixedField(field) => field,
             Self::StaleStoredVersion => "status.storedVersions",
-            Self::ConversionFailing(_) | Self::ConversionServiceMissing(_) => "spec.conversion",
+            Self::ConversionFailing(_) | Self::ConversionService(..) => "spec.conversion",
             Self::LowersRelease(_)
             | Self::DeletesObjects(_)
             | Self::LeavesRelease
+            | Self::NoController(_)
             | Self::TooLargeToApply(_) => "metadata",
         }
     }

@@ -13,13 +13,13 @@ use std::{
 
 use crate::{
     api::{Api, Reason},
-    catalog::{Catalog, Kind},
+    catalog::{ApiService, Catalog, Kind},
     document::Node,
     helm::{CrdFile, Release, ReleaseObject},
     knowledge::Role,
     references::{Holder, Reference},
 };
-pub use fault::{CrdFault, Fault, MissingVersion, NewFields, VersionUse};
+pub use fault::{CrdFault, Fault, MissingVersion, OutdatedCrds, ServiceState, Sign, VersionUse};
 pub use to_refresh::ApisToRefresh;
 pub use unresolved::{Held, Unresolved};
 pub use version_usage::{DEPRECATED_APIS_METRIC, UsageSource, VersionStatus, VersionUsage};
@@ -67,6 +67,7 @@ pub enum Subject<'f, 'a> {
     Crd(&'a Kind, &'static str),
     /// A CRD in a chart's `crds/`.
     ChartCrd(&'a CrdFile, &'a Kind),
+    ApiService(&'a ApiService),
 }
 
 /// The Helm release that a finding was made in.
@@ -117,12 +118,20 @@ impl<'a> Finding<'a> {
     pub fn reference(&self) -> Option<&Reference<'a>> {
         match self.subject() {
             Subject::Reference(_, reference) => Some(reference),
-            Subject::Field(..) | Subject::Crd(..) | Subject::ChartCrd(..) => None,
+            _ => None,
         }
     }
 
     pub fn role(&self) -> Option<Role> {
         self.reference().map(|reference| reference.role)
+    }
+
+    /// Whether it says that a program is newer than the cluster's CRDs, by any sign but the table of operators.
+    pub fn is_about_old_crds(&self) -> bool {
+        matches!(
+            self.fault,
+            Fault::MissingVersion(_) | Fault::OutdatedCrds(_) | Fault::AheadOfCrds(..)
+        )
     }
 
     /// Whether a new or changed CRD could make it go away.

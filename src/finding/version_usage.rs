@@ -43,6 +43,8 @@ pub struct VersionUsage<'a> {
     pub is_served_now: bool,
     /// The kind as it is now, if a change drops this version while `managedFields` name it.
     pub breaks_apply_in: Option<Arc<Kind>>,
+    /// Whether a change stops serving the version at which Helm wrote the object, and no record was read.
+    pub strands_release: bool,
 }
 
 impl VersionUsage<'_> {
@@ -60,6 +62,7 @@ impl VersionUsage<'_> {
     pub fn reason(&self) -> Reason {
         match (self.source, &self.status) {
             (_, VersionStatus::Asked) => Reason::StillReferenced,
+            _ if self.strands_release => Reason::ReleaseStranded,
             (UsageSource::Writer(_), _) => Reason::OldWriter,
             (UsageSource::Client, _) => Reason::OldClient,
             (UsageSource::Record(_), _) if self.is_lost() => Reason::ReleaseStranded,

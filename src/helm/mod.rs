@@ -1,13 +1,14 @@
 //! A Helm release as the judge sees it, and the record that it is read from.
 
+mod controllers;
 mod history;
+mod hooks;
 mod live_fields;
 pub mod mending;
 mod ownership;
 mod packing;
 mod record;
 mod release;
-mod rights;
 mod stored;
 
 pub use history::{Histories, History, Revision};
@@ -19,7 +20,9 @@ pub use release::{
 };
 pub use stored::{Manifests, Successor, superseded, visit_manifest};
 
-/// The label with which a release is let through. Its value is the chart's version.
+/// The label with which a release is let through. Its value stands for the findings of one denial.
 pub const ALLOW_LABEL: &str = "gvkguard.io/allow";
+/// The label with which `gvkguard helm` tells the webhook that it has compared the CRDs of subcharts.
+pub const COMPARED_LABEL: &str = "gvkguard.io/crds-compared";
 /// The annotation that makes an object a hook.
 pub const HOOK: &str = "helm.sh/hook";

@@ -3,16 +3,16 @@
 use std::{borrow::Cow, sync::Arc};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 
 use super::{
-    ALLOW_LABEL, Deployer, Operation, Release, Store,
+    ALLOW_LABEL, COMPARED_LABEL, Deployer, Operation, Release, Store,
     packing::{RecordError, unpack},
 };
 use crate::{
     catalog::{CRD, Detail, Kind},
     document::{
-        Document, MAX_NODES_IN_OBJECT,
+        Document, MAX_NODES_IN_OBJECT, Node,
         stream::{self, Chunk},
     },
     knowledge::RuleSet,
@@ -30,7 +30,9 @@ pub struct Record {
     pub operation: Operation,
     pub store: Store,
     pub packed: String,
-    pub allowed_version: Option<String>,
+    /// The values of two labels, which are empty without the label.
+    pub allowed: String,
+    pub compared: String,
 }
 
 impl Record {
@@ -44,15 +46,19 @@ impl Record {
             "pending-rollback" => Operation::Rollback,
             _ => return None,
         };
-        Some(Self {
+        Some(Self::new(object.root, store, operation))
+    }
+
+    /// Takes a record in any state for that of such a command.
+    pub fn new(root: Node<'_>, store: Store, operation: Operation) -> Self {
+        let label = |key| root.text_at(&["metadata", "labels", key]).into();
+        Self {
             operation,
             store,
-            packed: object.root.text_at(&["data", "release"]).into(),
-            allowed_version: labels
-                .get(ALLOW_LABEL)
-                .and_then(|label| label.as_str())
-                .map(String::from),
-        })
+            packed: root.text_at(&["data", "release"]).into(),
+            allowed: label(ALLOW_LABEL),
+            compared: label(COMPARED_LABEL),
+        }
     }
 }
 
@@ -119,6 +125,8 @@ struct Chart<'a> {
 struct ChartMetadata {
     name: String,
     version: String,
+    /// Helm leaves out those that are not enabled.
+    dependencies: Option<Vec<IgnoredAny>>,
 }
 
 #[derive(Deserialize)]
@@ -153,9 +161,6 @@ pub fn read(record: &Record, rules: &RuleSet) -> Result<Release, RecordError> {
     if info.is_some_and(|info| info.description.is_empty()) {
         release.deployer = Deployer::Nelm;
     }
-    // A label cannot hold the `+` of a version's build part.
-    release.has_allow_label =
-        record.allowed_version == Some(chart.metadata.version.replace('+', "_"));
     release.chart = chart.metadata.name;
     release.chart_version = chart.metadata.version;
 
@@ -174,10 +179,25 @@ pub fn read(record: &Record, rules: &RuleSet) -> Result<Release, RecordError> {
             reader.add_crd_file(file)?;
         }
     }
-    if reader.release.workloads().count() > MAX_WORKLOADS {
+    let mut release = reader.release;
+    if release.workloads().count() > MAX_WORKLOADS {
         return Err(RecordError::TooLarge);
     }
-    Ok(reader.release)
+    let has_subcharts = chart
+        .metadata
+        .dependencies
+        .is_some_and(|all| !all.is_empty())
+        || release.objects.iter().any(|object| object.is_from_subchart);
+    release.may_hide_crds = has_subcharts && record.compared != release.images_id();
+    Ok(release)
+}
+
+/// Helm names the template above each document.
+fn is_from_subchart(document: &str) -> bool {
+    let source = document
+        .lines()
+        .find_map(|line| line.strip_prefix("# Source: "));
+    source.is_some_and(|path| path.split('/').nth(1) == Some("charts"))
 }
 
 fn is_crd_file(name: &str) -> bool {
@@ -209,7 +229,9 @@ impl Reader<'_> {
     }
 
     fn add_rendered(&mut self, yaml: &str) -> Result<(), RecordError> {
+        let mut start = 0;
         for chunk in stream::split(yaml) {
+            let (end, known) = (chunk.offset + chunk.text.len(), self.release.objects.len());
             let document = self.parse(chunk)?;
             for object in stream::objects(&document).into_iter().map(Holder::from) {
                 if self.release.keeps(object, self.rules) {
@@ -220,6 +242,10 @@ impl Reader<'_> {
                 }
                 self.release.add(object, self.rules);
             }
+            for object in self.release.objects.iter_mut().skip(known) {
+                object.is_from_subchart = yaml.get(start..end).is_some_and(is_from_subchart);
+            }
+            start = end;
         }
         Ok(())
     }

@@ -2,15 +2,19 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
-use super::{HOOK, rights::Rights};
+use super::{HOOK, hooks::Hooks};
 use crate::{
     api::Api,
-    catalog::{CRD, Catalog, Crd, CrdChange, Detail, Kind, ObjectCount, Transition},
+    catalog::{
+        ApiService, Backed, CRD, Catalog, Crd, CrdChange, Detail, Kind, ObjectCount, ServiceName,
+        Transition,
+    },
     document::{Document, Node},
     knowledge::{RuleSet, is_workload},
+    rbac::{Accounts, Rights, Roles},
     references::{Holder, containers},
 };
 
@@ -119,6 +123,7 @@ pub struct ReleaseObject {
     document: Document,
     turn: Turn,
     pub live: LiveObject,
+    pub is_from_subchart: bool,
     /// Its place in [`Release::objects`].
     pub index: usize,
 }
@@ -171,12 +176,16 @@ pub struct Release {
     pub deployer: Deployer,
     pub chart: String,
     pub chart_version: String,
-    /// Whether the record has [`super::ALLOW_LABEL`], for this chart version.
+    /// Whether the record has [`super::ALLOW_LABEL`], for just the findings that deny it.
     pub has_allow_label: bool,
+    /// A record lacks the `crds/` of subcharts. This is false if `gvkguard helm` has compared those.
+    pub may_hide_crds: bool,
     pub objects: Vec<ReleaseObject>,
     pub crd_files: Vec<CrdFile>,
-    /// What the roles of its manifest allow.
-    pub rights: Rights,
+    /// The service accounts as they are in the cluster, if the roles could be read.
+    pub live_accounts: Option<Arc<Accounts>>,
+    /// The names of the CRDs that have objects, of those that its roles stop watching.
+    pub abandoned_crds: BTreeSet<String>,
     /// Whether each workload exists with the same images. Only the cluster can tell.
     pub already_runs: bool,
     /// The keys are the names of the CRDs that the cluster was asked about.
@@ -184,18 +193,13 @@ pub struct Release {
     manifest_crds: BTreeMap<String, ManifestCrd>,
     /// The group versions of its APIServices.
     extensions: BTreeSet<String>,
+    api_services: Vec<ApiService>,
+    /// A Service that names no namespace has an empty namespace here.
+    services: BTreeSet<ServiceName>,
+    pub(super) roles: Roles,
+    pub(super) rights: OnceLock<Rights>,
+    pub(super) accounts: OnceLock<Accounts>,
     hooks: Hooks,
-}
-
-/// Signs that a hook upgrades CRDs before the manifest is applied.
-#[derive(Debug, Default)]
-struct Hooks {
-    rights: Rights,
-    has_crd: bool,
-    has_pod: bool,
-    /// Such a pod may get its rights from outside the release.
-    has_pod_named_for_crds: bool,
-    binds_cluster_admin: bool,
 }
 
 impl Release {
@@ -237,6 +241,7 @@ impl Release {
                 document,
                 turn,
                 live: LiveObject::Absent,
+                is_from_subchart: false,
                 index: self.objects.len(),
             });
         }
@@ -251,9 +256,10 @@ impl Release {
         {
             self.deployer = Deployer::FluxByPolicy;
         }
+        self.roles.see(object);
         match object.api.kind {
-            "Role" | "ClusterRole" => self.rights.add(object.root),
             "ClusterRoleBinding" => self.hooks.note(object),
+            "Service" => self.services.extend(object.service_name()),
             _ if object.api.is_same_kind(CRD) => {
                 if let Some(kind) = Kind::from_crd(object.root, Detail::Schemas) {
                     let crd = ManifestCrd {
@@ -263,7 +269,11 @@ impl Release {
                     self.manifest_crds.insert(crd.kind.resource(), crd);
                 }
             }
-            _ => self.extensions.extend(object.served_extension()),
+            _ if let Some(api_version) = object.served_extension() => {
+                self.extensions.insert(api_version);
+                self.api_services.extend(ApiService::of(object.root));
+            }
+            _ => {}
         }
     }
 
@@ -290,6 +300,31 @@ impl Release {
     /// Whether the manifest has the CRD of that name, which Helm then does upgrade.
     pub fn has_in_manifest(&self, crd: &str) -> bool {
         self.manifest_crds.contains_key(crd)
+    }
+
+    /// Whether the manifest or a hook has the CRD of that name, so that its copy in `crds/` does not matter.
+    pub fn applies_crd(&self, crd: &str) -> bool {
+        self.has_in_manifest(crd) || self.hooks.crds.contains(crd)
+    }
+
+    /// Whether a copy of the kind's CRD is in sight.
+    pub fn has_crd(&self, group: &str, plural: &str) -> bool {
+        self.all_crds()
+            .any(|crd| crd.group == group && crd.plural == plural)
+    }
+
+    /// The conversion webhooks and APIServices that it applies, and whose Service it does not.
+    pub fn without_own_service(&self) -> Vec<Backed<'_>> {
+        let is_applied = |crd: &&Arc<Kind>| {
+            self.operation == Operation::Install || self.has_in_manifest(&crd.resource())
+        };
+        let crds = self
+            .all_crds()
+            .filter(is_applied)
+            .filter_map(|crd| Backed::of_crd(crd));
+        let all = crds.chain(self.api_services.iter().map(Backed::ApiService));
+        all.filter(|backed| !backed.service().is_among(&self.services, &self.namespace))
+            .collect()
     }
 
     /// The file in `crds/` that would serve this API.
@@ -424,40 +459,11 @@ impl Release {
     /// Whether the chart's `crds/` is applied between the record and the manifest: by the deployer, or
     /// by a hook that has been given the right to write CRDs for that.
     pub fn applies_crd_files(&self) -> bool {
-        self.deployer == Deployer::Nelm
-            || self.hooks.has_pod && allow_writing_crds(&self.hooks.rights)
+        self.deployer == Deployer::Nelm || self.hooks.apply_crds()
     }
 
     /// Whether anything looks as if it writes CRDs before the manifest, such as those of subcharts.
     pub fn may_write_crds_first(&self) -> bool {
-        let hooks = &self.hooks;
-        let has_the_right = hooks.binds_cluster_admin || allow_writing_crds(&self.rights);
-        self.applies_crd_files()
-            || hooks.has_crd
-            || hooks.has_pod_named_for_crds
-            || hooks.has_pod && has_the_right
-    }
-}
-
-fn allow_writing_crds(rights: &Rights) -> bool {
-    ["create", "update", "patch"]
-        .iter()
-        .any(|verb| rights.allow(verb, CRD.group, "customresourcedefinitions"))
-}
-
-impl Hooks {
-    fn note(&mut self, object: Holder<'_>) {
-        match object.api.kind {
-            "Role" | "ClusterRole" => self.rights.add(object.root),
-            "ClusterRoleBinding" => {
-                self.binds_cluster_admin |=
-                    object.root.text_at(&["roleRef", "name"]) == "cluster-admin"
-            }
-            "Job" | "Pod" => {
-                self.has_pod = true;
-                self.has_pod_named_for_crds |= object.metadata("name").contains("crd");
-            }
-            _ => self.has_crd |= object.api.is_same_kind(CRD),
-        }
+        self.applies_crd_files() || self.hooks.may_apply_crds(self.rights())
     }
 }

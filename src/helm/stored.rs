@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{
     Value, json,
     value::{RawValue, to_raw_value},
@@ -30,6 +30,25 @@ struct Stored {
     #[serde(default)]
     namespace: String,
     hooks: Option<Vec<Hook>>,
+    #[serde(default)]
+    chart: Chart,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Chart {
+    files: Option<Vec<ChartFile>>,
+    metadata: ChartMetadata,
+}
+
+#[derive(Deserialize)]
+struct ChartFile {
+    name: String,
+}
+
+#[derive(Default, Deserialize)]
+struct ChartMetadata {
+    dependencies: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -51,6 +70,8 @@ pub struct Manifests {
     pub hooks: Vec<(usize, String)>,
     /// The namespace of the objects that name none. Flux may keep the record in another.
     pub namespace: String,
+    /// Whether the chart has a `crds/` folder or subcharts.
+    pub may_have_crd_files: bool,
 }
 
 impl Manifests {
@@ -64,7 +85,10 @@ impl Manifests {
                 .flatten()
                 .any(|event| event.ends_with("-delete") || event.ends_with("-rollback"))
         };
+        let mut files = stored.chart.files.iter().flatten();
         Ok(Self {
+            may_have_crd_files: stored.chart.metadata.dependencies.is_some()
+                || files.any(|file| file.name.starts_with("crds/")),
             applied: stored.manifest,
             namespace: stored.namespace,
             hooks: hooks

@@ -214,7 +214,8 @@ pub fn helm_record(bytes: &[u8]) {
         operation: Operation::Upgrade,
         store: Store::Secret,
         packed,
-        allowed_version: None,
+        allowed: String::new(),
+        compared: String::new(),
     };
     let Ok(mut release) = helm::read(&record, &CONFIG.rules) else {
         return;

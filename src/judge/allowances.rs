@@ -4,12 +4,12 @@ use super::{
     Allowance, Exemption, Freshness, Guard, Judge, Mode, OldObject, Question, Stage, case::Case,
 };
 use crate::{
-    catalog::CrdChange,
-    document::json,
-    finding::{Fault, FaultyApis, Finding},
+    catalog::{CrdChange, VERSION_LABEL},
+    document::{Node, json},
+    finding::{Evidence, Fault, FaultyApis, Finding},
     helm::{self, HOOK, Operation},
     knowledge::Role,
-    references::Holder,
+    references::{Holder, is_scaled_to_zero},
 };
 
 /// These operators update their own CRDs as they start, and a denial stops the cluster's network from
@@ -40,7 +40,9 @@ impl<'a> Case<'a> {
 
     /// The first of the five allowances that applies.
     pub fn allowance(&self, finding: &Finding<'a>) -> Option<Allowance> {
-        if self.was_so_before(finding) {
+        if matches!(self.question, Question::Deployed(..)) {
+            None
+        } else if self.was_so_before(finding) {
             Some(Allowance::SoBefore)
         } else if self.could_nobody_act(finding) {
             Some(Allowance::NobodyCouldAct)
@@ -57,8 +59,8 @@ impl<'a> Case<'a> {
 
     fn was_so_before(&self, finding: &Finding<'a>) -> bool {
         match (self.question, &finding.fault) {
-            (Question::Release(release, _), Fault::MissingVersion(_) | Fault::NewFields(_)) => {
-                release.already_runs
+            _ if finding.evidence == Evidence::Inferred || finding.is_about_old_crds() => {
+                self.in_release.is_some_and(|it| it.release.already_runs)
             }
             (Question::Write(holder, old), Fault::Unresolved(..)) => self
                 .old_faults
@@ -66,6 +68,27 @@ impl<'a> Case<'a> {
                 .include(finding),
             _ => false,
         }
+    }
+
+    /// A weak sign of old CRDs is told when the program changes, and `audit` keeps it in view.
+    pub fn was_told_before(&self, finding: &Finding<'a>) -> bool {
+        if !finding.is_about_old_crds() || finding.evidence != Evidence::Doubtful {
+            return false;
+        }
+        if let Some(within) = self.in_release {
+            return within.release.already_runs && within.release.workloads().next().is_some();
+        }
+        let Question::Workload(holder, old, _) = self.question else {
+            return false;
+        };
+        let is_unchanged = |old: Node<'_>| {
+            let label = ["metadata", "labels", VERSION_LABEL];
+            helm::images_of(old) == helm::images_of(holder.root)
+                && old.text_at(&label) == holder.root.text_at(&label)
+                && !is_scaled_to_zero(old)
+        };
+        matches!(old, OldObject::Json(text) if json::parse(text).is_ok_and(|it| is_unchanged(it.root())))
+            || self.is_by_release(holder, old) && self.is_record_judged()
     }
 
     fn faults_of_old(&self, holder: Holder<'a>, old: OldObject<'a>) -> FaultyApis {
@@ -89,7 +112,7 @@ impl<'a> Case<'a> {
         let has_controller =
             |holder: Holder<'_>| *self.has_controller.get_or_init(|| holder.has_controller());
         match self.question {
-            Question::Write(holder, _) => {
+            Question::Write(holder, _) | Question::Workload(holder, ..) => {
                 let is_owner = finding.role() == Some(Role::Owner);
                 self.judge.context.is_by_controller() && (is_owner || has_controller(holder))
             }

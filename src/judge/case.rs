@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     api::Api,
-    catalog::{CRD, Catalog, CrdChange, Transition},
+    catalog::{Backed, CRD, Catalog, CrdChange, Transition},
     detect::version_usage::Inspected,
     finding::{Fault, FaultyApis, Finding, Impact, InRelease, Unresolved},
     helm::{LiveObject, Release, ReleaseObject},
@@ -43,6 +43,7 @@ impl<'a> Case<'a> {
     pub fn new(judge: Judge<'a>, question: Question<'a>) -> Self {
         let (catalog, release) = match question {
             Question::Release(release, transition) => (transition.after(), Some(release)),
+            Question::Deployed(release, catalog) => (catalog, Some(release)),
             Question::Dependent(_, transition, release)
             | Question::Stored(_, _, transition, release) => (transition.after(), release),
             Question::Standing(_, Some(planned))
@@ -80,11 +81,21 @@ impl<'a> Case<'a> {
             .objects
             .iter()
             .map(|object| (write_of(object), Some(object)));
-        crds.chain(objects).map(move |(question, object)| Self {
-            in_release: Some(InRelease { release, object }),
-            catalog: transition.after(),
-            ..Self::new(judge, question)
-        })
+        let workloads = release.workloads().map(move |object| {
+            let holder = object.holder();
+            let rights = release.rights_of(holder, judge.context.namespace);
+            (
+                Question::Workload(holder, OldObject::Absent, rights),
+                Some(object),
+            )
+        });
+        crds.chain(objects)
+            .chain(workloads)
+            .map(move |(question, object)| Self {
+                in_release: Some(InRelease { release, object }),
+                catalog: transition.after(),
+                ..Self::new(judge, question)
+            })
     }
 
     /// Yields each finding that is to be reported, with its verdict.
@@ -199,7 +210,10 @@ impl<'a> Case<'a> {
                     own
                 }
             }
-            Question::Release(..) => of_helm,
+            Question::Workload(..) if self.in_release.is_none() => {
+                self.mode_in(Guard::References, self.namespace())
+            }
+            Question::Release(..) | Question::Workload(..) => of_helm,
             Question::Dependent(..) | Question::Stored(..) => {
                 self.mode_in(Guard::Crds, self.namespace())
             }
@@ -216,9 +230,14 @@ impl<'a> Case<'a> {
             Question::CrdChange(_) if context.stage == Stage::Preview => Mode::Enforce,
             Question::CrdChange(_) if self.in_release.is_some() => of_helm,
             Question::CrdChange(_) => self.mode_in(Guard::Crds, ""),
+            Question::Service(..) if context.stage != Stage::Preview => {
+                self.mode_in(Guard::Crds, "")
+            }
             // No mode changes what the API server refuses, or what stands broken.
             Question::Manifest(..)
-            | Question::MissingService(_)
+            | Question::Deployed(..)
+            | Question::Objects(..)
+            | Question::Service(..)
             | Question::ClientSideApply(..)
             | Question::Standing(..)
             | Question::StandingCrd(..)
@@ -231,7 +250,9 @@ impl<'a> Case<'a> {
     pub fn namespace(&self) -> &'a str {
         let of_write = self.judge.context.namespace;
         match self.question {
-            Question::Write(holder, _) if self.in_release.is_some() => {
+            Question::Write(holder, _) | Question::Workload(holder, ..)
+                if self.in_release.is_some() =>
+            {
                 holder.namespace_in(of_write, self.catalog)
             }
             Question::Dependent(holder, ..)
@@ -250,6 +271,7 @@ impl<'a> Case<'a> {
                 return false;
             }
             Question::Write(holder, _)
+            | Question::Workload(holder, ..)
             | Question::Dependent(holder, ..)
             | Question::Stored(holder, ..)
             | Question::Standing(holder, _)
@@ -267,7 +289,10 @@ impl<'a> Case<'a> {
         {
             return !policy.allow_overrides;
         }
-        if self.is_change_waived(finding) || self.is_written_anew(finding) {
+        if self.is_change_waived(finding)
+            || self.is_written_anew(finding)
+            || self.was_told_before(finding)
+        {
             return true;
         }
         holder.is_some_and(|holder| {
@@ -334,7 +359,9 @@ impl<'a> Case<'a> {
                 affected.holders.push(CRD);
                 affected.helm_releases.push(&change.helm_release);
             }
-            Question::StandingCrd(kind, _) | Question::MissingService(kind) => {
+            Question::StandingCrd(kind, _)
+            | Question::Objects(kind, _)
+            | Question::Service(Backed::Conversion(kind, _), _) => {
                 affected.holders.push(CRD);
                 affected.helm_releases.push(kind.helm_release());
             }

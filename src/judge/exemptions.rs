@@ -65,7 +65,7 @@ impl Exemption {
     }
 
     /// Whether a default exemption names the user.
-    pub(super) fn is_deploy_tool(user: &str) -> bool {
+    pub fn is_deploy_tool(user: &str) -> bool {
         DEFAULTS
             .iter()
             .any(|exemption| allows_one_of(&exemption.users, &[user]))

@@ -101,6 +101,20 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
+    /// Judges what is wrong or would be, whatever the modes.
+    pub fn of_audit(config: &'a Config, view: &'a View, today: Date) -> Self {
+        let context = RequestContext {
+            today,
+            stage: Stage::Audit,
+            ..RequestContext::default()
+        };
+        Self {
+            config,
+            view,
+            context,
+        }
+    }
+
     pub fn in_namespace(mut self, namespace: &'a str) -> Self {
         self.context.namespace = namespace;
         self

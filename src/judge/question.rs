@@ -3,17 +3,20 @@
 use super::{Judge, Stage};
 use crate::{
     api::Api,
-    catalog::{Catalog, CrdChange, Kind, Transition},
+    catalog::{Backed, Catalog, CrdChange, Kind, Transition},
     detect::{
         chart_crds,
+        controllers::{self, Seen},
         crds::{self, FailedConversion},
-        data_loss, dependents, fields, references, usage,
+        data_loss, dependents, fields, references, services, usage,
         version_usage::{self, Inspected},
+        workloads,
     },
     document::Document,
-    finding::Finding,
+    finding::{Finding, Impact, ServiceState},
     helm::Release,
     knowledge::RuleSet,
+    rbac::Rights,
     references::Holder,
 };
 
@@ -21,10 +24,14 @@ use crate::{
 pub enum Question<'a> {
     /// An object is created or updated.
     Write(Holder<'a>, OldObject<'a>),
+    /// A workload is written, or stands in the cluster, and its account has these rights.
+    Workload(Holder<'a>, OldObject<'a>, Option<&'a Rights>),
     /// An object in a file: what the API server would refuse before any webhook hears of it.
     Manifest(Holder<'a>, Applier),
     /// A Helm command is about to run. The transition is the release's own.
     Release(&'a Release, &'a Transition<'a>),
+    /// A Helm release is deployed. Is it ahead of its CRDs?
+    Deployed(&'a Release, &'a Catalog),
     /// A CRD is updated or deleted.
     CrdChange(&'a CrdChange),
     /// An object of the very kind whose CRD changes, with a Helm release or by itself.
@@ -40,9 +47,11 @@ pub enum Question<'a> {
     Standing(Holder<'a>, Option<&'a Catalog>),
     /// A CRD stands in the cluster, and these versions of it could not be read.
     StandingCrd(&'a Kind, &'a [FailedConversion]),
-    /// A CRD, in the cluster or in a file, names a Service for its conversion that does not exist.
-    MissingService(&'a Kind),
-    /// Argo CD applies this CRD on the client.
+    /// A kind has objects. Does a controller read them?
+    Objects(&'a Kind, Seen<'a>),
+    /// The Service of a conversion webhook or an APIService, in the cluster or in a file, is in this state.
+    Service(Backed<'a>, ServiceState),
+    /// kubectl or Argo CD may apply this CRD on the client.
     ClientSideApply(&'a Kind, Holder<'a>),
     /// Does this object depend on that API?
     Usage(Holder<'a>, Api<&'a str>),
@@ -83,6 +92,7 @@ impl<'a> Question<'a> {
     pub(super) fn holder(self) -> Option<Holder<'a>> {
         match self {
             Self::Write(holder, _)
+            | Self::Workload(holder, ..)
             | Self::Manifest(holder, _)
             | Self::Dependent(holder, ..)
             | Self::Stored(holder, ..)
@@ -93,7 +103,9 @@ impl<'a> Question<'a> {
             Self::Release(..)
             | Self::CrdChange(_)
             | Self::StandingCrd(..)
-            | Self::MissingService(_) => None,
+            | Self::Deployed(..)
+            | Self::Objects(..)
+            | Self::Service(..) => None,
         }
     }
 
@@ -108,10 +120,20 @@ impl<'a> Question<'a> {
         let rules = &judge.config.rules;
         match self {
             // The API server drops unknown fields before it asks a webhook, so only a record shows them.
-            Self::Write(holder, _) if release.is_some() => Box::new(
+            Self::Write(holder, _) if let Some(release) = release => Box::new(
                 of_references(holder, rules, catalog)
-                    .chain(fields::unknown(holder, release, catalog)),
+                    .chain(fields::unknown(holder, Some(release), catalog))
+                    .chain(fields::refused_values(holder, release, catalog)),
             ),
+            Self::Workload(holder, _, rights) => {
+                let release = release.map(|release| (release, judge.context.namespace));
+                let by_role =
+                    rights.map(|it| workloads::missing_kinds(holder, it, release, rules, catalog));
+                // A chart's own CRDs are compared in full.
+                let has_crds = release.is_some_and(|(it, _)| it.all_crds().next().is_some());
+                let by_label = workloads::later_label(holder, catalog).filter(|_| !has_crds);
+                Box::new(by_role.into_iter().flatten().chain(by_label))
+            }
             Self::Write(holder, _) | Self::Standing(holder, _) => {
                 Box::new(of_references(holder, rules, catalog))
             }
@@ -125,9 +147,21 @@ impl<'a> Question<'a> {
             Self::Release(release, transition) => {
                 let mut findings =
                     chart_crds::needed_deletions(release, &transition.changes, rules, catalog);
-                findings.extend(chart_crds::missing_versions(release, rules, catalog));
-                findings.extend(chart_crds::new_fields(release, catalog));
+                findings.extend(chart_crds::outdated(release, rules, catalog));
+                findings.extend(workloads::new_minor_of_subchart(release, catalog));
+                findings.extend(controllers::after_release(release, catalog));
                 Box::new(findings.into_iter())
+            }
+            Self::Deployed(release, _) => {
+                let objects = release.objects.iter().filter(|object| !object.is_hook());
+                let lost = objects
+                    .flat_map(move |it| fields::unknown(it.holder(), Some(release), catalog));
+                let lost = lost.filter(|finding| finding.impact == Impact::Breaks);
+                Box::new(
+                    chart_crds::outdated(release, rules, catalog)
+                        .into_iter()
+                        .chain(lost),
+                )
             }
             Self::CrdChange(change) => {
                 let mut findings = crds::refusals(change, catalog);
@@ -150,8 +184,12 @@ impl<'a> Question<'a> {
             Self::StandingCrd(kind, failures) => {
                 Box::new(crds::standing(kind, failures, catalog).into_iter())
             }
-            Self::MissingService(kind) => {
-                Box::new(crds::missing_service(kind, catalog).into_iter())
+            Self::Objects(kind, seen) => {
+                Box::new(controllers::in_cluster(kind, seen, catalog).into_iter())
+            }
+            Self::Service(backed, state) => {
+                let is_write = matches!(judge.context.stage, Stage::Write | Stage::DryRun);
+                Box::new(services::unavailable(backed, state, is_write, catalog).into_iter())
             }
             Self::ClientSideApply(kind, crd) => {
                 Box::new(crds::too_large_to_apply(kind, crd, catalog).into_iter())

@@ -14,7 +14,7 @@ use std::{
 
 use crate::{
     api::Api,
-    catalog::{Catalog, history},
+    catalog::{Catalog, ServiceName, history},
     document::{Node, stream::Object},
     knowledge::{Role, Rule, RuleSet},
 };
@@ -61,6 +61,14 @@ impl<'a> Holder<'a> {
             spec.text_at(&["group"]),
             spec.text_at(&["version"])
         ))
+    }
+
+    /// Its name, if it is a Service.
+    pub fn service_name(self) -> Option<ServiceName> {
+        ((self.api.group, self.api.kind) == ("", "Service")).then(|| ServiceName {
+            namespace: self.metadata("namespace").into(),
+            name: self.metadata("name").into(),
+        })
     }
 
     pub fn metadata(self, key: &str) -> &'a str {

@@ -1,13 +1,14 @@
 //! A judgement in words, which no longer borrows from the object or the catalog.
 
-use super::{HolderName, Location, Replacement, UsageName, commands, text, wording};
+use super::{HolderName, Location, ReleaseKey, Replacement, UsageName, commands, text, wording};
 use crate::{
     api::{Api, Reason},
     catalog::CRD,
     finding::{
-        DEPRECATED_APIS_METRIC, Evidence, Fault, Finding, Impact, Subject, UsageSource,
+        DEPRECATED_APIS_METRIC, Evidence, Fault, Finding, Impact, Sign, Subject, UsageSource,
         VersionStatus, VersionUsage, VersionUse, remedy::Remedy,
     },
+    helm::Revision,
     judge::{Judgement, Novelty, Verdict},
     knowledge::Role,
     references::Origin,
@@ -96,7 +97,9 @@ impl Entry {
             role: finding.role().unwrap_or(Role::Target),
             is_absence: matches!(
                 finding.fault,
-                Fault::Unresolved(..) | Fault::MissingVersion(_)
+                Fault::Unresolved(..)
+                    | Fault::MissingVersion(_)
+                    | Fault::AheadOfCrds(.., Sign::Role)
             ),
             cause: wording::cause(finding),
             consequence: wording::consequence(finding),
@@ -105,7 +108,10 @@ impl Entry {
             crd_to_keep,
             is_for_chart_crds: match &remedy {
                 Remedy::UpgradeChartCrds(chart) => chart.hazard.is_none(),
-                remedy => matches!(remedy, Remedy::ApplyInSteps(Some(_))),
+                remedy => matches!(
+                    remedy,
+                    Remedy::ApplyInSteps(Some(_)) | Remedy::UpgradeSubchartCrds(_)
+                ),
             },
             loses_data: finding.impact == Impact::LosesData,
             confirmation: judgement
@@ -144,13 +150,31 @@ impl Entry {
                 entry.place = format!("{objects}, {}", path.unwrap_or_default());
             }
             Fault::StillReferenced(..) => entry.place = objects,
-            Fault::UsesVersion(_) => {
+            Fault::UsesVersion(usage) => {
                 entry.place = objects;
-                entry.consequence = "Some were last written at this version.".into();
+                entry.consequence = match usage.strands_release {
+                    true => "Another Helm release wrote some at this version, and could no longer be upgraded.".into(),
+                    false => "Some were last written at this version.".into(),
+                };
             }
             _ => {}
         }
         entry
+    }
+
+    /// Names the deployed release that the finding is about.
+    pub fn in_revision(mut self, revision: &Revision) -> Self {
+        let release = ReleaseKey::new(&revision.namespace, &revision.release);
+        self.consequence = format!(
+            "Helm release {}/{} runs ahead of its CRDs.",
+            text::clean(&release.namespace),
+            text::clean(&release.name)
+        );
+        self.source = Some(UsageName::Record {
+            release,
+            revision: revision.number,
+        });
+        self
     }
 
     pub fn denies(&self) -> bool {
@@ -230,6 +254,7 @@ fn holder_and_path(finding: &Finding<'_>) -> (HolderName, String) {
             HolderName::new(CRD, "", &kind.resource()),
             text::bounded(&file.path),
         ),
+        Subject::ApiService(it) => (HolderName::of_api_service(it), "spec.service".into()),
     }
 }
 
@@ -239,8 +264,11 @@ fn place(finding: &Finding<'_>, holder: &HolderName, path: &str) -> String {
         Fault::Unresolved(held, _) if is_in_release && held.reference.role == Role::Requirement => {
             holder.to_string()
         }
-        Fault::Crd(..) | Fault::UsesVersion(_) => holder.to_string(),
-        Fault::Unresolved(..) | Fault::UnknownField(..) if is_in_release => {
+        Fault::Crd(..) | Fault::UsesVersion(_) | Fault::ApiService(..) => holder.to_string(),
+        Fault::AheadOfCrds(..) if is_in_release => holder.to_string(),
+        Fault::Unresolved(..) | Fault::UnknownField(..) | Fault::RefusedValue(..)
+            if is_in_release =>
+        {
             format!("{holder}, {path}")
         }
         Fault::StillReferenced(..) | Fault::FieldInUse(..) => format!("{holder}, {path}"),

@@ -71,10 +71,7 @@ impl Gap {
 
     pub fn unread_service(service: &ServiceName, error: &dyn fmt::Display) -> Self {
         Self::failed(
-            format!(
-                "the conversion Service {}/{}",
-                service.namespace, service.name
-            ),
+            format!("the Service {}/{}", service.namespace, service.name),
             error,
         )
     }
@@ -83,9 +80,20 @@ impl Gap {
     pub fn in_catalog(catalog: &Catalog) -> Vec<Self> {
         let mut gaps = Vec::new();
         for api_version in &catalog.inventory().unanswered {
+            let service = catalog
+                .inventory()
+                .api_services
+                .get(api_version)
+                .map(|it| &it.service);
+            let behind =
+                service.map(|it| format!(" from the Service {}/{}", it.namespace, it.name));
+            let cause = format!(
+                "its APIService does not answer{}",
+                behind.unwrap_or_default()
+            );
             gaps.push(Self {
                 fix: "`kubectl get apiservices` shows why.".into(),
-                ..Self::failed(api_version.clone(), &"its APIService does not answer")
+                ..Self::failed(api_version.clone(), &cause)
             });
         }
         if catalog.inventory().custom_kinds == CustomKinds::FromDiscovery {

@@ -5,6 +5,7 @@ use std::{fmt, ops::Range};
 use super::text::{self, clean};
 use crate::{
     api::Api,
+    catalog::ApiService,
     finding::{UsageSource, VersionUsage},
     references::Holder,
 };
@@ -29,6 +30,11 @@ impl HolderName {
             name: text::bounded(name),
             uid: String::new(),
         }
+    }
+
+    pub fn of_api_service(api_service: &ApiService) -> Self {
+        let api = Api::new("apiregistration.k8s.io/v1", "APIService");
+        Self::new(api, "", &api_service.name())
     }
 
     /// An object that has no name yet goes by its `generateName`.

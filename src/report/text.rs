@@ -2,8 +2,7 @@
 
 use std::fmt::Write;
 
-use ring::digest::{SHA256, digest};
-
+pub use crate::digest::short_hash;
 use crate::{api::Api, document::Step};
 
 const MAX_SHOWN: usize = 120;
@@ -91,15 +90,6 @@ pub fn count_so_far(number: usize, noun: &str, is_whole: bool) -> String {
         if is_whole { "" } else { "at least " },
         count(number, noun)
     )
-}
-
-/// The first bytes of the text's SHA-256, in hex.
-pub fn short_hash(text: impl AsRef<[u8]>, bytes: usize) -> String {
-    let mut hex = String::new();
-    for byte in digest(&SHA256, text.as_ref()).as_ref().iter().take(bytes) {
-        let _ = write!(hex, "{byte:02x}");
-    }
-    hex
 }
 
 /// The first few names, then how many more.

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{Source, helm_output::manifest_ranges};
 use crate::{
-    catalog::{CRD, Detail, Kind, ServiceName},
+    catalog::{ApiService, Backed, CRD, Detail, Kind, ServiceName},
     document::{
         Document, MAX_NODES_IN_FILE_DOCUMENT, Node,
         stream::{self, Chunk},
@@ -18,6 +18,7 @@ use crate::{
     helm::{Operation, Release},
     judge::MODE_LABEL,
     knowledge::RuleSet,
+    rbac::Roles,
     references::Holder,
     report::Location,
 };
@@ -73,6 +74,8 @@ pub struct Bundle<'a> {
     pub services: BTreeSet<ServiceName>,
     /// Group versions that APIServices in the input will serve, with kinds that we cannot know.
     pub extensions: BTreeSet<String>,
+    pub api_services: Vec<(ApiService, Location)>,
+    pub roles: Roles,
     pub namespace_modes: BTreeMap<String, String>,
     /// The documents that might bear on the others, and do not parse.
     unreadable: Vec<Part<'a>>,
@@ -102,13 +105,13 @@ impl<'a> Bundle<'a> {
         for part in found {
             bundle.crds.extend(part.crds);
             bundle.extensions.extend(part.extensions);
+            bundle.api_services.extend(part.api_services);
+            bundle.roles.append(part.roles);
             bundle.namespace_modes.extend(part.namespace_modes);
             bundle.unreadable.extend(part.unreadable);
         }
-        if bundle
-            .crds
-            .iter()
-            .any(|crd| crd.kind.conversion_service().is_some())
+        let mut crds = bundle.crds.iter();
+        if !bundle.api_services.is_empty() || crds.any(|it| it.kind.conversion_service().is_some())
         {
             bundle.services = bundle
                 .parts
@@ -133,8 +136,17 @@ impl<'a> Bundle<'a> {
                     object.metadata("name").into(),
                     label(object, MODE_LABEL).into(),
                 );
+            } else if let Some(api_version) = object.served_extension() {
+                found.extensions.insert(api_version);
+                let location = object
+                    .root
+                    .at(&["spec", "service"])
+                    .map(|it| part.locate(it));
+                found
+                    .api_services
+                    .extend(ApiService::of(object.root).zip(location));
             } else {
-                found.extensions.extend(object.served_extension());
+                found.roles.see(object);
             }
         }
         found
@@ -159,14 +171,27 @@ impl<'a> Bundle<'a> {
         Ok(())
     }
 
-    /// Whether the input has that Service, if it is applied with `default` as its namespace.
-    pub fn has_service(&self, service: &ServiceName, default: &str) -> bool {
-        let without_namespace = ServiceName {
-            namespace: String::new(),
-            name: service.name.clone(),
-        };
-        self.services.contains(service)
-            || service.namespace == default && self.services.contains(&without_namespace)
+    /// The APIServices and the conversion webhooks of those CRDs whose Service the input lacks, if it is
+    /// applied with `default` as its namespace.
+    pub fn without_own_service<'b>(
+        &'b self,
+        crds: &[&'b InputCrd<'a>],
+        default: &str,
+    ) -> Vec<(Backed<'b>, Location)> {
+        let is_lacking = |backed: &Backed<'_>| !backed.service().is_among(&self.services, default);
+        let mut lacking = Vec::new();
+        for crd in crds {
+            lacking.extend(
+                Backed::of_crd(&crd.kind)
+                    .filter(is_lacking)
+                    .map(|it| (it, crd.location())),
+            );
+        }
+        for (api_service, location) in &self.api_services {
+            let backed = Some(Backed::ApiService(api_service)).filter(is_lacking);
+            lacking.extend(backed.map(|it| (it, location.clone())));
+        }
+        lacking
     }
 
     /// What the Helm guard would see. Without a `name`, the objects' labels tell it.
@@ -280,7 +305,7 @@ impl<'a> Part<'a> {
     /// Looking for a word is far cheaper than parsing every document twice.
     fn may_bear_on_others(&self) -> bool {
         self.mentions_crd
-            || ["APIService", MODE_LABEL]
+            || ["APIService", "rbac.authorization.k8s.io/", MODE_LABEL]
                 .iter()
                 .any(|word| self.chunk.text.contains(word))
     }
@@ -295,14 +320,7 @@ impl<'a> Part<'a> {
         if self.chunk.text.contains("Service")
             && let Some(document) = self.parse()
         {
-            for service in holders(&document)
-                .filter(|object| (object.api.group, object.api.kind) == ("", "Service"))
-            {
-                services.push(ServiceName {
-                    namespace: service.metadata("namespace").into(),
-                    name: service.metadata("name").into(),
-                });
-            }
+            services.extend(holders(&document).filter_map(Holder::service_name));
         }
         services
     }

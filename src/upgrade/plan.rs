@@ -67,9 +67,12 @@ pub struct CrdPlan {
 
 impl CrdPlan {
     fn new(wanted: Definition, live: Option<Definition>, action: Action) -> Self {
-        let versions = wanted.kind.versions.iter();
+        let kept = wanted
+            .kind
+            .served_names()
+            .chain([wanted.kind.storage_version()]);
         Self {
-            kept_versions: versions.map(|version| version.name.clone()).collect(),
+            kept_versions: names(kept),
             summary: CrdSummary::new(wanted.kind.resource(), action),
             wanted,
             live,
@@ -232,6 +235,7 @@ impl CrdPlan {
     fn order_steps(&mut self, live: &Definition, is_needed: bool) -> Result<(), Obstacle> {
         let (old, new) = (&live.kind, &self.wanted.kind);
         let drops = !self.wanted.dropped_from(live).is_empty();
+        let stops_serving = old.served_names().any(|name| new.serving(name).is_none());
         let mut steps = Vec::new();
         if old.stored_versions().any(|name| !new.defines(name)) {
             let needs_webhook = old.has_conversion_webhook() || new.has_conversion_webhook();
@@ -249,8 +253,10 @@ impl CrdPlan {
                 steps.push(Step::AddVersions);
             }
             steps.push(Step::Migrate);
-        } else if drops && self.is_template {
+        } else if (drops || stops_serving) && self.is_template {
             steps.push(Step::Repair);
+        } else if stops_serving {
+            steps.push(Step::AddVersions);
         }
 
         let mut finish = match drops {
@@ -258,8 +264,11 @@ impl CrdPlan {
             false if self.is_template => Vec::new(),
             false => vec![Step::Apply],
         };
+        // The webhook takes an entry of Helm's in managedFields for a release that would be stranded.
+        if stops_serving && !self.is_template && !steps.contains(&Step::Migrate) {
+            finish.insert(0, Step::Repair);
+        }
         // Helm reads the objects of the last revision and of the next, so both must be served.
-        let stops_serving = old.served_names().any(|name| new.serving(name).is_none());
         let waits_for_helm = self.is_template || self.is_for_release && (drops || stops_serving);
         if !waits_for_helm {
             steps.append(&mut finish);

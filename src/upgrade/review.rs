@@ -23,10 +23,7 @@ use crate::{
     },
     finding::{CrdFault, Fault, Impact, UsageSource},
     helm::{Release, Store},
-    judge::{
-        Applier, Config, Judge, Judgement, Novelty, Question, RequestContext, Stage, UsageFilter,
-        Verdict, View,
-    },
+    judge::{Applier, Config, Judge, Judgement, Novelty, Question, UsageFilter, Verdict, View},
     report::{
         ClusterFlags, Entry, Gap, UsageName,
         output::{
@@ -135,15 +132,7 @@ impl<'a> Planner<'a> {
 
     async fn judge(&self, plan: &mut Plan, release: Option<&Release>) {
         let now = &self.view.catalog;
-        let judge = Judge {
-            config: self.config,
-            view: &self.view,
-            context: RequestContext {
-                today: today(),
-                stage: Stage::Audit,
-                ..RequestContext::default()
-            },
-        };
+        let judge = Judge::of_audit(self.config, &self.view, today());
         let applied = plan
             .crds
             .iter()

@@ -12,7 +12,7 @@ use super::{
     events::{self, WRITE_TIMEOUT, already_exists, event, some},
 };
 use crate::{
-    audit::audit,
+    audit::{Standing, Upgrades},
     clock::today,
     cluster::{Cluster, holders::Listing, mirror::Scope},
     finding::ApisToRefresh,
@@ -105,7 +105,16 @@ async fn audit_once(reviewer: &Reviewer, cluster: &Cluster, round_end: Instant) 
         paced_until: Some(start + round_end.saturating_duration_since(start) / 2),
         ..Listing::new(cluster, &view.catalog, &config.rules)
     };
-    let mut report = audit(listing, judge, None, |_| {}).await;
+    let accounts = reviewer.live.accounts();
+    let standing = Standing {
+        listing,
+        judge,
+        accounts: accounts.as_deref(),
+        change: None,
+    };
+    let mut upgrades = Upgrades::new(judge);
+    let mut report = standing.audit(|holder| upgrades.see(holder)).await;
+    let upgrades = upgrades.finish(&report);
     report.entries.retain(Entry::denies);
     // A CRD and its first holder may both be newer than the catalog that we began with.
     let mut to_refresh = ApisToRefresh::default();
@@ -123,7 +132,7 @@ async fn audit_once(reviewer: &Reviewer, cluster: &Cluster, round_end: Instant) 
     report.entries.retain(|entry| {
         view.catalog.serves(entry.api.borrowed()) || !now.catalog.serves(entry.api.borrowed())
     });
-    reviewer.metrics.set_audit(Some(&report));
+    reviewer.metrics.set_audit(Some((&report, &upgrades)));
     let not_checked = text::list(report.gaps.iter().map(|gap| gap.what.as_str()));
     tracing::info!(
         objects = report.objects,

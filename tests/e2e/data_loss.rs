@@ -260,7 +260,8 @@ fn an_upgrade_and_a_rollback_stop_at_the_record(plane: &Plane, major: &str) {
         "rollback web 1".into(),
         upgrade.clone(),
         format!("{upgrade} {as_k3s}"),
-        format!("{upgrade} --labels gvkguard.io/allow=3.0.0"),
+        // This value stands for no finding but the loss.
+        format!("{upgrade} --labels gvkguard.io/allow=e3b0c44298fc"),
     ] {
         let denial = helm(&command).denied();
         assert_has(

@@ -39,7 +39,7 @@ fn an_upgrade_is_refused_before_anything_changes_and_the_printed_commands_mend_i
     plane
         .helm(
             major,
-            &format!("{upgrade} --labels gvkguard.io/allow=0.16.0"),
+            &format!("{upgrade} --labels gvkguard.io/allow=0.17.0"),
         )
         .denied();
 
@@ -107,21 +107,14 @@ fn a_chart_that_we_know_nothing_of_is_guarded_and_can_be_let_through() {
             &["it was so before"],
         );
         let upgrade = format!("upgrade op {}", chart("0.17.0", "op:2"));
+        let denial = plane.helm(major, &upgrade).denied();
         assert_has(
-            &plane.helm(major, &upgrade).denied(),
-            &[
-                "crds/stunner.yaml: stunner.l7mp.io/v1 Dataplane",
-                "gvkguard.io/allow=0.17.0",
-            ],
+            &denial,
+            &["crds/stunner.yaml: stunner.l7mp.io/v1 Dataplane"],
         );
+        let allowed = format!("{upgrade} {}", command_in(&denial, "--labels"));
         assert_has(
-            &plane
-                .helm(
-                    major,
-                    &format!("{upgrade} --labels gvkguard.io/allow=0.17.0"),
-                )
-                .exits(0)
-                .stderr,
+            &plane.helm(major, &allowed).exits(0).stderr,
             &["has the label"],
         );
         plane.helm(major, "uninstall op").ok();

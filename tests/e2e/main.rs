@@ -6,6 +6,7 @@
 
 mod advice;
 mod agreement;
+mod ahead_of_crds;
 mod audit;
 mod cases;
 mod certificates;
@@ -28,6 +29,7 @@ mod helm;
 mod helm_command;
 mod install;
 mod kubeconfigs;
+mod left_behind;
 mod limits;
 mod manual;
 mod mend;
@@ -39,6 +41,7 @@ mod rights;
 mod sarif;
 mod scripts;
 mod stored_values;
+mod subcharts;
 mod support;
 mod survey;
 mod traefik;

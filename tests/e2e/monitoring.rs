@@ -84,7 +84,24 @@ fn queries() -> Vec<(String, String)> {
 }
 
 /// What the panels that count show after the writes of the test below.
-const COUNTS: [(&str, &[&str]); 9] = [
+const COUNTS: [(&str, &[&str]); 11] = [
+    (
+        "Needs an upgrade",
+        &[
+            "ahead_of_crds 2",
+            "api_service_down 1",
+            "old_stored_version 1",
+        ],
+    ),
+    (
+        "What needs an upgrade here",
+        &[
+            "gone.example.org/v1/Thing ahead_of_crds prod Deployment default/standing 1",
+            "metrics.example.org/v1 api_service_down prod APIService v1.metrics.example.org 1",
+            "shop.example.org/Tills ahead_of_crds prod Deployment default/op 1",
+            "shop.example.org/v1beta1/Cart old_stored_version prod CustomResourceDefinition carts.shop.example.org 1",
+        ],
+    ),
     ("Enforcing would deny", &["1"]),
     ("Denied", &["1"]),
     ("Exempted", &["1"]),
@@ -123,7 +140,17 @@ fn each_panel_shows_one_denial_one_exemption_and_one_would_be_denial_on_a_real_p
         "metadata|labels|gvkguard.io/mode",
         "warn",
     );
-    plane.install(&[cart_crd(), trial, doomed_deployment("standing")]);
+    plane.install(&[crd(SHOP, "Cart", &["v1beta1"])]);
+    plane.install(&[
+        crd(SHOP, "Cart", &["v1beta1", "v1"]),
+        trial,
+        doomed_deployment("standing"),
+        dead_api_service("metrics.example.org"),
+    ]);
+    plane.install(&operators::operator(
+        "1",
+        &["carts", "tills", "tills/status"],
+    ));
     let config = plane.write(
         "config.yaml",
         "version: 1\nexemptions: [{reasons: [removed]}]",
@@ -222,4 +249,26 @@ fn a_real_denial_leaves_one_event_and_a_dry_run_none() {
             .split(' ')
             .all(|effects| effects == "NoneOnDryRun")
     );
+}
+
+#[test]
+fn the_background_audit_exports_what_the_next_kubernetes_removes() {
+    let plane = Plane::start_with("1.25", &[]);
+    for version in ["v2beta2", "v2"] {
+        let spec = json!({"maxReplicas": 2, "scaleTargetRef": reference("apps/v1", "Deployment")});
+        plane.install(&[json!({"apiVersion": format!("autoscaling/{version}"), "kind": "HorizontalPodAutoscaler", "metadata": {"name": version}, "spec": spec})]);
+    }
+    let guard = Guard::start(
+        &plane,
+        &plane.file("kubeconfig"),
+        &["--audit-interval", "2s"],
+    );
+    let labels = [
+        "removed_in_next_kubernetes",
+        "HorizontalPodAutoscaler default/v2beta2",
+    ];
+    wait_for("the gauge", || {
+        guard.metric("gvkguard_audit_upgrades", &labels) == 1.0
+            && guard.metric("gvkguard_audit_upgrades", &[]) == 1.0
+    });
 }

@@ -155,13 +155,14 @@ fn whatever_would_be_denied_halfway_is_denied_at_the_record() {
         "upgrade web {}",
         plane.chart("2.0.0", &[], &[parts(&["v1beta1"])])
     );
-    assert_has(
-        &plane.helm("3", &upgrade).denied(),
-        &["Stored Cart objects", "would stop it halfway"],
-    );
+    let denial = plane.helm("3", &upgrade).denied();
+    assert_has(&denial, &["Stored Cart objects", "would stop it halfway"]);
     assert_eq!(plane.revisions("web"), ["deployed"]);
     plane
-        .helm("3", &format!("{upgrade} --labels gvkguard.io/allow=2.0.0"))
+        .helm(
+            "3",
+            &format!("{upgrade} {}", command_in(&denial, "--labels")),
+        )
         .ok();
 }
 

@@ -96,3 +96,13 @@ webhooks:
       matchLabels:
         owner: helm
         status: uninstalling
+  # It denies nothing. It warns if an APIService or a conversion webhook would lose its Service.
+  - name: services.gvkguard.io
+    {{- include "gvkguard.webhook" . | nindent 4 }}
+    {{- include "gvkguard.namespaceSelector" (list . true) | nindent 4 }}
+    timeoutSeconds: 2
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [namespaces, services]
+        operations: [DELETE]

@@ -2,7 +2,8 @@
 
 use crate::document::{Node, Type, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum ValueType {
     Any,
     Boolean,
@@ -54,14 +55,14 @@ impl ValueType {
 
 /// What a schema asks of a value, besides its type.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Limits {
+pub struct Limits {
     /// The items of `enum`, as JSON.
-    choices: Vec<String>,
+    pub choices: Vec<String>,
     /// Required keys with a default are left out, since the API server fills them in.
-    required: Vec<String>,
+    pub required: Vec<String>,
     /// The bounds apply to a number, or to the length of a string, an array or an object.
-    least: Option<f64>,
-    most: Option<f64>,
+    pub least: Option<f64>,
+    pub most: Option<f64>,
 }
 
 /// A number itself, or the length of anything else.

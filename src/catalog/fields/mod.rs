@@ -2,6 +2,7 @@
 //!
 //! All fields sit in one vector and all names in one string, at about 45 bytes a field.
 
+mod lacks;
 mod limits;
 mod pruning;
 #[cfg(test)]
@@ -11,8 +12,8 @@ mod validation;
 use std::ops::Range;
 
 use crate::document::Node;
-use limits::Limits;
-pub use limits::{Misfit, ValueType};
+pub use lacks::FieldLack;
+pub use limits::{Limits, Misfit, ValueType};
 pub use pruning::UnknownField;
 
 /// Keeps a snapshot within the nesting that serde_json reads back. All below it counts as known.
@@ -34,8 +35,11 @@ pub trait Description<'a>: Sized {
     /// `x-kubernetes-embedded-resource`.
     fn is_resource(&self) -> bool;
     fn below(&self) -> Vec<(Place<'a>, Self)>;
-    /// Returns the field's schema, or None for a snapshot, which has only names.
-    fn schema(&self) -> Option<Node<'a>> {
+    /// Returns None where only the names of fields are known.
+    fn value_type(&self) -> Option<ValueType> {
+        None
+    }
+    fn limits(&self) -> Option<Box<Limits>> {
         None
     }
 }
@@ -63,8 +67,12 @@ impl<'a> Description<'a> for Node<'a> {
         below
     }
 
-    fn schema(&self) -> Option<Node<'a>> {
-        Some(*self)
+    fn value_type(&self) -> Option<ValueType> {
+        Some(ValueType::of(*self))
+    }
+
+    fn limits(&self) -> Option<Box<Limits>> {
+        Limits::of(*self)
     }
 }
 
@@ -125,8 +133,8 @@ impl Fields {
     fn fill<'a>(&mut self, index: usize, description: &impl Description<'a>, depth: usize) {
         self.slots[index].keeps_unknown |= description.keeps_unknown() || depth == MAX_DEPTH;
         self.slots[index].is_resource = description.is_resource();
-        self.slots[index].value_type = description.schema().map(ValueType::of);
-        self.slots[index].limits = description.schema().and_then(Limits::of);
+        self.slots[index].value_type = description.value_type();
+        self.slots[index].limits = description.limits();
         if depth == MAX_DEPTH {
             return;
         }
@@ -210,6 +218,14 @@ impl<'a> Field<'a> {
     /// Whether it is a whole object, which always has `apiVersion`, `kind` and `metadata`.
     pub fn is_resource(self) -> bool {
         self.slot.is_resource
+    }
+
+    pub fn value_type(self) -> Option<ValueType> {
+        self.slot.value_type
+    }
+
+    pub fn limits(self) -> Option<&'a Limits> {
+        self.slot.limits.as_deref()
     }
 
     fn child_slots(self) -> &'a [Slot] {

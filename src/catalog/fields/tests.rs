@@ -68,3 +68,65 @@ fn a_crd_that_has_a_version_twice_loses_no_field_to_itself() {
     let kind = crate::catalog::Kind::from_crd(crd.root(), crate::catalog::Detail::Schemas).unwrap();
     assert_eq!(kind.fields_lacking_in(&kind), [""; 0]);
 }
+
+#[test]
+fn a_schema_lacks_only_what_the_other_takes_and_it_does_not() {
+    use super::FieldLack::*;
+
+    let schema = |field: &str| {
+        Fields::of(&document(&format!("{{type: object, properties: {{a: {{{field}}}}}}}")).root())
+    };
+    for (own, other, lack) in [
+        (
+            "type: string, enum: [x]",
+            "type: string, enum: [x, z]",
+            Some(("a", Choice("\"z\"".into()))),
+        ),
+        (
+            "type: string, enum: [x]",
+            "type: string",
+            Some(("a", Range)),
+        ),
+        ("type: string", "type: string, enum: [x]", None),
+        (
+            "type: string, maxLength: 3",
+            "type: string, enum: [x]",
+            None,
+        ),
+        ("type: integer", "type: number", Some(("a", Type))),
+        ("x-kubernetes-int-or-string: true", "type: string", None),
+        (
+            "type: array, maxItems: 8",
+            "type: array, maxItems: 16",
+            Some(("a", Range)),
+        ),
+        (
+            "type: integer, minimum: 1",
+            "type: integer",
+            Some(("a", Range)),
+        ),
+        (
+            "type: integer",
+            "type: integer, minimum: 1, maximum: 9",
+            None,
+        ),
+        (
+            "type: object, required: [b]",
+            "type: object",
+            Some(("a.b", Optional)),
+        ),
+        ("type: object", "type: object, required: [b]", None),
+        (
+            "type: object",
+            "type: object, properties: {b: {type: string}}",
+            Some(("a.b", Field)),
+        ),
+    ] {
+        let expected = Vec::from_iter(lack.map(|(path, lack)| (path.to_owned(), lack)));
+        assert_eq!(
+            schema(own).lacks_of(&schema(other)),
+            expected,
+            "{own} against {other}"
+        );
+    }
+}

@@ -8,14 +8,15 @@ mod rewrite;
 mod safe_edit;
 mod version_usage;
 
-use super::{CrdFault, Fault, Finding, InRelease};
+use super::{CrdFault, Fault, Finding, InRelease, ServiceState, Sign, Unresolved};
 use crate::{
     api::{Api, Reason},
     catalog::{
-        Kind, Reading,
+        ApiService, Kind, Reading,
         fields::{Misfit, UnknownField},
         suggest::nearest,
     },
+    document::Node,
     helm::Release,
     knowledge::Role,
     references::Holder,
@@ -77,10 +78,18 @@ pub enum Remedy<'a> {
     ApplyInSteps(Option<&'a Release>),
     KeepField(&'static str),
     UpgradeChartCrds(ChartCrds<'a>),
+    /// The record does not show the CRDs, which may be in a subchart.
+    UpgradeSubchartCrds(&'a Release),
+    /// Install the CRDs that came with a workload. The annotation can name this API if the workload does without it.
+    ApplyWorkloadCrds(Option<Api<&'a str>>),
     UpgradeCrdOrRemoveField,
     /// Helm leaves a CRD in place that has this annotation.
     AnnotateToKeep(&'a Kind),
     CreateConversionService,
+    RemoveConversionOrKeepService,
+    MendApiService(&'a ApiService, ServiceState),
+    /// With the kind that has taken the place of the first.
+    MoveObjects(&'a Kind, Option<&'a Kind>),
     ApplyOnTheServer,
 
     // Before a change to a CRD.
@@ -98,6 +107,8 @@ pub enum Remedy<'a> {
 
     // For a version that lives on, each with the API to move to, if there is one.
     UpgradeReleaseFirst(Option<Api<&'a str>>),
+    /// Only the record can tell whether the release has moved already.
+    UpgradeReleaseOrReadRecords(Option<Api<&'a str>>),
     MoveWriter(Option<Api<&'a str>>),
     /// With the release's namespace and name.
     MendRelease(&'a str, &'a str),
@@ -116,6 +127,9 @@ impl Finding<'_> {
         if let Some(file) = self.supplying_chart_file() {
             return Remedy::UpgradeChartCrds(file);
         }
+        if let Some(release) = self.release_that_may_hide_the_crd() {
+            return Remedy::UpgradeSubchartCrds(release);
+        }
         match &self.fault {
             Fault::Unresolved(held, why) => reference::remedy(&held.reference, why, self.catalog),
             Fault::StillReferenced(held, _) if held.reference.role == Role::Requirement => {
@@ -128,7 +142,10 @@ impl Finding<'_> {
                 }
             }
             Fault::InUse(..) => Remedy::ChangeBeforeItGoes,
-            Fault::UsesVersion(usage) if let Some(kind) = &usage.breaks_apply_in => {
+            Fault::UsesVersion(usage)
+                if let Some(kind) = &usage.breaks_apply_in
+                    && !usage.strands_release =>
+            {
                 let version = self.api().version;
                 let moves_by_itself =
                     kind.is_superseded(version) || kind.serving(version).is_none();
@@ -141,16 +158,27 @@ impl Finding<'_> {
             Fault::UnknownField(holder, unknown) => self.for_unknown_field(*holder, *unknown),
             Fault::FieldInUse(.., Misfit::Dropped | Misfit::Type(_)) => Remedy::MoveValueFirst,
             Fault::FieldInUse(..) => Remedy::FitValueFirst,
-            Fault::NewFields(new) => {
-                Remedy::UpgradeChartCrds(ChartCrds::new(&new.files, new.release, self.catalog))
+            Fault::RefusedValue(holder, value) => self
+                .upgrade_supplier_of(*holder, *value)
+                .unwrap_or(Remedy::UpgradeCrdOrRemoveField),
+            Fault::OutdatedCrds(crds) => {
+                Remedy::UpgradeChartCrds(ChartCrds::new(&crds.files, crds.release, self.catalog))
             }
+            Fault::AheadOfCrds(.., api, sign) => {
+                Remedy::ApplyWorkloadCrds(matches!(sign, Sign::Role).then_some(*api))
+            }
+            Fault::ApiService(api_service, state) => Remedy::MendApiService(api_service, *state),
             Fault::Crd(kind, version, fault) => match fault {
                 CrdFault::DropsStoredVersion => self.apply_in_steps(),
                 CrdFault::DropsServedVersion => Remedy::FindUsers(kind.at(version)),
                 CrdFault::ChangesFixedField(field) => Remedy::KeepField(field),
                 CrdFault::StaleStoredVersion => Remedy::Migrate(kind, None),
                 CrdFault::ConversionFailing(_) => Remedy::MendConversionWebhook,
-                CrdFault::ConversionServiceMissing(_) => Remedy::CreateConversionService,
+                CrdFault::ConversionService(_, ServiceState::BeingDeleted) => {
+                    Remedy::RemoveConversionOrKeepService
+                }
+                CrdFault::ConversionService(..) => Remedy::CreateConversionService,
+                CrdFault::NoController(successor) => Remedy::MoveObjects(kind, *successor),
                 CrdFault::DeletesObjects(_)
                 | CrdFault::LeavesRelease
                 | CrdFault::ObjectsUnread(_)
@@ -185,10 +213,8 @@ impl Finding<'_> {
         holder: Holder<'s>,
         unknown: UnknownField<'s>,
     ) -> Remedy<'s> {
-        if let Some(InRelease { release, .. }) = self.in_release
-            && let Some(file) = release.supplier_of_field(holder, unknown.node)
-        {
-            return Remedy::UpgradeChartCrds(ChartCrds::new(&[file], release, self.catalog));
+        if let Some(remedy) = self.upgrade_supplier_of(holder, unknown.node) {
+            return remedy;
         }
         let map = unknown.node.parent();
         let unused = unknown
@@ -197,6 +223,36 @@ impl Finding<'_> {
             .filter(|name| map.is_none_or(|map| map.get(name).is_none()));
         nearest(unknown.node.key(), unused)
             .map_or(Remedy::UpgradeCrdOrRemoveField, Remedy::RenameField)
+    }
+
+    fn upgrade_supplier_of(&self, holder: Holder<'_>, field: Node<'_>) -> Option<Remedy<'_>> {
+        let release = self.in_release?.release;
+        let file = release.supplier_of_field(holder, field)?;
+        Some(Remedy::UpgradeChartCrds(ChartCrds::new(
+            &[file],
+            release,
+            self.catalog,
+        )))
+    }
+
+    /// What a newer CRD of a subchart may have is no typo either.
+    fn release_that_may_hide_the_crd(&self) -> Option<&Release> {
+        let InRelease { release, .. } = self.in_release?;
+        let api = self.api();
+        let kinds = match &self.fault {
+            Fault::UnknownField(..) => self.catalog.kinds(api.group, api.kind),
+            Fault::AheadOfCrds(.., Sign::Role | Sign::NewMinor) => self.catalog.kinds_in(api.group),
+            Fault::Unresolved(_, Unresolved::KindNotServed)
+                if self.catalog.kinds_called(api.kind).is_empty() =>
+            {
+                self.catalog.kinds_in(api.group)
+            }
+            _ => return None,
+        };
+        kinds
+            .iter()
+            .any(|kind| release.may_hide_crd_of(kind))
+            .then_some(release)
     }
 
     /// The chart's own copy of the CRD that a reference lacks, which is better than general advice.

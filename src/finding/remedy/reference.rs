@@ -7,7 +7,7 @@ use crate::{
         Catalog, Kind, history,
         suggest::{Slip, Suggestion, suggest},
     },
-    finding::Unresolved,
+    finding::{ServiceState, Unresolved},
     knowledge::Role,
     references::{Origin, Reference},
 };
@@ -78,7 +78,15 @@ pub(super) fn remedy<'a>(
         Unresolved::NoScale => Remedy::NameScalableKind,
         Unresolved::NoContract(..) | Unresolved::ContractNotServed(..) => Remedy::UpgradeProvider,
         Unresolved::Deprecated(kind) => for_deprecated_version(reference, kind),
-        Unresolved::Unanswered => Remedy::InspectApiServices,
+        Unresolved::Unanswered => match catalog
+            .dead_api_services()
+            .find(|it| it.api().covers(Api { kind: "", ..api }))
+        {
+            Some(api_service) if api.group != ANY_GROUP => {
+                Remedy::MendApiService(api_service, ServiceState::NotAnswering)
+            }
+            _ => Remedy::InspectApiServices,
+        },
         Unresolved::Unknown | Unresolved::Unconfirmed => Remedy::InspectApiResources,
         Unresolved::Malformed => match reference.rule().and_then(|rule| rule.text.as_ref()) {
             Some(text) => Remedy::UseOneOfForms(&text.forms),

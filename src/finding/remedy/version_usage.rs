@@ -27,6 +27,7 @@ pub(super) fn remedy<'a>(usage: &'a VersionUsage<'a>, catalog: &'a Catalog) -> R
     let holder = usage.held.holder;
     match (usage.source, &usage.status) {
         (_, VersionStatus::Asked) => Remedy::ChangeBeforeItGoes,
+        _ if usage.strands_release => Remedy::UpgradeReleaseOrReadRecords(successor),
         (_, VersionStatus::Unresolved(Unresolved::Unanswered)) => Remedy::InspectApiServices,
         (UsageSource::Record(_), VersionStatus::Unresolved(Unresolved::NotEstablished(kind))) => {
             Remedy::MendCrd(kind)

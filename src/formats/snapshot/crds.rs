@@ -1,4 +1,4 @@
-//! The key `crds`, which version 2 of the snapshot adds. These types are the format: they never change.
+//! The key `crds`, which version 2 of the snapshot adds. These types are the format: they only gain optional keys.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::catalog::{
     self,
-    fields::{Description, Field, Fields, Place},
+    fields::{Description, Field, Fields, Limits, Place, ValueType},
 };
 
 #[derive(Default, Serialize, Deserialize)]
@@ -22,6 +22,25 @@ pub struct Crd {
     /// The fields are keyed by version.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     fields: BTreeMap<String, Tree>,
+    /// Since version 3, this tells for each version whether it has the status subresource.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    status: BTreeMap<String, bool>,
+    /// Since version 3, these are the labels with an application's name and instance.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    app: Option<(String, String)>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+struct StoredLimits {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    choices: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    required: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    least: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    most: Option<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -40,7 +59,8 @@ struct Service {
 }
 
 /// A map for each field. Its keys are `.NAME` for each property, `items` and `values` for what is in
-/// a list or a map, and `open` and `resource`, which are true if they are there.
+/// a list or a map, and `open` and `resource`, which are true if they are there. Version 3 adds `type`
+/// and `limits`.
 struct Tree(Arc<Fields>);
 
 struct Branch<'a>(Field<'a>);
@@ -59,6 +79,18 @@ impl Serialize for Branch<'_> {
         }
         if self.0.is_resource() {
             map.serialize_entry("resource", &true)?;
+        }
+        if let Some(value_type) = self.0.value_type() {
+            map.serialize_entry("type", <&str>::from(value_type))?;
+        }
+        if let Some(limits) = self.0.limits().cloned() {
+            let stored = StoredLimits {
+                choices: limits.choices,
+                required: limits.required,
+                least: limits.least,
+                most: limits.most,
+            };
+            map.serialize_entry("limits", &stored)?;
         }
         for child in self.0.children() {
             match child.place() {
@@ -99,6 +131,8 @@ fn is_branch(value: &Value) -> bool {
     };
     entries.iter().all(|(key, below)| match key.as_str() {
         "open" | "resource" => below.is_boolean(),
+        "type" => value.value_type().is_some(),
+        "limits" => value.limits().is_some(),
         key => place_of(key).is_some() && is_branch(below),
     })
 }
@@ -118,13 +152,29 @@ impl<'a> Description<'a> for &'a Value {
             .filter_map(|(key, below)| Some((place_of(key)?, below)))
             .collect()
     }
+
+    fn value_type(&self) -> Option<ValueType> {
+        self["type"].as_str()?.parse().ok()
+    }
+
+    fn limits(&self) -> Option<Box<Limits>> {
+        let stored = StoredLimits::deserialize(self.get("limits")?).ok()?;
+        Some(Box::new(Limits {
+            choices: stored.choices,
+            required: stored.required,
+            least: stored.least,
+            most: stored.most,
+        }))
+    }
 }
 
 impl Crd {
     pub fn of(kind: &catalog::Kind) -> Option<Self> {
         let crd = kind.crd.clone()?;
         let mut fields = BTreeMap::new();
+        let mut status = BTreeMap::new();
         for version in &kind.versions {
+            status.extend(version.status.map(|has_it| (version.name.clone(), has_it)));
             fields.extend(
                 version
                     .fields
@@ -144,14 +194,20 @@ impl Crd {
                 name: service.name,
             }),
             fields,
+            status,
+            app: crd.app.map(|app| (app.name, app.instance)),
         })
     }
 
     pub fn add_to(mut self, kind: &mut catalog::Kind) {
         for version in &mut kind.versions {
             version.fields = self.fields.remove(&version.name).map(|tree| tree.0);
+            version.status = self.status.remove(&version.name);
         }
         let Some(crd) = &mut kind.crd else { return };
+        crd.app = self
+            .app
+            .map(|(name, instance)| catalog::App { name, instance });
         crd.release_marks = self.release_marks.into_iter().collect();
         crd.helm_owner = self.helm.map(|helm| catalog::HelmOwner {
             release: helm.release,

@@ -109,21 +109,20 @@ impl From<&Snapshot> for File {
             .clone()
             .filter_map(|kind| Some((kind.resource(), crds::Crd::of(kind)?)));
         Self {
-            version: if snapshot.has_fields { 2 } else { 1 },
+            version: snapshot.version,
             context: snapshot.context.clone(),
             kubernetes_minor: inventory.minor,
             custom_kinds: inventory.custom_kinds,
             unanswered: inventory.unanswered.clone(),
             namespace_modes: snapshot.namespace_modes.clone(),
             kinds: kinds.map(|kind| kind.as_ref().into()).collect(),
-            crds: snapshot.has_fields.then(|| crds.collect()),
+            crds: (snapshot.version > 1).then(|| crds.collect()),
         }
     }
 }
 
 impl From<File> for Snapshot {
     fn from(file: File) -> Self {
-        let has_fields = file.crds.is_some();
         let mut crds = file.crds.unwrap_or_default();
         let kinds = file.kinds.into_iter().map(|kind| {
             let mut kind = catalog::Kind::from(kind);
@@ -136,10 +135,11 @@ impl From<File> for Snapshot {
             minor: file.kubernetes_minor,
             kinds: kinds.collect(),
             unanswered: file.unanswered,
+            api_services: BTreeMap::new(),
             custom_kinds: file.custom_kinds,
         };
         Self {
-            has_fields,
+            version: file.version,
             context: file.context,
             inventory,
             namespace_modes: file.namespace_modes,
@@ -197,6 +197,7 @@ impl From<Version> for catalog::Version {
             served: version.served,
             scale: version.scale,
             deprecated: version.deprecated,
+            status: None,
             defaults: version.defaults.map(|below| Box::new((*below).into())),
             fields: None,
         }

@@ -32,7 +32,8 @@ fn pack(json: &[u8]) -> Record {
         operation: Operation::Upgrade,
         store: Store::Secret,
         packed,
-        allowed_version: None,
+        allowed: String::new(),
+        compared: String::new(),
     }
 }
 
@@ -96,16 +97,16 @@ fn verdicts(record: &Record) -> Vec<Verdict> {
 }
 
 #[test]
-fn only_a_missing_storage_version_that_the_release_uses_denies() {
+fn a_missing_version_denies_only_if_a_role_names_its_kind() {
     assert_eq!(
         verdicts(&record(&thing("v1beta1 v1"), &[ROLE, WORKLOAD])),
         [Deny]
     );
     assert_eq!(
-        verdicts(&record(&thing("v1 v1beta1"), &[ROLE, WORKLOAD])),
+        verdicts(&record(&thing("v1alpha1 v1beta1"), &[ROLE, WORKLOAD])),
         [Warn]
     );
-    assert_eq!(verdicts(&record(&thing("v1beta1 v1"), &[WORKLOAD])), [Warn]);
+    assert_eq!(verdicts(&record(&thing("v1beta1 v1"), &[WORKLOAD])), []);
     assert_eq!(
         verdicts(&record(
             &crd_yaml("a.example", "New", "v1", "", ""),
@@ -137,10 +138,6 @@ fn a_release_that_may_work_only_warns() {
     let hooks =
         |events| [hook(events, "Job", ""), hook(events, "ClusterRole", writes)].join("\n---\n");
     let doomed = |more: &str| record(&thing("v1"), &[ROLE, WORKLOAD, more]);
-    let allowed = |version: &str| Record {
-        allowed_version: Some(version.into()),
-        ..doomed("")
-    };
     for (record, only_warns) in [
         (record(&thing("v1"), &[ROLE]), true),
         (
@@ -156,8 +153,6 @@ fn a_release_that_may_work_only_warns() {
         ),
         (doomed(&hooks("post-upgrade")), false),
         (doomed(&hook("pre-upgrade", "Job", "")), false),
-        (allowed("2.0.0_1"), true),
-        (allowed("1.0.0"), false),
     ] {
         let verdicts = verdicts(&record);
         assert_eq!(
@@ -169,15 +164,12 @@ fn a_release_that_may_work_only_warns() {
     }
     assert_eq!(verdicts(&doomed(&hooks("pre-install, pre-upgrade"))), []);
     let old = vec![crd("a.example", "Thing", "v1beta1", "", "")];
-    assert!(
-        judge_with(
-            &config("allowOverrides: false"),
-            admitting(""),
-            &read(&allowed("2.0.0_1")),
-            old
-        )[0]
-        .denies()
-    );
+    let mut allowed = read(&doomed(""));
+    allowed.has_allow_label = true;
+    for (settings, verdict) in [("", Allowed(AllowLabel)), ("allowOverrides: false", Deny)] {
+        let entries = judge_with(&config(settings), admitting(""), &allowed, old.clone());
+        assert_eq!(entries[0].verdict, verdict);
+    }
 }
 
 #[test]
@@ -371,11 +363,6 @@ fn a_missing_crd_denies_if_the_release_reconciles_it_whoever_runs_helm() {
         ("strictness: cautious", &reconciler, Warn),
         ("", WATCHER, Warn),
         ("strictness: strict", WATCHER, Deny),
-        (
-            "strictness: strict",
-            &WATCHER.replace("list, watch", "get"),
-            Warn,
-        ),
     ] {
         for user in ["ann", "system:serviceaccount:ci:deployer"] {
             let release = read(&record(&thing("v1"), &[role, WORKLOAD]));

@@ -6,16 +6,15 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 
-use crate::api::{
-    Api, Glob,
-    release::{Numbers, release_numbers},
-};
+use crate::api::{Api, Glob, release::Numbers};
 use conditions::Settings;
 pub use conditions::{Condition, Pattern, Truth};
-use name::Image;
-pub use name::Releases;
+pub use name::{Image, Releases};
+use name::{LATEST, releases_of_tag};
 pub use table::{ImageTable, OperatorFile, Program, TableSays};
 
 /// No registry takes a longer tag.
@@ -147,24 +146,44 @@ impl ImageRule {
         tag
     }
 
-    /// A tag that is no version, or newer than any that was read, is taken for the newest.
+    /// Returns None for a tag such as `dev`, which could be any release.
     fn release<'a>(&'a self, tag: &'a str) -> Option<Release<'a>> {
         let tag = self.bare_tag(tag);
         let base = tag.split(['-', '+', '_']).next().unwrap_or_default();
         let newest = self.ranges().max_by_key(|releases| releases.last)?;
-        Some(match release_numbers(base, 0) {
-            Some(numbers) if numbers <= newest.last => {
-                let is_exact = base == tag && base.split('.').count() == 3;
-                Release {
-                    numbers,
-                    judged_as: (!is_exact).then_some(base),
-                }
-            }
-            _ => Release {
-                numbers: newest.last,
-                judged_as: Some(newest.ends().1),
-            },
+        let as_newest = Release {
+            numbers: newest.last,
+            judged_as: Some(newest.ends().1),
+        };
+        if tag == LATEST {
+            return Some(as_newest);
+        }
+        let (first, last) = releases_of_tag(base)?;
+        // A patch release hardly ever drops a need, and a minor release often does.
+        if first[..2] > newest.last[..2] {
+            return Some(as_newest);
+        }
+        let numbers = last.min(newest.last);
+        let is_sure = base == tag
+            && last[..2] <= newest.last[..2]
+            && self.needs_the_same(first.min(numbers), numbers);
+        Some(Release {
+            numbers,
+            judged_as: (!is_sure).then_some(base),
         })
+    }
+
+    /// Whether all releases from `first` to `last` need the same APIs.
+    fn needs_the_same(&self, first: Numbers, last: Numbers) -> bool {
+        let apis_of = |release: Numbers| {
+            let needs = self.needs.iter().filter(|it| it.releases.include(release));
+            BTreeSet::from_iter(needs.flat_map(|need| &need.apis))
+        };
+        let starts = self.needs.iter().map(|need| need.releases.first);
+        let mut within = starts.filter(|start| (first..last).contains(start));
+        first == last
+            || apis_of(first) == apis_of(last)
+                && within.all(|start| apis_of(start) == apis_of(last))
     }
 
     /// Whether the container runs the program in such a way that it has this need.

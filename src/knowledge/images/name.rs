@@ -4,24 +4,29 @@ use serde::Deserialize;
 
 use crate::api::release::{Numbers, release_numbers};
 
+pub const LATEST: &str = "latest";
+
 /// An image's name, without its digest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Image<'a> {
     repository: &'a str,
-    /// The tag is empty if the image has none.
+    /// The tag is empty if the image has only a digest.
     pub tag: &'a str,
 }
 
 impl<'a> Image<'a> {
     /// Any text is the name of some image.
     pub fn parse(name: &'a str) -> Self {
-        let name = name.split('@').next().unwrap_or_default();
+        let (name, default_tag) = match name.split_once('@') {
+            Some((name, _)) => (name, ""),
+            None => (name, LATEST),
+        };
         match name.rsplit_once(':') {
             // A colon before the last slash is a registry's port.
             Some((repository, tag)) if !tag.contains('/') => Self { repository, tag },
             _ => Self {
                 repository: name,
-                tag: "",
+                tag: default_tag,
             },
         }
     }
@@ -48,6 +53,15 @@ impl<'a> Image<'a> {
         let is_official = wanted_folder == "library" && (folder.is_empty() || is_registry(folder));
         is_named
             && (wanted_folder.is_empty() || is_official || ends_with_parts(folder, wanted_folder))
+    }
+}
+
+/// The first and the last release that a tag may stand for. `2.16` and `v2` float.
+pub fn releases_of_tag(tag: &str) -> Option<(Numbers, Numbers)> {
+    // A longer number alone is a date or the count of a build.
+    match tag.trim_start_matches('v').parse::<u8>() {
+        Ok(major) => Some(([major.into(), 0, 0], [major.into(), u32::MAX, u32::MAX])),
+        Err(_) => release_numbers(tag, 0).zip(release_numbers(tag, u32::MAX)),
     }
 }
 

@@ -7,8 +7,15 @@ use std::{
 
 use serde::Deserialize;
 
-use super::{Image, ImageRule, Need, Release, Settings, Truth, name::index_key};
-use crate::{api::Api, document::Node, knowledge::read_files};
+use super::{
+    Image, ImageRule, Need, Release, Settings, Truth,
+    name::{LATEST, index_key},
+};
+use crate::{
+    api::{Api, Glob},
+    document::Node,
+    knowledge::read_files,
+};
 
 const OPERATOR_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/operators.rs"));
 
@@ -105,18 +112,22 @@ impl ImageTable {
     }
 }
 
+fn is_plural_of(plural: &str, kind: &str) -> bool {
+    let ending = plural.strip_prefix(kind.to_lowercase().trim_end_matches('y'));
+    matches!(ending, Some("" | "s" | "es" | "ys" | "ies"))
+}
+
 fn tag_of<'a>(image: Image<'a>, rule: &ImageRule, workload: Node<'a>) -> &'a str {
     let Some(label) = rule
         .version_label
         .as_deref()
-        .filter(|_| image.tag.is_empty())
+        .filter(|_| matches!(image.tag, "" | LATEST))
     else {
         return image.tag;
     };
-    match workload.text_at(&["spec", "template", "metadata", "labels", label]) {
-        "" => workload.text_at(&["metadata", "labels", label]),
-        of_pod => of_pod,
-    }
+    let of_pod = workload.at(&["spec", "template", "metadata", "labels", label]);
+    let value = of_pod.or(workload.at(&["metadata", "labels", label]));
+    value.and_then(Node::as_str).unwrap_or(image.tag)
 }
 
 /// A release of a known program, as one container runs it.
@@ -173,6 +184,28 @@ impl<'a> Program<'a> {
             return table_says.max(TableSays::NotNeeded);
         }
         table_says
+    }
+
+    /// Whether the table says anything of a resource, of which only the plural is known.
+    pub fn knows_resource(&self, group: &str, plural: &str) -> bool {
+        let needed = self.rule.needs.iter().flat_map(|need| &need.apis);
+        let mut needed = needed.filter(|api| api.group == group && is_plural_of(plural, &api.kind));
+        let optional = self
+            .rule
+            .optional
+            .iter()
+            .filter(|it| it.releases.include(self.release.numbers));
+        let mut optional = optional
+            .flat_map(|it| &it.kinds)
+            .map(|it| it.to_string().to_lowercase());
+        needed.next().is_some()
+            || optional.any(|pattern| {
+                let kind = pattern
+                    .strip_prefix(group)
+                    .and_then(|rest| rest.strip_prefix('/'));
+                kind.is_some_and(|kind| is_plural_of(plural, kind))
+                    || Glob::from(pattern).matches(&format!("{group}/{plural}"))
+            })
     }
 
     /// A chart may bring a CRD before its image does, or keep one after.

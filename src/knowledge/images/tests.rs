@@ -46,15 +46,18 @@ fn an_image_is_judged_by_repository_and_release() {
             None,
         ),
         ("acme/op:2.1.3@sha256:00", Some("v2"), None),
-        ("acme/op:2.1.4", Some("v2"), Some("2.1.3")),
+        ("acme/op:2.1.4", Some("v2"), None),
+        ("acme/op:2.2.0", Some("v2"), Some("2.1.3")),
+        ("acme/op", Some("v2"), Some("2.1.3")),
+        ("acme/op:dev", None, None),
+        ("acme/op:main-4f2a9c1", None, None),
+        ("acme/op:20260105", None, None),
+        ("acme/op:2.1", Some("v2"), None),
+        ("acme/op:v2", Some("v2"), Some("v2")),
         ("acme/op:latest", Some("v2"), Some("2.1.3")),
-        (
-            "mirror.example:5000/acme/op@sha256:00",
-            Some("v2"),
-            Some("2.1.3"),
-        ),
+        ("mirror.example:5000/acme/op@sha256:00", None, None),
         ("acme/op:1.0.0-rc.1", Some("v1"), Some("1.0.0")),
-        ("acme/op:1.1", Some("v1"), Some("1.1")),
+        ("acme/op:1.1", Some("v1"), None),
         ("acme/op:0.9.0", None, None),
         ("acme/op:1.5.0", None, None),
         ("not-acme/op:1.0.0", None, None),
@@ -74,6 +77,28 @@ fn an_image_is_judged_by_repository_and_release() {
             (found.0.as_deref(), found.1.as_deref()),
             (version, judged_as),
             "{image}"
+        );
+    }
+}
+
+#[test]
+fn a_floating_tag_is_sure_only_if_its_whole_range_agrees() {
+    let table = table(
+        "{name: x, repositories: [op], needs: [{releases: 1.0.0 to 1.1.2, apis: [a.example/v1]},
+           {releases: 1.1.3 to 2.3, apis: [a.example/v2]}, {releases: 2.4.0 to 3.0.1, apis: [a.example/v2]}]}",
+    );
+    for (tag, version, judged_as) in [
+        ("1.0", "v1", None),
+        ("1.1", "v2", Some("1.1")),
+        ("v2", "v2", None),
+        ("3.0", "v2", None),
+        ("3", "v2", Some("3")),
+    ] {
+        let found = judged(&table, &format!("op:{tag}"));
+        assert_eq!(
+            (found.0.as_deref(), found.1.as_deref()),
+            (Some(version), judged_as),
+            "{tag}"
         );
     }
 }

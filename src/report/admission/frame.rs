@@ -11,7 +11,7 @@ use crate::{
     references::{Holder, IGNORE},
     report::{
         Entry, Gap, GapCause, HolderName,
-        text::{bounded, clean, count, count_so_far, list, shell_word},
+        text::{bounded, clean, count, count_so_far, list},
     },
 };
 
@@ -114,10 +114,10 @@ impl Outcome {
             self.denied_apis.as_ref().map_or(0, FaultyApis::count),
             "API",
         );
-        let is_need = self
-            .denials
-            .iter()
-            .all(|entry| entry.role == Role::Requirement || entry.reason == Reason::CrdOutdated);
+        let is_need = self.denials.iter().all(|entry| {
+            entry.role == Role::Requirement
+                || matches!(entry.reason, Reason::CrdOutdated | Reason::AheadOfCrds)
+        });
         let absence = format!(
             "{} {apis} that this cluster does not serve.",
             if is_need { "needs" } else { "refers to" }
@@ -134,6 +134,12 @@ impl Outcome {
             Reviewed::Release(release) => {
                 let what = if self.are_all_absent() {
                     absence
+                } else if self
+                    .denials
+                    .iter()
+                    .all(|it| it.is_for_chart_crds && !it.loses_data)
+                {
+                    "needs newer CRDs than this cluster has.".into()
                 } else {
                     format!(
                         "has {} that would stop it halfway or lose data.",
@@ -174,6 +180,10 @@ impl Outcome {
             Some(_) if values > usize::from(is_unread) => format!(
                 "This update of CRD {crd} would lose {} of stored objects.",
                 count_so_far(values - usize::from(is_unread), "value", is_read)
+            ),
+            Some(_) if self.denied_for(Reason::ReleaseStranded) > 0 => format!(
+                "This update of CRD {crd} stops serving {}, which would strand a Helm release.",
+                list(change.lost_versions())
             ),
             Some(_) if self.denied_for(Reason::OldWriter) > 0 => format!(
                 "This update of CRD {crd} drops a version that the managedFields of its objects still name."
@@ -248,13 +258,10 @@ impl Outcome {
                 self.ignore_value().unwrap_or("\"*\"".into())
             ),
             // Flux cannot set a release's labels.
-            Reviewed::Release(release) if can_override && !release.deployer.is_flux() => {
-                let label = format!("{ALLOW_LABEL}={}", release.chart_version.replace('+', "_"));
-                format!(
-                    "To go ahead anyway, add to the helm command: --labels {}",
-                    shell_word(&label)
-                )
-            }
+            Reviewed::Release(release) if can_override && !release.deployer.is_flux() => format!(
+                "To go ahead anyway, add to the helm command: --labels {ALLOW_LABEL}={}",
+                self.allow_label()
+            ),
             _ => "To go ahead anyway, ask an administrator for an exemption in gvkguard's config.".into(),
         }));
         lines.join("\n")

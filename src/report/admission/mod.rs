@@ -6,11 +6,12 @@ mod warnings;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Entry, commands, entry::Priority};
+use super::{Entry, HolderName, commands, entry::Priority};
 use crate::{
     api::{Api, Reason},
+    digest::short_hash,
     finding::{
-        ApisToRefresh, FaultyApis, Finding, Impact, InRelease,
+        ApisToRefresh, Fault, FaultyApis, Finding, Impact, InRelease,
         remedy::{Remedy, is_safe_for_kubectl},
     },
     judge::{Judgement, Verdict},
@@ -48,6 +49,10 @@ pub struct Outcome {
     pub to_refresh: ApisToRefresh,
     /// Whether any finding is a loss of data, denied or not.
     pub has_loss: bool,
+    /// Whether a warning rests on CRDs that may have been applied a moment ago.
+    pub may_be_stale: bool,
+    /// The hashes of a release's denials that a label can lift.
+    liftable: BTreeSet<String>,
     hides_names: bool,
     /// Whether objects went unread, so that there may be more findings.
     is_partial: bool,
@@ -88,6 +93,7 @@ impl Outcome {
         self.count(judgement);
         if judgement.verdict == Verdict::Deny {
             self.denial_count += 1;
+            self.liftable.extend(identity(&judgement.finding));
             self.to_refresh.add_finding(&judgement.finding);
             self.denied_apis
                 .get_or_insert_default()
@@ -105,6 +111,10 @@ impl Outcome {
         }
 
         self.warning_count += 1;
+        if judgement.verdict == Verdict::Warn && judgement.finding.is_about_old_crds() {
+            self.may_be_stale = true;
+            self.to_refresh.add_finding(&judgement.finding);
+        }
         // The gravest come first, and push out the others.
         let place = self
             .warnings
@@ -146,6 +156,11 @@ impl Outcome {
         *self.tally.entry(key).or_default() += 1;
     }
 
+    /// The value of the label that lets a release through with just these denials.
+    pub fn allow_label(&self) -> String {
+        short_hash(String::from_iter(self.liftable.iter().cloned()), 6)
+    }
+
     /// Whether anything denies, or would but for the administrator's settings.
     pub fn would_deny(&self) -> bool {
         self.tally.keys().any(|(verdict, ..)| verdict.would_deny())
@@ -166,6 +181,29 @@ impl<'a> FromIterator<Judgement<'a>> for Outcome {
         outcome.extend(judgements);
         outcome
     }
+}
+
+/// Tells a finding of a release from any other. Stored objects come and go, so they are left out.
+fn identity(finding: &Finding<'_>) -> Option<String> {
+    let within = finding
+        .in_release
+        .filter(|_| finding.impact != Impact::LosesData)?;
+    let object = within.object.map(|it| HolderName::of(it.holder()));
+    let details = match &finding.fault {
+        Fault::OutdatedCrds(crds) => crds
+            .lacks
+            .iter()
+            .map(|(kind, it)| format!("{} {it:?}", kind.name))
+            .collect(),
+        Fault::UnknownField(_, unknown) => unknown.node.key().into(),
+        Fault::RefusedValue(_, value) => format!("{} {:?}", value.key(), value.value()),
+        _ => String::new(),
+    };
+    let (reason, api) = (finding.reason().name(), finding.api());
+    Some(short_hash(
+        format!("{reason} {api} {} {details}", object.unwrap_or_default()),
+        8,
+    ))
 }
 
 /// The items in their order, each once.

@@ -2,9 +2,9 @@
 
 use super::{crds::do_not_delete, references::other_versions};
 use crate::{
-    catalog::{Catalog, Kind},
+    catalog::{Catalog, Kind, Lack, fields::FieldLack},
     finding::{
-        MissingVersion, NewFields,
+        MissingVersion, OutdatedCrds,
         remedy::{ChartCrds, Hazard},
     },
     helm::{Operation, Release},
@@ -26,12 +26,41 @@ pub(super) fn cause(missing: &MissingVersion<'_>, catalog: &Catalog) -> String {
     }
 }
 
-/// A few of the fields.
-pub(super) fn new_fields(new: &NewFields<'_>) -> String {
+/// Names a few of the differences.
+pub(super) fn outdated(crds: &OutdatedCrds<'_>) -> String {
+    let lacks = Vec::from_iter(crds.lacks.iter().map(|(kind, it)| lack(&kind.name, it)));
+    let are_fields = crds
+        .lacks
+        .iter()
+        .all(|(_, it)| matches!(it, Lack::InSchema(_, FieldLack::Field)));
+    let noun = if are_fields { "field" } else { "part" };
     format!(
         "The cluster's CRDs lack {} of the chart's: {}.",
-        count(new.paths.len(), "field"),
-        few(&new.paths)
+        count(lacks.len(), noun),
+        few(&lacks)
+    )
+}
+
+fn lack(kind: &str, lack: &Lack) -> String {
+    match lack {
+        Lack::Crd => format!("the kind {kind}"),
+        Lack::Version(name) => format!("{kind} {name}"),
+        Lack::Subresource(name) => format!("the {name} subresource of {kind}"),
+        Lack::InSchema(path, FieldLack::Field) => format!("{kind} {path}"),
+        Lack::InSchema(path, FieldLack::Type) => format!("the type of {kind} {path}"),
+        Lack::InSchema(path, FieldLack::Choice(json)) => format!("{json} in {kind} {path}"),
+        Lack::InSchema(path, FieldLack::Range) => format!("the range of {kind} {path}"),
+        Lack::InSchema(path, FieldLack::Optional) => format!("an optional {kind} {path}"),
+    }
+}
+
+pub(super) fn subchart_advice(release: &Release) -> String {
+    if release.deployer.is_flux() {
+        return "Set `spec.upgrade.crds: CreateReplace` in the HelmRelease: Flux leaves the CRDs of subcharts as they are otherwise.".into();
+    }
+    format!(
+        "{} That upgrades the crds/ of subcharts, which Helm never does.",
+        repeat_with_gvkguard(release)
     )
 }
 

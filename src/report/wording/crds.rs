@@ -1,5 +1,6 @@
 //! Words for the faults of CRDs themselves.
 
+use super::{services, workloads};
 use crate::{
     catalog::{
         CrdChange, Kind, Reading,
@@ -16,7 +17,7 @@ pub(super) fn cause(kind: &Kind, fault: CrdFault<'_>, is_in_release: bool) -> St
         CrdFault::DropsServedVersion => "The cluster serves this version, and this CRD would take it away.".into(),
         CrdFault::DropsNewestVersion => "This is a downgrade: it takes the newest version away.".into(),
         CrdFault::LowersRelease(lead) => {
-            let [from, to] = [lead.later, lead.earlier].map(|[major, minor, patch]| format!("{major}.{minor}.{patch}"));
+            let [from, to] = [lead.later, lead.earlier].map(workloads::release);
             format!("This is a downgrade: {} goes from {from} to {to}.", clean(lead.mark))
         }
         CrdFault::DropsManyFields(change) => {
@@ -43,8 +44,10 @@ pub(super) fn cause(kind: &Kind, fault: CrdFault<'_>, is_in_release: bool) -> St
             format!("{} {objects}{examples}.", deletion(kind, is_in_release))
         }
         CrdFault::LeavesRelease => "This CRD has left the release's manifest, so Helm would delete it, though the release's program needs it.".into(),
-        CrdFault::ConversionServiceMissing(service) => format!("The Service of its conversion webhook, {}/{}, does not exist.", clean(&service.namespace), clean(&service.name)),
-        CrdFault::TooLargeToApply(bytes) => format!("Argo CD's client-side apply would give this CRD {bytes} bytes of annotations, which the API server refuses. The operator would be new, and its CRD old."),
+        CrdFault::ConversionService(service, state) => services::cause("its conversion webhook", service, state),
+        CrdFault::NoController(_) if is_in_release => "It has objects, and the release's new roles no longer cover it, so no controller will read them.".into(),
+        CrdFault::NoController(_) => "It has objects, and no role lets a controller watch them.".into(),
+        CrdFault::TooLargeToApply(bytes) => format!("A client-side apply would give this CRD {bytes} bytes of annotations, which the API server refuses. The operator would be new, and its CRD old."),
         CrdFault::ChangesFixedField(field) => format!("This CRD would change {field}, which the API server refuses."),
         CrdFault::StaleStoredVersion => "status.storedVersions still lists it, which will block any upgrade of the CRD that drops it.".into(),
         CrdFault::ConversionFailing(error) => format!("It is served, but cannot be read: {}", text::escape(&text::cut(error, 300))),

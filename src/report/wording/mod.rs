@@ -4,11 +4,13 @@ mod charts;
 mod crds;
 mod references;
 mod remedy;
+mod services;
 mod version_usage;
+mod workloads;
 
 use super::text::{self, clean, sentences};
 use crate::{
-    finding::{Evidence, Fault, Finding, Impact, VersionUse, remedy::Remedy},
+    finding::{Evidence, Fault, Finding, Sign, VersionUse, remedy::Remedy},
     judge::Allowance,
 };
 
@@ -24,7 +26,10 @@ pub fn cause(finding: &Finding<'_>) -> String {
             format!("Its CRD has no field {}.", clean(unknown.node.key()))
         }
         Fault::FieldInUse(.., misfit) => crds::misfit(*misfit),
-        Fault::NewFields(new) => charts::new_fields(new),
+        Fault::RefusedValue(..) => "Only the chart's copy of its CRD takes this value.".into(),
+        Fault::OutdatedCrds(crds) => charts::outdated(crds),
+        Fault::AheadOfCrds(_, value, _, sign) => workloads::cause(*value, *sign),
+        Fault::ApiService(it, state) => services::cause("its APIService", &it.service, *state),
         Fault::MissingVersion(missing) => charts::cause(missing, finding.catalog),
         Fault::UsesVersion(usage) => version_usage::cause(usage, finding.catalog),
     }
@@ -35,15 +40,15 @@ pub fn consequence(finding: &Finding<'_>) -> String {
     match &finding.fault {
         Fault::Unresolved(held, why) => references::consequence(&held.reference, why),
         Fault::UsesVersion(usage) => version_usage::consequence(usage),
-        Fault::MissingVersion(_) if finding.impact == Impact::Advisory => {
-            "The release may work without it.".into()
-        }
         Fault::MissingVersion(_) if finding.evidence == Evidence::Inferred => {
             "The release's role uses it, so its program may crash without it.".into()
         }
-        Fault::MissingVersion(_) if finding.evidence == Evidence::Doubtful => {
-            "The release's role may watch it, though many programs do without.".into()
+        Fault::OutdatedCrds(crds) if crds.is_for_controller => {
+            "The release's controller writes that status, and the API server would drop or refuse it.".into()
         }
+        Fault::RefusedValue(..) => "Helm would fail halfway on it.".into(),
+        Fault::AheadOfCrds(.., Sign::Role) => "Its program may crash without it.".into(),
+        Fault::ApiService(..) => "Discovery then fails for some clients, and no namespace can be deleted.".into(),
         Fault::UnknownField(..) => match finding.in_release {
             Some(within) if within.release.refuses_unknown_fields => {
                 "Helm would fail halfway on it.".into()
@@ -63,21 +68,7 @@ pub fn fix(finding: &Finding<'_>, remedy: &Remedy<'_>) -> String {
         }
         _ => None,
     };
-    // A record lacks the crds/ of subcharts, so one of them may have what is missing.
-    let subchart = match (remedy, finding.in_release) {
-        (
-            Remedy::InstallKind(_) | Remedy::InstallVersion(_) | Remedy::UpgradeCrdOrRemoveField,
-            Some(within),
-        ) if !within.release.deployer.is_flux() => {
-            "If a subchart has that CRD, `gvkguard helm upgrade` applies it."
-        }
-        _ => "",
-    };
-    sentences([
-        &remedy::words(remedy),
-        subchart,
-        &advice.unwrap_or_default(),
-    ])
+    sentences([&remedy::words(remedy), &advice.unwrap_or_default()])
 }
 
 /// Words that follow "allowed:".

@@ -1,6 +1,6 @@
 //! Says what to do.
 
-use super::{charts, crds::do_not_delete, version_usage};
+use super::{charts, crds::do_not_delete, services, version_usage, workloads};
 use crate::{
     api::GRAMMAR,
     catalog::{Kind, Manager},
@@ -59,11 +59,17 @@ pub(super) fn words(remedy: &Remedy<'_>) -> String {
         Remedy::ApplyInSteps(None) => "Apply the CRD's file with `gvkguard crds apply FILE --write`, which migrates the objects first.".into(),
         Remedy::KeepField(field) => format!("Leave {field} as the cluster has it, or follow the project's upgrade notes. Deleting the CRD deletes all its objects."),
         Remedy::UpgradeChartCrds(chart) => charts::advice(chart),
+        Remedy::UpgradeSubchartCrds(release) => charts::subchart_advice(release),
+        Remedy::ApplyWorkloadCrds(optional) => workloads::apply_crds(*optional),
         Remedy::RenameField(name) => format!("Did you mean `{}`?", clean(name)),
         Remedy::UpgradeCrdOrRemoveField => "If a newer release of the CRD has that field, upgrade the CRD first. If not, remove the field.".into(),
         Remedy::AnnotateToKeep(_) => "Annotate the CRD, so that Helm keeps it.".into(),
         Remedy::CreateConversionService => "Install the operator that brings that Service, or mend its name in spec.conversion.".into(),
-        Remedy::ApplyOnTheServer => "Add `ServerSideApply=true` to spec.syncPolicy.syncOptions of the Application.".into(),
+        Remedy::RemoveConversionOrKeepService => "Bring the Service back, or remove spec.conversion from the CRD once all its objects are stored in one version.".into(),
+        Remedy::MendApiService(api_service, state) => services::mend(api_service, *state),
+        Remedy::MoveObjects(kind, Some(successor)) => format!("Create them anew in the group {}; `kubectl get {} -A` lists them.", clean(&successor.group), shell_word(&kind.resource())),
+        Remedy::MoveObjects(kind, None) => format!("Move them as the project's upgrade notes say, or bring their controller back; `kubectl get {} -A` lists them.", shell_word(&kind.resource())),
+        Remedy::ApplyOnTheServer => "Apply it with `gvkguard crds apply FILE --write`. In Argo CD, add `ServerSideApply=true` to spec.syncPolicy.syncOptions.".into(),
         Remedy::MoveValueFirst => "Keep that field as it is in the CRD, or move the value as the project's upgrade notes say and remove it first.".into(),
         Remedy::FitValueFirst => "Change the object to fit, or its next update may be refused.".into(),
         Remedy::KeepNewerCrd => "Keep the cluster's CRD, unless its operator goes back to the older release too.".into(),
@@ -78,6 +84,7 @@ pub(super) fn words(remedy: &Remedy<'_>) -> String {
         Remedy::ChangeBeforeItGoes => "Change or remove this before the API goes away.".into(),
 
         Remedy::UpgradeReleaseFirst(successor) => version_usage::upgrade_release_first(*successor),
+        Remedy::UpgradeReleaseOrReadRecords(successor) => format!("{} If it has moved already, make this change with `gvkguard helm upgrade` or `gvkguard crds apply FILE --write`, which read its record.", version_usage::upgrade_release_first(*successor)),
         Remedy::MoveWriter(successor) => version_usage::move_writer(*successor),
         Remedy::MendRelease(namespace, name) => version_usage::mend_release(namespace, name),
 

@@ -32,6 +32,11 @@ pub(super) fn consequence(usage: &VersionUsage<'_>) -> String {
             let (namespace, name) = (clean(&revision.namespace), clean(&revision.release));
             format!("Helm release {namespace}/{name} has it in its stored manifest{outcome}.")
         }
+        UsageSource::Writer(_) if usage.strands_release => {
+            let holder = usage.held.holder;
+            let (namespace, name) = (clean(holder.helm_release_namespace()), clean(holder.helm_release()));
+            format!("Helm release {namespace}/{name} wrote it at this version, so the release could no longer be upgraded.")
+        }
         UsageSource::Writer(_) if usage.breaks_apply_in.is_some() => {
             "The object's managedFields name this version, so without it every server-side apply of the object would fail.".into()
         }

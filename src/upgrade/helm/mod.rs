@@ -22,6 +22,7 @@ pub use program::{Helm, HelmFailed, unless_signalled};
 pub struct Rendered {
     pub release: Release,
     pub wanted: Vec<Wanted>,
+    pub has_subcharts: bool,
 }
 
 /// Renders the release with the cluster's capabilities.
@@ -89,7 +90,12 @@ pub async fn render(
             .into_values()
             .map(|crd| want(crd.in_release(&release.name, &release.namespace), true)),
     );
-    Ok(Rendered { release, wanted })
+    let mut files = whole.parts.iter().filter_map(|part| part.rendered_from);
+    Ok(Rendered {
+        release,
+        wanted,
+        has_subcharts: files.any(|file| file.contains("/charts/")),
+    })
 }
 
 impl Rendered {

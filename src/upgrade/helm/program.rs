@@ -66,6 +66,18 @@ impl Helm {
         self.is_edited = true;
     }
 
+    /// Labels the release's record, unless this Helm is older than 3.13 and cannot.
+    pub async fn add_label(&mut self, key: &str, value: &str) {
+        let help = self.output(&["upgrade", "--help"]).await;
+        if help.is_ok_and(|help| help.contains("--labels")) {
+            self.arguments.flags.push(Flag {
+                name: "labels".into(),
+                value: Some(format!("{key}={value}")),
+            });
+            self.is_edited = true;
+        }
+    }
+
     /// What the command will be. None if Helm will refuse it for the state of the release.
     pub async fn operation(&mut self) -> anyhow::Result<Option<Operation>> {
         let history = self.history().await?;

@@ -50,7 +50,7 @@ impl<'r> Admission<'r> {
         let to_refresh = &outcome.to_refresh;
         // One `kubectl apply` can bring a namespace with its mode label, and then its objects.
         let may_change = !to_refresh.is_empty() || self.live.is_new_namespace(namespace);
-        (outcome.denial_count > 0 && may_change)
+        (outcome.denial_count > 0 && may_change || outcome.may_be_stale)
             .then(|| Scope::of_write(to_refresh.clone(), namespace))
     }
 

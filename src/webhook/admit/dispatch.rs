@@ -5,12 +5,13 @@ use std::cell::LazyCell;
 use super::{
     admission::{Admission, Deadline},
     reviewer::{Reviewer, Weight},
+    services,
 };
 use crate::{
     catalog::{CRD, CrdChange},
     cluster::mirror::Scope,
     helm::{Record, Uninstall},
-    judge::{Freshness, Guard, Question, View},
+    judge::{Freshness, Guard, View},
     report::{admission::Outcome, text},
     webhook::{
         log,
@@ -25,11 +26,13 @@ use crate::{
 )]
 enum Next {
     Answer(Outcome),
-    /// The write would be denied. With None, that rests on nothing that a fresh read could change.
+    /// The write would be denied, or its CRDs seem old. With None, that rests on nothing that a fresh read could change.
     Recheck(Option<Box<Scope>>),
     HelmGuard(Record),
     Uninstall(Uninstall),
     CrdGuard(Box<CrdChange>),
+    /// A Service or a namespace is deleted, and backs an API.
+    ServiceDelete,
 }
 
 /// Judges, counts and logs a review, and returns the JSON to answer with.
@@ -48,6 +51,7 @@ pub async fn review(
         Next::HelmGuard(record) => Box::pin(admission.guard_release(&request, record)).await,
         Next::Uninstall(release) => Box::pin(admission.note_uninstall(&request, release)).await,
         Next::CrdGuard(change) => Box::pin(admission.guard_crd(&request, *change)).await,
+        Next::ServiceDelete => Box::pin(admission.warn_of_service_delete(&request)).await,
     };
     let guard = guard_for(&request);
     let duration = deadline.arrived.elapsed();
@@ -63,6 +67,7 @@ fn guard_for(request: &Request<'_>) -> Guard {
     let api = request.api();
     match (api.group, api.kind) {
         ("", "Secret" | "ConfigMap") => Guard::Helm,
+        ("", "Service" | "Namespace") if request.operation == Operation::Delete => Guard::Crds,
         _ if api.is_same_kind(CRD) => Guard::Crds,
         _ => Guard::References,
     }
@@ -111,9 +116,8 @@ fn next_step(admission: &Admission<'_>, request: &Request<'_>) -> Option<Next> {
     let judge = admission.judge(request, view, Freshness::Trusted);
     match (guard, request.operation) {
         (Guard::References, Operation::Create | Operation::Update) if judge.is_on(guard) => {
-            let question = Question::Write(request.holder()?, request.old_object());
-            let outcome: Outcome = judge.ask(question).collect();
-            if !outcome.would_deny() {
+            let outcome = admission.ask_about_write(judge, request.holder()?, request.old_object());
+            if !outcome.would_deny() && !outcome.may_be_stale {
                 return Some(Next::Answer(outcome));
             }
             let scope = admission.scope_of(&request.namespace, &outcome);
@@ -125,6 +129,10 @@ fn next_step(admission: &Admission<'_>, request: &Request<'_>) -> Option<Next> {
         }
         (Guard::Helm, Operation::Update) if judge.is_on_anywhere(Guard::Crds) => {
             Uninstall::of(request.holder()?).map(Next::Uninstall)
+        }
+        (Guard::Crds, Operation::Delete) if request.api().group.is_empty() => {
+            let backs_an_api = !services::backed_by_deleted(request, &view.catalog).is_empty();
+            backs_an_api.then_some(Next::ServiceDelete)
         }
         (Guard::Crds, Operation::Update | Operation::Delete) if judge.is_on_anywhere(guard) => {
             request.crd_change().map(Box::new).map(Next::CrdGuard)

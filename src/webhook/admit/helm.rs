@@ -11,8 +11,9 @@ use super::{
     reviewer::Weight,
 };
 use crate::{
-    catalog::{CrdChange, Reading},
+    catalog::{Backed, CrdChange, Reading},
     cluster::{mirror::Scope, releases::Destination},
+    finding::ServiceState,
     helm::{self, Deployer, Record, Release, Uninstall},
     judge::{Freshness, Guard, Judge, Question, View},
     report::admission::{Outcome, Reviewed},
@@ -59,6 +60,7 @@ impl Admission<'_> {
         if request.user.ends_with(":helm-controller") {
             release.deployer = Deployer::FluxByPolicy;
         }
+        release.live_accounts = self.live.accounts();
         let namespace = release.namespace.clone();
         let judge = self
             .judge(request, &view, Freshness::Trusted)
@@ -71,13 +73,21 @@ impl Admission<'_> {
             .ask(Question::Release(&release, &transition))
             .collect();
         let touches_objects = transition.changes.iter().any(CrdChange::needs_objects);
-        if outcome.would_deny() || touches_objects {
+        let needs_cluster = outcome.may_be_stale
+            || !release.without_own_service().is_empty()
+            || !release.subchart_controllers(&view.catalog).is_empty()
+            || !release
+                .kinds_left_unwatched(&namespace, &view.catalog)
+                .is_empty();
+        if outcome.would_deny() || touches_objects || needs_cluster {
             let scope = if touches_objects {
                 Some(scope_of_changes(outcome.to_refresh, &transition.changes))
             } else {
                 self.scope_of(&namespace, &outcome)
             };
-            return self.recheck_release(request, release, judge, scope).await;
+            return self
+                .recheck_release(request, release, &record.allowed, judge, scope)
+                .await;
         }
         outcome.note_unread_schemas(unread);
         outcome.frame(Reviewed::Release(&release), &self.config.policy);
@@ -104,6 +114,7 @@ impl Admission<'_> {
         &self,
         request: &Request<'_>,
         mut release: Release,
+        allow_label: &str,
         first: Judge<'_>,
         scope: Option<Scope>,
     ) -> Outcome {
@@ -133,8 +144,27 @@ impl Admission<'_> {
             let read = self.confirm(Some(scope), deadline).await;
             (outcome, freshness) = self.judge_release(request, &release, read).await;
         }
+        if outcome.denial_count > 0 && outcome.allow_label() == allow_label {
+            release.has_allow_label = true;
+            (outcome, freshness) = self.judge_release(request, &release, freshness).await;
+        }
         self.reviewer.metrics.count_recheck(freshness, &outcome);
         outcome
+    }
+
+    /// The conversion webhooks and APIServices of the release that will have no Service.
+    async fn without_service<'r>(
+        &self,
+        release: &'r Release,
+        notes: &mut Vec<String>,
+    ) -> Vec<Backed<'r>> {
+        let Some(cluster) = self.live.cluster() else {
+            return Vec::new();
+        };
+        let reading = cluster.without_service(release.without_own_service(), Some(release), notes);
+        timeout_at(self.deadline.until_percent(85), reading)
+            .await
+            .unwrap_or_default()
     }
 
     /// Judges what a release does to the cluster's objects, and what its own objects lack. Also returns whether `read`
@@ -173,12 +203,15 @@ impl Admission<'_> {
         // Helm deletes last, so the references to a CRD that leaves are judged when it does.
         let mut updates = transition.changes.clone();
         updates.retain(|change| change.after.is_some() && judge.needs_dependents(change));
-        if !updates.is_empty() && outcome.denial_count == 0 {
+        if !updates.is_empty() && !outcome.denials.iter().any(|it| it.loses_data) {
             let scan = self.scan_holders(&updates).await;
             judge_holders(&scan, judge, &transition, Some(release), &mut outcome);
             outcome.note_gaps(&scan.gaps);
         }
         outcome.extend(judge.ask(Question::Release(release, &transition)));
+        for backed in self.without_service(release, &mut outcome.notes).await {
+            outcome.extend(judge.ask(Question::Service(backed, ServiceState::Missing)));
+        }
         outcome.note_unread_schemas(unread);
         outcome.frame(Reviewed::Release(release), &self.config.policy);
         if outcome.denial_count == 0 {

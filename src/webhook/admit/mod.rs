@@ -9,6 +9,7 @@ mod helm;
 mod holder_scans;
 mod references;
 mod reviewer;
+mod services;
 #[cfg(test)]
 mod tests;
 

@@ -6,7 +6,9 @@ use super::{admission::Admission, reviewer::Weight};
 use crate::{
     catalog::{Detail, Kind},
     cluster::mirror::Scope,
-    judge::{Freshness, Guard, Question, View},
+    judge::{Freshness, Guard, Judge, OldObject, Question, View},
+    knowledge::is_workload,
+    references::Holder,
     report::admission::{Outcome, Reviewed},
     webhook::review::{NotAReview, Request},
 };
@@ -54,9 +56,25 @@ impl Admission<'_> {
         if !judge.is_on(Guard::References) {
             return Outcome::default();
         }
-        let question = Question::Write(holder, request.old_object());
-        let mut outcome: Outcome = judge.ask(question).collect();
+        let mut outcome = self.ask_about_write(judge, holder, request.old_object());
         outcome.frame(Reviewed::Write(holder), &self.config.policy);
+        outcome
+    }
+
+    pub(super) fn ask_about_write(
+        &self,
+        judge: Judge<'_>,
+        holder: Holder<'_>,
+        old: OldObject<'_>,
+    ) -> Outcome {
+        let mut outcome: Outcome = judge.ask(Question::Write(holder, old)).collect();
+        if is_workload(holder.api) {
+            let accounts = self.live.accounts();
+            let rights = accounts
+                .as_ref()
+                .and_then(|it| it.of_workload(holder.root, judge.context.namespace));
+            outcome.extend(judge.ask(Question::Workload(holder, old, rights)));
+        }
         outcome
     }
 

@@ -82,7 +82,7 @@ async fn a_denial_of_a_release_that_only_the_second_pass_finds_waits_for_a_read(
     let first = admission.judge(&request, &with_the_crd, Freshness::Trusted);
 
     let outcome = admission
-        .recheck_release(&request, release, first, None)
+        .recheck_release(&request, release, "", first, None)
         .await;
     assert_eq!((outcome.denial_count, outcome.warning_count), (0, 1));
 }

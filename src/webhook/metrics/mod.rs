@@ -22,6 +22,7 @@ use super::{
 };
 use crate::{
     api::Reason,
+    audit::Upgrade,
     cluster::{live::Live, watch_failures},
     judge::{Freshness, Guard},
     report::{admission::Outcome, output::Report},
@@ -53,6 +54,7 @@ pub struct Metrics {
     config_broken: IntGauge,
     certificate_expiry: IntGaugeVec,
     audit_faults: IntGaugeVec,
+    audit_upgrades: IntGaugeVec,
     audit_unchecked: IntGaugeVec,
     audit_time: IntGaugeVec,
     rendering: Mutex<()>,
@@ -188,6 +190,11 @@ impl Metrics {
                 "Standing faults that the last background audit found.",
                 &["reason", "api"],
             )?,
+            audit_upgrades: make.gauges(
+                "audit_upgrades",
+                "What needs an upgrade, by the last background audit.",
+                &["cause", "api", "object"],
+            )?,
             audit_unchecked: make.gauges(
                 "audit_unchecked_kinds",
                 "Kinds that the last background audit could not read.",
@@ -239,7 +246,7 @@ impl Metrics {
     pub fn count_recheck(&self, freshness: Freshness, outcome: &Outcome) {
         let result = match freshness {
             Freshness::Failed => "failed",
-            Freshness::Trusted if outcome.would_deny() => "confirmed",
+            Freshness::Trusted if outcome.would_deny() || outcome.may_be_stale => "confirmed",
             Freshness::Trusted => "overturned",
         };
         self.rechecks.with_label_values(&[result]).inc();
@@ -253,13 +260,31 @@ impl Metrics {
         self.config_broken.set(is_broken.into());
     }
 
-    /// `report` is None if another replica now does the audit.
-    pub fn set_audit(&self, report: Option<&Report>) {
+    /// `result` is None if another replica now does the audit.
+    pub fn set_audit(&self, result: Option<(&Report, &[Upgrade])>) {
         let _no_scrape_meanwhile = self.rendering.lock();
-        for gauges in [&self.audit_faults, &self.audit_unchecked, &self.audit_time] {
+        for gauges in [
+            &self.audit_faults,
+            &self.audit_upgrades,
+            &self.audit_unchecked,
+            &self.audit_time,
+        ] {
             gauges.reset();
         }
-        let Some(report) = report else { return };
+        let Some((report, upgrades)) = result else {
+            return;
+        };
+        for of_one_cause in upgrades.chunk_by(|a, b| a.cause == b.cause) {
+            for (index, Upgrade { cause, api, object }) in of_one_cause.iter().enumerate() {
+                let [api, object] = match index {
+                    ..MAX_API_SERIES => [api_label(Some(api)), object.to_string()],
+                    _ => [OTHER.into(), OTHER.into()],
+                };
+                self.audit_upgrades
+                    .with_label_values(&[cause, api.as_str(), &object])
+                    .inc();
+            }
+        }
         let mut faults = BTreeMap::new();
         for entry in report.entries.iter().filter(|entry| entry.denies()) {
             let key = (entry.reason, api_label(Some(&entry.api)));

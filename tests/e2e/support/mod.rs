@@ -5,6 +5,7 @@ mod checkout;
 pub mod conversion;
 mod guard;
 pub mod objects;
+pub mod operators;
 mod plane;
 mod pool;
 pub mod process;

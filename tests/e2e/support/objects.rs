@@ -24,7 +24,11 @@ pub fn collection(object: &Value) -> String {
         "api"
     };
     let scope = match kind {
-        "CustomResourceDefinition" | "APIService" | "Namespace" => String::new(),
+        "CustomResourceDefinition"
+        | "APIService"
+        | "Namespace"
+        | "ClusterRole"
+        | "ClusterRoleBinding" => String::new(),
         _ => format!(
             "/namespaces/{}",
             object["metadata"]["namespace"]

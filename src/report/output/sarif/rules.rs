@@ -83,8 +83,8 @@ pub(super) fn rule(reason: Reason) -> Value {
             "Correct the name, or upgrade the CRD first if a newer release of it has the field.",
         ),
         Reason::SchemaOutdated => (
-            "A chart's CRDs have fields that the cluster's lack.",
-            "Helm does not upgrade a chart's crds/ folder, so the API server would drop what the new release writes to those fields.",
+            "A chart's CRDs have fields, values or subresources that the cluster's lack.",
+            "Helm does not upgrade a chart's crds/ folder, so the API server would drop or refuse what the new release writes.",
             "Deploy the release with `gvkguard helm upgrade`, which applies the chart's CRDs first.",
         ),
         Reason::FieldInUse => (
@@ -103,9 +103,24 @@ pub(super) fn rule(reason: Reason) -> Value {
             "To keep a CRD that leaves a release, annotate it with `helm.sh/resource-policy=keep` before the upgrade.",
         ),
         Reason::CrdTooLarge => (
-            "A CRD is too large for Argo CD's client-side apply.",
+            "A CRD is too large for a client-side apply.",
             "A client-side apply copies the object into an annotation, and the API server takes at most 256 KiB of those.",
-            "Add `ServerSideApply=true` to the sync options of the Application, or of the CRD.",
+            "Apply it on the server side. In Argo CD, add `ServerSideApply=true` to the sync options.",
+        ),
+        Reason::AheadOfCrds => (
+            "A workload looks newer than its CRDs.",
+            "Its account reconciles a kind that the cluster lacks, or its release is later than that of its CRDs.",
+            "Apply the CRDs that came with this release of the workload.",
+        ),
+        Reason::NoController => (
+            "A kind has objects that no controller reads.",
+            "No role lets a program watch the kind any more, as after its project has moved to another API group.",
+            "Move the objects as the project's upgrade notes say, or bring their controller back.",
+        ),
+        Reason::ApiServiceDown => (
+            "An APIService has no Service that answers.",
+            "Its API cannot be used, discovery fails for some clients, and no namespace can be deleted.",
+            "Bring its server back, or delete the APIService if that server is gone for good.",
         ),
         Reason::ReleaseStranded => (
             "A Helm release has an API in its stored manifest that is not served.",

@@ -1,0 +1,48 @@
+//! What a cluster lacks of another copy of a CRD.
+
+use super::{Kind, Version, fields::FieldLack};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lack {
+    Crd,
+    Version(String),
+    Subresource(&'static str),
+    /// The text is the path of a field.
+    InSchema(String, FieldLack),
+}
+
+pub(super) fn is_in_status(path: &str) -> bool {
+    path.split(['.', '[']).next() == Some("status")
+}
+
+impl Lack {
+    /// Whether a controller would meet it when it writes the status of an object.
+    pub fn is_of_status(&self) -> bool {
+        match self {
+            Self::Subresource(name) => *name == "status",
+            Self::InSchema(path, _) => is_in_status(path),
+            Self::Crd | Self::Version(_) => false,
+        }
+    }
+}
+
+impl Kind {
+    /// Compares a version of another copy with this CRD's version of that name, if it has one.
+    pub fn lacks_of(&self, other: &Version) -> Vec<Lack> {
+        let Some(own) = self.versions.iter().find(|own| own.name == other.name) else {
+            return Vec::new();
+        };
+        let mut lacks = Vec::new();
+        if (own.status, other.status) == (Some(false), Some(true)) {
+            lacks.push(Lack::Subresource("status"));
+        }
+        if other.scale && !own.scale {
+            lacks.push(Lack::Subresource("scale"));
+        }
+        if let Some((own, others)) = own.fields.as_ref().zip(other.fields.as_ref()) {
+            let in_schema = own.lacks_of(others).into_iter();
+            lacks.extend(in_schema.map(|(path, lack)| Lack::InSchema(path, lack)));
+        }
+        lacks
+    }
+}
