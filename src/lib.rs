@@ -43,6 +43,8 @@ mod render;
 
 mod audit;
 
+mod doctor;
+
 mod check;
 
 mod upgrade;

@@ -3,7 +3,7 @@
 //!     cargo bench --features internals [-- PART...]
 //!     cargo bench --features internals -- against OTHER_BINARY
 //!
-//! The parts are reviews, scaling, greedy, check, crds, audit, migrate, migrate-memory, cold, releases, render
+//! The parts are reviews, scaling, greedy, check, crds, audit, doctor, migrate, migrate-memory, cold, releases, render
 //! and unguarded; and soak, which only runs when it is named.
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
@@ -11,6 +11,7 @@
 mod chart;
 mod clusters;
 mod denials;
+mod doctor;
 mod greedy;
 mod load;
 mod migration;
@@ -50,6 +51,7 @@ fn main() {
             "check",
             "crds",
             "audit",
+            "doctor",
             "migrate",
             "migrate-memory",
             "releases",
@@ -71,6 +73,7 @@ fn main() {
             "check" => scaling::check(),
             "crds" => clusters::many_large_crds(),
             "audit" => clusters::many_holders(),
+            "doctor" => doctor::many_pods(),
             "migrate" => migration::beside_kubectl(),
             "migrate-memory" => migration::memory(),
             "releases" => releases::many_releases(),

@@ -55,6 +55,12 @@ fn is_label(piece: &str) -> bool {
             .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
 }
 
+/// Whether a resource is that of the kind, by the usual ways to form a plural.
+pub fn is_plural_of(plural: &str, kind: &str) -> bool {
+    let ending = plural.strip_prefix(kind.to_lowercase().trim_end_matches('y'));
+    matches!(ending, Some("" | "s" | "es" | "ys" | "ies"))
+}
+
 pub fn is_group(text: &str) -> bool {
     text.split('.').all(is_label)
 }

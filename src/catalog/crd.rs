@@ -130,6 +130,10 @@ impl Kind {
             group: name_at(spec, &["group"])?,
             name: name_at(spec, &["names", "kind"])?,
             plural: name_at(spec, &["names", "plural"])?,
+            short_names: spec
+                .texts_at(&["names", "shortNames"])
+                .map(String::from)
+                .collect(),
             namespaced: spec.text_at(&["scope"]) != "Cluster",
             unlistable: false,
             versions: versions(spec, detail, prunes(root)),

@@ -16,13 +16,17 @@ pub(super) fn is_in_status(path: &str) -> bool {
 }
 
 impl Lack {
+    /// The path is empty unless a schema lacks something.
+    pub fn path(&self) -> &str {
+        match self {
+            Self::InSchema(path, _) => path,
+            _ => "",
+        }
+    }
+
     /// Whether a controller would meet it when it writes the status of an object.
     pub fn is_of_status(&self) -> bool {
-        match self {
-            Self::Subresource(name) => *name == "status",
-            Self::InSchema(path, _) => is_in_status(path),
-            Self::Crd | Self::Version(_) => false,
-        }
+        *self == Self::Subresource("status") || is_in_status(self.path())
     }
 }
 

@@ -54,6 +54,7 @@ pub struct Kind {
     pub group: String,
     pub name: String,
     pub plural: String,
+    pub short_names: Vec<String>,
     pub namespaced: bool,
     /// Kinds such as reviews can only be created.
     pub unlistable: bool,

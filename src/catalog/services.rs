@@ -22,7 +22,11 @@ impl ServiceName {
     }
 
     /// Whether it is one of those Services. They get `default` as their namespace, if they have none.
-    pub fn is_among(&self, services: &BTreeSet<Self>, default: &str) -> bool {
+    /// An operator that may patch CRDs, such as Dapr's, puts its own namespace in place of a placeholder.
+    pub fn is_among(&self, services: &BTreeSet<Self>, default: &str, may_be_patched: bool) -> bool {
+        if may_be_patched {
+            return services.iter().any(|service| service.name == self.name);
+        }
         let without_namespace = Self {
             namespace: String::new(),
             name: self.name.clone(),
@@ -100,6 +104,14 @@ impl Catalog {
         let inventory = self.inventory();
         let crds = inventory.kinds.iter().filter_map(|it| Backed::of_crd(it));
         crds.chain(inventory.api_services.values().map(Backed::ApiService))
+    }
+
+    /// The APIService that would serve the API, if it does not answer.
+    pub fn dead_api_service_of(&self, api: Api<&str>) -> Option<&ApiService> {
+        let mut dead = self.dead_api_services();
+        dead.find(|it| {
+            it.group == api.group && (api.version.is_empty() || it.version == api.version)
+        })
     }
 
     /// The APIServices that do not answer.

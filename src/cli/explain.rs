@@ -13,7 +13,7 @@ use crate::{
     catalog::{Catalog, Detail},
     cluster::{Connection, mirror::Mirror},
     document::encoding::decoded,
-    explain::{Explanations, LoggedError, LoggedErrors, MAX_LOGGED_ERRORS, Scanner, State},
+    explain::{Explanations, LoggedError, LoggedErrors, MAX_LOGGED_ERRORS, Probes, Scanner, State},
     report::{ClusterFlags, output::write_json},
     sources::files,
 };
@@ -65,16 +65,17 @@ fn scan(input: impl Read) -> anyhow::Result<LoggedErrors> {
 impl Explain {
     pub async fn run(self, connection: &Connection) -> anyhow::Result<u8> {
         let logged_errors = self.read()?;
+        let errors = logged_errors.errors();
         ensure!(
-            !logged_errors.list.is_empty(),
-            "the input names no missing API, unknown field or stored version; if the error went to standard error, add 2>&1"
+            !errors.is_empty(),
+            "the input names no missing API, unknown field or refused CRD; if the error went to standard error, add 2>&1"
         );
-        let (catalog, flags) = self.catalog(&logged_errors.list, connection).await?;
+        let (catalog, probes, flags) = self.facts(&errors, connection).await?;
         let cut = logged_errors
             .is_cut
             .then(|| format!("Only the first {MAX_LOGGED_ERRORS} faults are explained."));
         let mut explanations =
-            Explanations::new(&logged_errors.list, &catalog, cut.into_iter().collect());
+            Explanations::new(&errors, &catalog, &probes, cut.into_iter().collect());
         explanations.name_cluster(&flags);
         to_stdout(|out| match self.output {
             FormatValue::Text => explanations.write(out),
@@ -103,19 +104,16 @@ impl Explain {
             .with_context(|| format!("cannot read {}", self.input.display()))
     }
 
-    async fn catalog(
+    async fn facts(
         &self,
         logged_errors: &[LoggedError],
         connection: &Connection,
-    ) -> anyhow::Result<(Catalog, ClusterFlags)> {
+    ) -> anyhow::Result<(Catalog, Probes, ClusterFlags)> {
         if let Some(file) = &self.snapshot {
             let view = files::read_snapshot(file)?.into_view();
-            return Ok((view.catalog, ClusterFlags::unknown()));
+            return Ok((view.catalog, Probes::default(), ClusterFlags::unknown()));
         }
-        let has_fields = logged_errors
-            .iter()
-            .any(|it| matches!(it, LoggedError::UnknownField(..)));
-        let detail = if has_fields {
+        let detail = if logged_errors.iter().any(LoggedError::needs_schemas) {
             Detail::Schemas
         } else {
             Detail::Versions
@@ -124,6 +122,7 @@ impl Explain {
             "no cluster is configured: pass --kubeconfig or --snapshot, or set KUBECONFIG",
         )?;
         let (view, _) = Mirror::read_once(&cluster, detail).await?;
-        Ok((view.catalog, connection.flags_for(&cluster)))
+        let probes = cluster.probe(logged_errors, &view.catalog).await;
+        Ok((view.catalog, probes, connection.flags_for(&cluster)))
     }
 }

@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod crds;
+mod doctor;
 mod explain;
 mod fleet;
 mod helm;
@@ -38,6 +39,7 @@ const MAX_WORKER_THREADS: usize = 4;
     after_help = "\
 Examples:
   gvkguard helm upgrade web repo/chart         upgrade the chart's CRDs, and then the release
+  gvkguard doctor                              see what is broken because of an API
   gvkguard check manifests/                    check files against the current cluster
   gvkguard audit --kube-version 1.35           see what an upgrade would break
   gvkguard who-uses cert-manager.io/Issuer     see who depends on an API
@@ -58,6 +60,7 @@ enum Command {
     Helm(helm::HelmCommand),
     Crds(crds::Crds),
     Check(check::Check),
+    Doctor(doctor::DoctorCommand),
     Audit(audit::Audit),
     WhoUses(who_uses::WhoUses),
     Explain(explain::Explain),
@@ -126,6 +129,7 @@ async fn run(Arguments { command, options }: Arguments) -> anyhow::Result<u8> {
         Command::Check(check) => return check.run(&options).await,
         Command::Helm(helm) => return helm.run(&options).await,
         Command::Crds(crds) => return crds.run(&options).await,
+        Command::Doctor(doctor) => return doctor.run(&options.config()?, &options).await,
         Command::Audit(audit) => return audit.run(&options.config()?, &options).await,
         Command::WhoUses(who_uses) => return who_uses.run(&options.config()?, &options).await,
         Command::Explain(explain) => return explain.run(&options.connection()?).await,

@@ -1,5 +1,6 @@
 //! The flags that all commands have, and the values that several take.
 
+use std::time::Duration;
 use std::{
     collections::HashSet,
     io::{self, Write},
@@ -122,5 +123,18 @@ pub fn parse_minor(text: &str) -> Result<u32, String> {
             known.start(),
             known.end()
         )),
+    }
+}
+
+pub fn parse_interval(text: &str) -> Result<Duration, String> {
+    if text == "0" {
+        return Ok(Duration::ZERO);
+    }
+    let interval: jiff::SignedDuration = text
+        .parse()
+        .map_err(|error: jiff::Error| error.to_string())?;
+    match u64::try_from(interval.as_secs()) {
+        Ok(seconds) if seconds <= 365 * 86400 => Ok(Duration::from_secs(seconds)),
+        _ => Err("it must be from 0 to a year".into()),
     }
 }

@@ -3,9 +3,8 @@
 use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
 use anyhow::Context;
-use jiff::SignedDuration;
 
-use super::options::{GlobalOptions, one_of};
+use super::options::{GlobalOptions, one_of, parse_interval};
 use crate::{
     cluster::live::Live,
     judge::{Config, Mode},
@@ -52,19 +51,6 @@ pub struct Serve {
     log_level: tracing::Level,
     #[command(flatten)]
     managed: ManagedOptions,
-}
-
-fn parse_interval(text: &str) -> Result<Duration, String> {
-    if text == "0" {
-        return Ok(Duration::ZERO);
-    }
-    let interval: SignedDuration = text
-        .parse()
-        .map_err(|error: jiff::Error| error.to_string())?;
-    match u64::try_from(interval.as_secs()) {
-        Ok(seconds) if seconds <= 365 * 86400 => Ok(Duration::from_secs(seconds)),
-        _ => Err("it must be from 0 to a year".into()),
-    }
 }
 
 fn log_as_json(level: tracing::Level) {

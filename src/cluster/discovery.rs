@@ -65,6 +65,7 @@ impl Backend {
 struct Resource {
     kind: String,
     plural: String,
+    short_names: Vec<String>,
     namespaced: bool,
     listable: bool,
     scale: bool,
@@ -77,6 +78,7 @@ impl Resource {
             group: group.into(),
             name: self.kind.clone(),
             plural: self.plural.clone(),
+            short_names: self.short_names.clone(),
             namespaced: self.namespaced,
             unlistable: !self.listable,
             ..Kind::default()
@@ -97,6 +99,7 @@ impl Resource {
                 .kind
                 .filter(|kind| !kind.is_empty())?,
             plural: resource.resource?,
+            short_names: resource.short_names,
             namespaced: resource.scope.as_deref() == Some("Namespaced"),
             listable: resource.verbs.iter().any(|verb| verb == "list"),
             scale: resource
@@ -117,6 +120,7 @@ impl Resource {
             resources.push(Self {
                 kind: resource.kind.clone(),
                 plural: resource.name.clone(),
+                short_names: resource.short_names.clone().unwrap_or_default(),
                 namespaced: resource.namespaced,
                 listable: resource.verbs.iter().any(|verb| verb == "list"),
                 scale: list.resources.iter().any(|sub| sub.name == scale),

@@ -154,7 +154,7 @@ impl Cluster {
     }
 
     /// One object, for an account that may list its kind but not get it.
-    pub(super) async fn list_one(
+    pub async fn list_one(
         &self,
         collection: &Collection,
         name: &str,

@@ -7,6 +7,8 @@ mod discovery;
 pub mod holders;
 mod list;
 pub mod live;
+mod log_probes;
+pub mod logs;
 pub mod managed_fields;
 pub mod mirror;
 mod pace;

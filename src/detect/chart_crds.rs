@@ -127,18 +127,18 @@ fn evidence_of_need(missing: MissingVersion<'_>, table_says: TableSays) -> Optio
 }
 
 fn summary<'a>(
-    found: Vec<(&'a CrdFile, &'a Kind, Lack)>,
+    mut found: Vec<(&'a CrdFile, &'a Kind, Lack)>,
     is_for_controller: bool,
     release: &'a Release,
     catalog: &'a Catalog,
 ) -> Option<Finding<'a>> {
-    let first = found.first().map(|(file, kind, _)| (*file, *kind))?;
     let mut files = Vec::from_iter(found.iter().map(|(file, ..)| *file));
     files.dedup_by_key(|file| &file.path);
-    let mut lacks = Vec::from_iter(found.into_iter().map(|(_, kind, lack)| (kind, lack)));
-    // A missing API says more than a field.
-    lacks.sort_by(|a, b| (&a.1, &a.0.name).cmp(&(&b.1, &b.0.name)));
-    lacks.dedup_by(|a, b| (&a.1, &a.0.name) == (&b.1, &b.0.name));
+    // The first few are shown. A missing API says more than a field, and a short path more than a long one.
+    found.sort_by_cached_key(|(_, kind, lack)| (lack.path().len(), lack.clone(), kind.resource()));
+    found.dedup_by_key(|(_, kind, lack)| (kind.resource(), lack.clone()));
+    let first = found.first().map(|(file, kind, _)| (*file, *kind))?;
+    let lacks = Vec::from_iter(found.into_iter().map(|(_, kind, lack)| (kind, lack)));
 
     // A release is not denied for what none of our commands can fix.
     let has_hazard = ChartCrds::new(&files, release, catalog).hazard.is_some();

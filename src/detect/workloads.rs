@@ -26,9 +26,9 @@ pub fn missing_kinds<'a>(
     }
     for api in rights.missing_kinds(catalog) {
         let mut programs = containers(root).flat_map(|it| rules.images.programs(it, root));
-        // The table and the chart's own copy of the CRD both say more than a role.
+        // The table and the chart's own CRDs both say more than a role.
         if programs.any(|program| program.knows_resource(api.group, api.kind))
-            || release.is_some_and(|(release, _)| release.has_crd(api.group, api.kind))
+            || release.is_some_and(|(it, _)| it.all_crds().any(|crd| crd.group == api.group))
             || catalog.may_hide(api)
         {
             continue;

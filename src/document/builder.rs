@@ -71,6 +71,10 @@ impl Builder {
         self.document.slots.len()
     }
 
+    pub(super) fn depth(&self) -> usize {
+        self.open.len()
+    }
+
     /// Whether the innermost map is an item of a list with that key.
     pub(super) fn is_in_item_of(&self, key: &str) -> bool {
         matches!(self.open.as_slice(), [.., list, _] if list.kind == Type::List

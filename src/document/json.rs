@@ -12,7 +12,9 @@ use super::{Builder, Document, SyntaxError, Value, with_stack};
 /// This key holds the bulk of a `managedFields` entry, and is skipped unless asked for.
 pub const UNREAD_KEY: &str = "fieldsV1";
 /// The size of a typical object, for one whose size is not known beforehand.
-const USUAL_BYTES: usize = 4096;
+const USUAL_BYTES: usize = 8192;
+/// So many levels fit on any stack, which spares ordinary objects the look at its size.
+const SHALLOW: usize = 24;
 
 /// Reads JSON that the API server wrote.
 pub fn parse(json: &str) -> serde_json::Result<Document> {
@@ -112,9 +114,16 @@ impl Reader<'_> {
         self.builder.add(value, span).map_err(E::custom)
     }
 
-    fn close(&mut self) {
+    #[inline(always)]
+    fn read_children<E>(&mut self, read: impl FnOnce(&mut Self) -> Result<(), E>) -> Result<(), E> {
+        if self.builder.depth() < SHALLOW {
+            read(self)?;
+        } else {
+            with_stack(|| read(self))?;
+        }
         let end = self.advance().end;
         self.builder.close(end);
+        Ok(())
     }
 }
 
@@ -174,24 +183,22 @@ impl<'de> Visitor<'de> for &mut Reader<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
         self.add(Value::List)?;
-        with_stack(|| {
-            while items.next_element_seed(&mut *self)?.is_some() {}
-            self.close();
+        self.read_children(|reader| {
+            while items.next_element_seed(&mut *reader)?.is_some() {}
             Ok(())
         })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         self.add(Value::Map)?;
-        with_stack(|| {
-            while let Some(is_read) = entries.next_key_seed(Key(self))? {
+        self.read_children(|reader| {
+            while let Some(is_read) = entries.next_key_seed(Key(reader))? {
                 if is_read {
-                    entries.next_value_seed(&mut *self)?;
+                    entries.next_value_seed(&mut *reader)?;
                 } else {
                     entries.next_value::<IgnoredAny>()?;
                 }
             }
-            self.close();
             Ok(())
         })
     }

@@ -1,15 +1,27 @@
 //! Compares a logged error with what the cluster serves now.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::logged_error::{LoggedError, Naming, Requester};
 use crate::{
     api::{ANY_GROUP, Api},
-    catalog::{Catalog, Kind, history},
+    catalog::{Backed, Catalog, Kind, ServiceName, history},
     detect::references::resolve,
     document::Document,
-    finding::{CrdFault, Fault, Finding, Held, Impact, Unresolved},
+    finding::{CrdFault, Fault, Finding, Held, Impact, ServiceState, Unresolved},
     knowledge::Role,
     references::{Holder, Origin, Reference},
 };
+
+/// What only a live cluster can tell of the faults in a log.
+#[derive(Default)]
+pub struct Probes {
+    pub missing_services: BTreeSet<ServiceName>,
+    /// By the name of a CRD, whether its conversion webhook fails. One that could not be tried is left out.
+    pub fails_to_convert: BTreeMap<String, bool>,
+    /// By the name of a CRD, the dropped versions that `managedFields` name. One whose objects could not be read is left out.
+    pub dropped_versions: BTreeMap<String, BTreeSet<String>>,
+}
 
 pub enum Diagnosis<'a> {
     /// The fault stands, and is one that the other commands find too.
@@ -24,27 +36,50 @@ pub enum Diagnosis<'a> {
     StillStorage,
     /// The CRD does not list the version as stored, or is gone.
     NotStored,
+    /// The API is served, so the watch has stalled for another cause.
+    StalledThoughServed,
+    ConversionFails,
+    Converts,
+    /// The `managedFields` of this kind's objects name a version that its CRD lacks.
+    NamesDroppedVersion(&'a Kind),
+    NoDroppedVersion,
+    /// Only the cluster's objects could tell, and they were not read.
+    ObjectsUnread,
+    TooLarge,
+    Unnamed,
 }
 
-/// A Go type has no group in its name. If a built-in API fits, that is the likeliest.
-pub fn with_group(logged: &LoggedError) -> LoggedError {
+/// Fills in what a log leaves out. A Go type has no group in its name, and kubectl takes short names.
+pub fn sharpened(logged: &LoggedError, catalog: &Catalog) -> LoggedError {
     let mut sharpened = logged.clone();
-    if let LoggedError::Absent(api, ..) = &mut sharpened
-        && api.group == ANY_GROUP
+    let (LoggedError::Absent(api, ..) | LoggedError::Stalled(api)) = &mut sharpened else {
+        return sharpened;
+    };
+    let mut kinds = catalog.inventory().kinds.iter();
+    if api.group == ANY_GROUP
         && let Some(group) = history::group_of(&api.version, &api.kind)
     {
         api.group = group.into();
+    } else if catalog.kinds_called(&api.kind).is_empty()
+        && !matches!(logged, LoggedError::Absent(.., Naming::Kind))
+        && let Some(kind) = kinds.find(|it| {
+            it.short_names.contains(&api.kind)
+                && [ANY_GROUP, &it.group].contains(&api.group.as_str())
+        })
+    {
+        (api.group, api.kind) = (kind.group.clone(), kind.plural.clone());
     }
     sharpened
 }
 
 pub fn kinds_meant<'a>(logged: &LoggedError, catalog: &'a Catalog) -> Vec<&'a Kind> {
-    let kinds: Vec<_> = match logged {
-        LoggedError::StoredVersion { crd, .. } => catalog.resource(crd).into_iter().collect(),
-        LoggedError::Absent(api, ..) | LoggedError::UnknownField(api, _) if api.kind.is_empty() => {
-            catalog.kinds_in(&api.group).iter().collect()
+    let kinds: Vec<_> = match (logged, logged.api()) {
+        (LoggedError::StoredVersion { crd, .. } | LoggedError::TooLarge(crd), _) => {
+            catalog.resource(crd).into_iter().collect()
         }
-        LoggedError::Absent(api, ..) | LoggedError::UnknownField(api, _) => {
+        (_, None) => Vec::new(),
+        (_, Some(api)) if api.kind.is_empty() => catalog.kinds_in(&api.group).iter().collect(),
+        (_, Some(api)) => {
             let namesakes = catalog.kinds_called(&api.kind).iter();
             namesakes
                 .filter(|kind| api.group == ANY_GROUP || kind.group == api.group)
@@ -58,6 +93,7 @@ pub fn kinds_meant<'a>(logged: &LoggedError, catalog: &'a Catalog) -> Vec<&'a Ki
 pub fn diagnose<'a>(
     logged: &'a LoggedError,
     catalog: &'a Catalog,
+    probes: &Probes,
     blank: &'a Document,
 ) -> Diagnosis<'a> {
     let kinds = kinds_meant(logged, catalog);
@@ -66,20 +102,27 @@ pub fn diagnose<'a>(
             api: api.borrowed(),
             root: blank.root(),
         };
-        of_absence(holder, requester, naming, catalog)
+        of_absence(holder, requester, naming, catalog, probes)
     };
     match logged {
         LoggedError::Absent(api, requester, naming) => absence(api, *requester, *naming),
-        // Only a client that is older than the cluster stumbles over a status.
-        LoggedError::UnknownField(api, path)
-            if api.kind.is_empty() && path.starts_with("status.") =>
-        {
-            Diagnosis::SchemaUnknown
-        }
+        LoggedError::Stalled(api) => match absence(api, Requester::Program, Naming::Resource) {
+            Diagnosis::Served => Diagnosis::StalledThoughServed,
+            absent => absent,
+        },
         LoggedError::UnknownField(api, path) if api.kind.is_empty() => {
             let all = catalog.inventory().kinds.iter().map(AsRef::as_ref);
-            of_field(&Vec::from_iter(all), "", path)
+            match of_field(&Vec::from_iter(all), "", path) {
+                // Many kinds have the same fields in their status, and a built-in kind may be meant.
+                Diagnosis::FieldKnown(_) if path.starts_with("status.") => Diagnosis::SchemaUnknown,
+                diagnosis => diagnosis,
+            }
         }
+        LoggedError::Conversion(_) => of_conversion(kinds.first().copied(), catalog, probes),
+        LoggedError::DroppedVersion(api) => of_dropped_version(&kinds, &api.version, probes),
+        LoggedError::TooLarge(_) => Diagnosis::TooLarge,
+        LoggedError::OldClient(_) => Diagnosis::SchemaUnknown,
+        LoggedError::Unnamed => Diagnosis::Unnamed,
         LoggedError::UnknownField(api, path) => {
             match absence(api, Requester::Manifest, Naming::Kind) {
                 Diagnosis::Served => of_field(&kinds, &api.version, path),
@@ -97,11 +140,55 @@ pub fn diagnose<'a>(
     }
 }
 
+fn stands<'a>(fault: Fault<'a>, catalog: &'a Catalog) -> Diagnosis<'a> {
+    Diagnosis::Stands(Box::new(Finding::new(fault, Impact::Breaks, catalog)))
+}
+
+fn of_conversion<'a>(
+    kind: Option<&'a Kind>,
+    catalog: &'a Catalog,
+    probes: &Probes,
+) -> Diagnosis<'a> {
+    let Some(kind) = kind.filter(|kind| kind.has_conversion_webhook()) else {
+        return Diagnosis::Converts;
+    };
+    if let Some(service) = Backed::of_crd(kind).map(Backed::service)
+        && probes.missing_services.contains(service)
+    {
+        return stands(
+            Fault::Crd(
+                kind,
+                "",
+                CrdFault::ConversionService(service, ServiceState::Missing),
+            ),
+            catalog,
+        );
+    }
+    match probes.fails_to_convert.get(&kind.resource()) {
+        Some(true) => Diagnosis::ConversionFails,
+        Some(false) => Diagnosis::Converts,
+        None => Diagnosis::ObjectsUnread,
+    }
+}
+
+fn of_dropped_version<'a>(kinds: &[&'a Kind], version: &str, probes: &Probes) -> Diagnosis<'a> {
+    let mut diagnosis = Diagnosis::NoDroppedVersion;
+    for kind in kinds.iter().filter(|kind| !kind.defines(version)) {
+        match probes.dropped_versions.get(&kind.resource()) {
+            Some(named) if named.contains(version) => return Diagnosis::NamesDroppedVersion(kind),
+            Some(_) => {}
+            None => diagnosis = Diagnosis::ObjectsUnread,
+        }
+    }
+    diagnosis
+}
+
 fn of_absence<'a>(
     holder: Holder<'a>,
     requester: Requester,
     naming: Naming,
     catalog: &'a Catalog,
+    probes: &Probes,
 ) -> Diagnosis<'a> {
     let mut reference = match requester {
         Requester::Program => {
@@ -112,10 +199,21 @@ fn of_absence<'a>(
     reference.keys.names_resource = naming == Naming::Resource;
     match resolve(&reference, catalog) {
         None | Some(Unresolved::Deprecated(_)) => Diagnosis::Served,
-        Some(why) => {
-            let fault = Fault::Unresolved(Held { holder, reference }, why);
-            Diagnosis::Stands(Box::new(Finding::new(fault, Impact::Breaks, catalog)))
+        Some(Unresolved::Unanswered)
+            if let Some(dead) = catalog.dead_api_service_of(holder.api) =>
+        {
+            let state = match probes.missing_services.contains(&dead.service) {
+                true => ServiceState::Missing,
+                false => ServiceState::NotAnswering,
+            };
+            stands(Fault::ApiService(dead, state), catalog)
         }
+        // A Go type names no group, so any dead APIService could have it. Hardly any has.
+        Some(Unresolved::Unanswered) if holder.api.group == ANY_GROUP => stands(
+            Fault::Unresolved(Held { holder, reference }, Unresolved::KindNotServed),
+            catalog,
+        ),
+        Some(why) => stands(Fault::Unresolved(Held { holder, reference }, why), catalog),
     }
 }
 

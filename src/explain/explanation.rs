@@ -8,17 +8,17 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    diagnosis::{Diagnosis, diagnose, kinds_meant, with_group},
+    diagnosis::{Diagnosis, Probes, diagnose, kinds_meant, sharpened},
     logged_error::{LoggedError, Requester},
 };
 use crate::{
-    api::{ANY_GROUP, Api},
+    api::{ANY_GROUP, Api, Reason},
     catalog::{Catalog, Kind, Manager},
     document::Document,
     finding::{Fault, Finding, Unresolved},
     report::{
         ClusterFlags,
-        text::{self, clean, list, sentences},
+        text::{self, clean, list, sentences, shell_word},
         wording,
     },
 };
@@ -36,7 +36,12 @@ pub enum State {
 #[serde(rename_all = "camelCase")]
 pub struct Explanation {
     pub state: State,
-    reference: Api,
+    #[serde(skip)]
+    pub reason: Reason,
+    pub reference: Api,
+    /// The message, without the API in front.
+    #[serde(skip)]
+    pub cause: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     field: Option<String>,
     message: String,
@@ -44,7 +49,7 @@ pub struct Explanation {
     served: BTreeSet<String>,
     /// Who keeps the CRD, where that is known.
     managed_by: BTreeSet<String>,
-    fix: String,
+    pub fix: String,
 }
 
 fn manager(kind: &Kind) -> Option<String> {
@@ -59,36 +64,57 @@ fn manager(kind: &Kind) -> Option<String> {
 }
 
 fn asked(logged: &LoggedError, kinds: &[&Kind]) -> Api {
-    match (logged, kinds) {
-        (LoggedError::Absent(api, ..) | LoggedError::UnknownField(api, _), [kind])
-            if !api.kind.is_empty() && api.group == ANY_GROUP =>
-        {
-            kind.at(&api.version).owned()
+    let (crd, version) = match (logged, logged.api(), kinds) {
+        (_, Some(api), [kind]) if !api.kind.is_empty() && api.group == ANY_GROUP => {
+            return kind.at(&api.version).owned();
         }
-        (LoggedError::Absent(api, ..) | LoggedError::UnknownField(api, _), _) => api.clone(),
-        (LoggedError::StoredVersion { version, .. }, [kind]) => kind.at(version).owned(),
-        (LoggedError::StoredVersion { crd, version }, _) => {
-            let (kind, group) = crd.split_once('.').unwrap_or((crd, ""));
+        (_, Some(api), _) => return api.clone(),
+        (LoggedError::StoredVersion { crd, version }, ..) => (crd.as_str(), version.as_str()),
+        (LoggedError::TooLarge(crd), ..) => (crd.as_str(), ""),
+        _ => return Api::default(),
+    };
+    let (kind, group) = crd.split_once('.').unwrap_or((crd, ""));
+    kinds
+        .first()
+        .map_or(
             Api {
                 group,
                 version,
                 kind,
-            }
-            .owned()
+            },
+            |kind| kind.at(version),
+        )
+        .owned()
+}
+
+fn reason(diagnosis: &Diagnosis<'_>, logged: &LoggedError) -> Reason {
+    match (diagnosis, logged) {
+        (Diagnosis::Stands(_), LoggedError::Absent(_, Requester::HelmRecord, _)) => {
+            Reason::ReleaseStranded
         }
+        (Diagnosis::Stands(finding), _) => finding.reason(),
+        (_, LoggedError::UnknownField(..)) => Reason::UnknownField,
+        (_, LoggedError::StoredVersion { .. }) => Reason::CrdOutdated,
+        (_, LoggedError::Conversion(_)) => Reason::ConversionFailing,
+        (_, LoggedError::DroppedVersion(_)) => Reason::OldWriter,
+        (_, LoggedError::TooLarge(_)) => Reason::CrdTooLarge,
+        _ => Reason::Unknown,
     }
 }
 
 impl Explanation {
-    pub fn of(logged: &LoggedError, catalog: &Catalog) -> Self {
+    pub fn of(logged: &LoggedError, catalog: &Catalog, probes: &Probes) -> Self {
+        let logged = &sharpened(logged, catalog);
         let kinds = kinds_meant(logged, catalog);
         let blank = Document::empty();
         let reference = asked(logged, &kinds);
         let field = match logged {
-            LoggedError::UnknownField(_, path) => Some(text::escape(path)),
+            LoggedError::UnknownField(_, path) | LoggedError::OldClient(path) => {
+                Some(text::escape(path))
+            }
             _ => None,
         };
-        let diagnosis = diagnose(logged, catalog, &blank);
+        let diagnosis = diagnose(logged, catalog, probes, &blank);
         let (state, what, fix) = words(&diagnosis, logged, field.as_deref().unwrap_or_default());
         let mut served = BTreeSet::new();
         for kind in &kinds {
@@ -100,9 +126,11 @@ impl Explanation {
         Self {
             state,
             message: match text::api(reference.borrowed()).as_str() {
-                "" => what,
+                "" => what.clone(),
                 api => format!("{api}: {what}"),
             },
+            cause: what,
+            reason: reason(&diagnosis, logged),
             reference,
             field,
             served,
@@ -172,6 +200,38 @@ fn words(diagnosis: &Diagnosis<'_>, logged: &LoggedError, field: &str) -> (State
             "status.storedVersions no longer lists it.".into(),
             "Apply the CRD again.",
         ),
+        Diagnosis::StalledThoughServed => (
+            State::Unknown,
+            "It is served now, and the input does not say why its watch did not begin.".into(),
+            "Restart the program. If that fails too, it lacks the right to list this kind, or needs another version.",
+        ),
+        Diagnosis::ConversionFails => (
+            State::Stands,
+            "The conversion webhook of its CRD fails, so its objects cannot be read at every version.".into(),
+            "Bring that webhook back, or mend its address or caBundle in the CRD's spec.conversion.",
+        ),
+        Diagnosis::Converts => (State::Over, "No conversion of it fails now.".into(), "Try again."),
+        Diagnosis::NamesDroppedVersion(kind) => {
+            let what = format!("The managedFields of {} objects name this version, which their CRD lacks, so server-side apply fails.", clean(&kind.name));
+            let fix = format!("Run `gvkguard crds migrate {} --write`.", shell_word(&kind.resource()));
+            return (State::Stands, what, fix);
+        }
+        Diagnosis::NoDroppedVersion => (State::Over, "No object names a dropped version now.".into(), "Try again."),
+        Diagnosis::ObjectsUnread => (
+            State::Unknown,
+            "Only its objects can tell whether this stands, and they could not be read.".into(),
+            "Run `gvkguard audit` with the right to list them. If no client can list them, put the version or the webhook back into their CRD.",
+        ),
+        Diagnosis::TooLarge => (
+            State::Stands,
+            "Its CRD is too large for a client-side apply, so the cluster keeps its old CRD or has none.".into(),
+            wording::APPLY_ON_THE_SERVER,
+        ),
+        Diagnosis::Unnamed => (
+            State::Unknown,
+            "Some API was missing, and the input does not name it.".into(),
+            "`gvkguard doctor` compares the program's role with what the cluster serves.",
+        ),
     };
     (state, what, fix.into())
 }
@@ -222,10 +282,15 @@ pub struct Explanations {
 
 impl Explanations {
     /// Two errors that get the same explanation are reported once.
-    pub fn new(logged_errors: &[LoggedError], catalog: &Catalog, notes: Vec<String>) -> Self {
+    pub fn new(
+        logged_errors: &[LoggedError],
+        catalog: &Catalog,
+        probes: &Probes,
+        notes: Vec<String>,
+    ) -> Self {
         let mut explanations = Vec::new();
         for logged in logged_errors {
-            let explanation = Explanation::of(&with_group(logged), catalog);
+            let explanation = Explanation::of(logged, catalog, probes);
             if !explanations.contains(&explanation) {
                 explanations.push(explanation);
             }

@@ -2,12 +2,15 @@
 
 mod diagnosis;
 mod explanation;
+mod lines;
 mod logged_error;
+mod patterns;
 mod scanner;
 #[cfg(test)]
 mod tests;
 mod wordings;
 
-pub use explanation::{Explanations, State};
-pub use logged_error::LoggedError;
+pub use diagnosis::Probes;
+pub use explanation::{Explanation, Explanations, State};
+pub use logged_error::{LoggedError, Naming, Requester, Sighting, may_be_same};
 pub use scanner::{LoggedErrors, MAX_LOGGED_ERRORS, Scanner};

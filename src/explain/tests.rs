@@ -1,18 +1,27 @@
 //! Each wording, as its program prints it.
 
-use super::{scanner::MAX_LINE_BYTES, *};
+use std::sync::LazyLock;
+
+use super::{lines::MAX_LINE_BYTES, *};
 use crate::{api::Api, document::encoding::decoded};
 
 fn scan(log: &[u8], piece: usize) -> Vec<String> {
-    let mut scanner = Scanner::new().unwrap();
+    static SCANNER: LazyLock<Scanner> = LazyLock::new(|| Scanner::new().unwrap());
+    let mut scanner = SCANNER.clone();
     log.chunks(piece).for_each(|bytes| scanner.feed(bytes));
     let name = |api: &Api| format!("{}|{}|{}", api.group, api.version, api.kind);
     let show = |logged: &LoggedError| match logged {
         LoggedError::Absent(api, requester, _) => format!("{} {requester:?}", name(api)),
         LoggedError::UnknownField(api, path) => format!("{} {path}", name(api)),
         LoggedError::StoredVersion { crd, version } => format!("{crd} stored {version}"),
+        LoggedError::Stalled(api) => format!("{} stalled", name(api)),
+        LoggedError::Conversion(api) => format!("{} conversion", name(api)),
+        LoggedError::DroppedVersion(api) => format!("{} dropped", name(api)),
+        LoggedError::TooLarge(crd) => format!("{crd} too large"),
+        LoggedError::OldClient(path) => format!("{path} old client"),
+        LoggedError::Unnamed => "unnamed".into(),
     };
-    scanner.finish().list.iter().map(show).collect()
+    scanner.finish().errors().iter().map(show).collect()
 }
 
 const ABSENT: &str = "the server could not find the requested resource";
@@ -70,7 +79,10 @@ const CASES: &[(&str, &[&str])] = &[
         "failed to list *v1.PartialObjectMetadata: ABSENT (get carts.a.io)",
         &["a.io||carts Program"],
     ),
-    ("failed to list *unstructured.Unstructured: ABSENT", &[]),
+    (
+        "failed to list *unstructured.Unstructured: ABSENT",
+        &["unnamed"],
+    ),
     (
         "failed to list a.io/v1, Resource=carts: ABSENT",
         &["a.io|v1|carts Program"],
@@ -121,6 +133,116 @@ const CASES: &[(&str, &[&str])] = &[
         "unable to build kubernetes objects from current release manifest: [resource mapping not found for name: \"x\": no matches for kind \"A\" in version \"a.io/v1\"\nensure CRDs are installed first, resource mapping not found: no matches for kind \"B\" in version \"v1\"",
         &["a.io|v1|A HelmRecord", "|v1|B HelmRecord"],
     ),
+    (
+        r#""Failed to watch" err="failed to list *v1.Cart: ABSENT (get carts.a.io)" logger="UnhandledError" reflector="r.go:290" type="*v1.Cart""#,
+        &["a.io|v1|Cart Program"],
+    ),
+    (
+        r#""Failed to watch" err="ABSENT (get carts.a.io)" reflector="r.go:290" type="*v1beta1.Cart""#,
+        &["a.io|v1beta1|Cart Program"],
+    ),
+    (
+        r#"{"msg":"Failed to watch","reflector":"r.go:290","type":"*v1.Cart","error":"ABSENT (get carts.a.io)"}"#,
+        &["a.io|v1|Cart Program"],
+    ),
+    (
+        r#""Couldn't get resource list" err="it is down" gv="a.io/v1""#,
+        &["a.io|v1| Program"],
+    ),
+    (
+        r#"timed out waiting for cache to be synced for Kind *v1alpha1.Cart"#,
+        &["*|v1alpha1|Cart stalled"],
+    ),
+    (
+        r#"timed out waiting for cache to be synced for kind source: *unstructured.Unstructured[a.io/v1 Cart]"#,
+        &["a.io|v1|Cart stalled"],
+    ),
+    (
+        r#"failed to wait for cart caches to sync: timed out waiting for cache to be synced"#,
+        &["unnamed"],
+    ),
+    (
+        r#"KubernetesClientException: Failure executing: GET at: https://10.96.0.1/apis/a.io/v1/namespaces/x/carts?watch=true. Message: Not Found."#,
+        &["a.io|v1|carts Program"],
+    ),
+    (
+        r#"Failure executing: PUT at: https://10.96.0.1/apis/a.io/v1/namespaces/x/carts/one. Message: Not Found."#,
+        &[],
+    ),
+    (
+        r#"Failure executing: GET at: https://10.96.0.1/apis/a.io/v1/carts. Message: Forbidden."#,
+        &[],
+    ),
+    (
+        r#"ERROR Reflector:168 - listSyncAndWatch failed for a.io/v1/namespaces/x/carts, will stop"#,
+        &["a.io|v1|carts stalled"],
+    ),
+    (
+        r#"MissingCRDException: 'carts.a.io' v1 CRD was not found on the cluster, controller 'c' cannot be registered"#,
+        &["a.io||carts Program"],
+    ),
+    (
+        r#"Unresolved resources cannot be served (try creating their CRDs): Selector(group='a.io', version='v1', any_name='carts'), Selector(kind='Till')"#,
+        &["a.io|v1|carts Program", "*||Till Program"],
+    ),
+    (
+        r#"Watcher for carts.v1.a.io@none has failed: 404 page not found"#,
+        &["a.io|v1|carts Program"],
+    ),
+    (
+        r#"ClientResponseError: 404, message='Not Found', url='https://10.96.0.1/apis/a.io/v1/carts'"#,
+        &["a.io|v1|carts Program"],
+    ),
+    (
+        r#"ResourceNotFoundError: No matches found for {'kind': 'Cart', 'api_version': 'a.io/v1'}"#,
+        &["a.io|v1|Cart Program"],
+    ),
+    (
+        r#"ResourceNotFoundError: No matches found for {'group': 'a.io', 'api_version': 'v1', 'name': 'carts'}"#,
+        &["a.io|v1|carts Program"],
+    ),
+    (r#"ValueError: Kind Cart not found."#, &["*||Cart Program"]),
+    (r#"HTTP response body: 404 page not found"#, &["unnamed"]),
+    (
+        r#"Error from discovery: Missing Kind: GroupVersionKind { group: "a.io", version: "v1", kind: "Cart" }"#,
+        &["a.io|v1|Cart Program"],
+    ),
+    (
+        r#"Error: Discovery(MissingApiGroup("a.io"))"#,
+        &["a.io|| Program"],
+    ),
+    (
+        r#"Error: Unrecognized API version and kind: a.io/v1 Cart"#,
+        &["a.io|v1|Cart Program"],
+    ),
+    (
+        r#"{"requestURI":"/apis/a.io/v1/namespaces/x/carts/one","responseStatus":{"metadata":{},"code":404}}"#,
+        &["a.io|v1|carts Program"],
+    ),
+    (
+        r#"{"requestURI":"/apis/a.io/v1/namespaces/x/carts/one","responseStatus":{"metadata":{},"reason":"NotFound","code":404}}"#,
+        &[],
+    ),
+    (
+        r#""HTTP" verb="LIST" URI="/apis/a.io/v1/carts?limit=500" resp=404"#,
+        &["a.io|v1|carts Program"],
+    ),
+    (
+        r#"conversion webhook for a.io/v1, Kind=Cart failed: Post "https://w.x.svc:443/": service "w" not found"#,
+        &["a.io|v1|Cart conversion"],
+    ),
+    (
+        r#"request to convert CR to an invalid group/version: a.io/v1alpha1"#,
+        &["a.io|v1alpha1| dropped"],
+    ),
+    (
+        r#"The CustomResourceDefinition "carts.a.io" is invalid: metadata.annotations: Too long: may not be more than 262144 bytes"#,
+        &["carts.a.io too large"],
+    ),
+    (
+        r#"{"msg":"unknown field \"status.since\"","controllerGroup":"a.io","controllerKind":"Cart"}"#,
+        &["a.io||Cart status.since"],
+    ),
 ];
 
 #[test]
@@ -136,6 +258,38 @@ fn each_wording_is_known_in_plain_text_in_json_and_in_utf_16() {
             .into_bytes();
         for log in [line.as_bytes(), json.as_bytes(), nested.as_bytes(), &wide] {
             assert_eq!(scan(log, 7), *expected, "{}", String::from_utf8_lossy(log));
+        }
+    }
+}
+
+#[test]
+fn each_wording_is_known_when_it_is_folded_coloured_or_exported() {
+    for (line, expected) in CASES.iter().filter(|(line, _)| !line.contains('\n')) {
+        let line = line.replace("ABSENT", ABSENT);
+        let quoted = serde_json::json!(line).to_string();
+        let folded = format!(
+            "status:\n  - message: {}\n    reason: Failed\n",
+            line.replace(' ', "\n      ")
+        );
+        let escaped = format!("  message: {}\r\n", quoted.replace(' ', "\\\r\n    \\ "));
+        let coloured = format!("\x1b[31m{}", line.replace(' ', "\x1b[0m \x1b[1;34m"));
+        let exported = format!("2026-01-05,\"{}\",pod\n", line.replace('"', "\"\""));
+        for log in [folded, escaped, coloured, exported] {
+            assert_eq!(scan(log.as_bytes(), 7), *expected, "{log}");
+        }
+    }
+}
+
+#[test]
+fn a_line_that_names_no_api_counts_unless_another_nearby_does() {
+    let (named, unnamed) = (
+        "no matches for a.io/v1, Resource=carts\n",
+        "404 page not found\n",
+    );
+    for (between, count) in [(2, 1), (100, 2)] {
+        for (first, last) in [(named, unnamed), (unnamed, named)] {
+            let log = [first, &"\tat a.B\n".repeat(between), last].concat();
+            assert_eq!(scan(log.as_bytes(), 7).len(), count, "{log}");
         }
     }
 }
@@ -157,7 +311,7 @@ fn memory_is_bounded_however_many_apis_are_named() {
     }
     let logged_errors = scanner.finish();
     assert_eq!(
-        (logged_errors.list.len(), logged_errors.is_cut),
+        (logged_errors.sightings.len(), logged_errors.is_cut),
         (MAX_LOGGED_ERRORS, true)
     );
 }

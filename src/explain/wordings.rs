@@ -1,89 +1,14 @@
-//! The wordings of errors about missing APIs, each with the source that has them.
+//! Finds the errors in one line of a log.
 
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use regex::bytes::{Captures, Regex, RegexBuilder};
 
-use super::logged_error::{LoggedError, Naming, Requester};
+use super::{
+    logged_error::{LoggedError, Naming, Requester},
+    patterns::*,
+};
 use crate::api::{ANY_GROUP, Api, split_api_version, version};
-
-/// What stands in the patterns for the parts of a name. Nothing else of a log is ever taken.
-const PARTS: [(&str, &str); 5] = [
-    ("GROUP", "[a-z0-9.-]{0,253}"),
-    ("VERSION", "[a-z0-9-]{0,63}"),
-    ("KIND", "[A-Za-z][A-Za-z0-9-]{0,62}"),
-    ("PLURAL", "[a-z][a-z0-9-]{0,62}"),
-    ("API", "[a-z0-9./-]{1,320}"),
-];
-const ABSENT: &str = "the server could not find the requested resource";
-
-/// A line without any of these is passed over at once.
-const ANY_ERROR: &str = "no matches for|could not find|unknown field|not declared in schema|storedVersions|\
-    list of server APIs|resource list for|have a resource type|failed to find API group|typed (patch|live) object|GroupVersionKind: ";
-/// Colours, and what JSON and logfmt make of quotes and line ends, however often they are nested.
-const NOISE: &str = r#"(?:\x1b|\\+u001b|\\+x1b)\[[0-9;]*m|\\+(?:(["/])|(u0022)|([nt]))"#;
-
-const ABSENCES: [&str; 11] = [
-    // kubernetes/apimachinery pkg/api/meta/errors.go, which kubectl, Helm, Flux and controller-runtime pass on.
-    r#"no matches for kind "(?<kind>KIND)" in (?:version "(?<api>API)"|versions \[(?<apis>[a-z0-9./" -]{1,999})\]|group "(?<group>GROUP)")"#,
-    r"no matches for (?<group>GROUP)/(?<version>VERSION), (?:Resource|Kind)=(?<kind>KIND)?",
-    // kubernetes/client-go tools/cache/reflector.go, for a Go type and for a dynamic informer.
-    r"(?:failed|Failed) to (?:list|watch) \*(?<package>[a-z0-9]+)\.(?<kind>KIND): ABSENT(?: \(get (?<plural>PLURAL)(?:\.(?<group>GROUP))?\))?",
-    // The same, and kubernetes/cli-runtime pkg/resource/helper.go.
-    r#"[ "](?<group>GROUP)/(?<version>VERSION), (?:Resource|Kind)=(?<kind>KIND)"?: ABSENT"#,
-    // kubernetes/client-go discovery/discovery_client.go, and controller-runtime's pkg/client/apiutil/errors.go.
-    r"(?:list of server APIs:|,) (?<group>GROUP)/(?<version>v[0-9][a-z0-9]{0,62}): (?:ABSENT|stale GroupVersion|no matches|the server is currently unable)",
-    // argoproj/argo-cd gitops-engine/pkg/utils/kube/kube.go.
-    r"for group version (?<api>API): ABSENT",
-    // kubernetes/client-go discovery/cached/memory/memcache.go.
-    r"couldn't get resource list for (?<api>API): ",
-    // kubernetes-sigs/controller-runtime pkg/client/apiutil/restmapper.go, up to 0.16.
-    r#"failed to find API group "(?<group>GROUP)""#,
-    // kubernetes/cli-runtime pkg/resource/builder.go.
-    r#"the server doesn't have a resource type "(?<kind>KIND)""#,
-    // argoproj/argo-cd controller/sync.go.
-    r#"The Kubernetes API could not find (?:version "(?<version>VERSION)" of )?(?<group>GROUP)/(?<kind>KIND) for requested resource"#,
-    // kubernetes/apimachinery pkg/api/errors/errors.go. It comes last, as it says the least.
-    r"ABSENT \([a-z]+ (?<kind>PLURAL)(?:\.(?<group>GROUP))?[ )]",
-];
-
-/// The wordings above that quote a kind as it was written, even if that is a plural.
-const OF_KIND: &str = "for kind |, Kind=|The Kubernetes API could not find";
-/// helm/helm pkg/action/upgrade.go, rollback.go and uninstall.go.
-const OF_HELM_RECORD: &str =
-    "from current release manifest|current release manifest contains removed|objects for delete";
-/// How kubectl's error for one object runs into that for the next: kubernetes/cli-runtime pkg/resource/mapper.go.
-const OF_SAME_ERROR: &str = r"^\s*ensure CRDs are installed first";
-/// These come from mapper.go too, from Helm and Argo CD as above, and from fluxcd/pkg ssa/errors.
-const OF_MANIFEST: &str = "resource mapping not found|unable to recognize|unable to build kubernetes object|\
-    dry-run failed|The Kubernetes API could not find|have a resource type|error when ";
-
-/// How an error names the object whose fields it is about.
-const OBJECTS: [&str; 5] = [
-    // kubernetes/apimachinery pkg/util/managedfields/internal/structuredmerge.go.
-    r"typed (?:patch|live) object \([^;()]{0,600}; (?<group>GROUP)/(?<version>VERSION), Kind=(?<kind>KIND)\)",
-    // kubernetes/apiserver pkg/endpoints/handlers/rest.go.
-    r#"(?<kind>KIND) in version "(?<version>VERSION)" cannot be handled as a"#,
-    // The same folder's patch.go, which quotes the object as JSON or as a Go map.
-    r#"patch: Invalid value: "(?:\{"|map\[)apiVersion"?:"?(?<api>API)[", ]+kind"?:"?(?<kind>KIND)"#,
-    // kubectl's apply, when a patch fails.
-    r#"GroupVersionKind: "(?<group>GROUP)/(?<version>VERSION), Kind=(?<kind>KIND)""#,
-    // fluxcd/pkg ssa/errors.
-    r"(?<kind>KIND)(?:/[a-z0-9.:-]{1,253}){1,2} dry-run failed",
-];
-const FIELDS: [&str; 3] = [
-    // kubernetes/kube-openapi pkg/util/proto/validation/errors.go, in kubectl before 1.25 and in Helm.
-    r#"ValidationError\((?<kind>KIND)(?<parent>[A-Za-z0-9_.\[\]-]{0,400})\): unknown field "(?<path>[A-Za-z0-9_-]{1,99})""#,
-    // kubernetes-sigs/json. Go's own decoder says "json: unknown field" of what is no API.
-    r#"(?<other>json: )?unknown field "(?<path>[A-Za-z0-9_./\[\]-]{1,400})"(?<told> in )?"#,
-    // kubernetes-sigs/structured-merge-diff typed/validate.go.
-    r"(?<path>(?:\.[A-Za-z0-9_/-]{1,99}|\[[^\]]{0,300}\]){1,40}): field not declared in schema",
-];
-/// kubernetes/apiextensions-apiserver pkg/apis/apiextensions/validation/validation.go.
-const INVALID_CRD: &str =
-    r#"CustomResourceDefinition(?:\.apiextensions\.k8s\.io)? "(?<crd>GROUP)" is invalid"#;
-const STORED_VERSION: &str = r#"status\.storedVersions\[[0-9]+\]: Invalid value: "(?<version>VERSION)": (?:must appear in|missing from) spec\.versions"#;
-const LIST_ITEM: &str = r"\[[^\]]*\]";
 
 /// What the lines before say of this one, since some errors take several.
 #[derive(Clone, Default)]
@@ -93,9 +18,33 @@ pub(super) struct Context {
     object: Option<Api>,
 }
 
+/// What one line says.
+#[derive(Default)]
+pub(super) struct Said {
+    /// One line may name the same error twice.
+    pub errors: Vec<LoggedError>,
+    /// Whether the line is logged at the level info or below.
+    pub is_quiet: bool,
+    pub is_watch: bool,
+}
+
 pub(super) struct Wordings {
     any_error: Regex,
-    noise: Regex,
+    unnamed: Regex,
+    colour: Regex,
+    escape: Regex,
+    doubled_quote: Regex,
+    level: Regex,
+    of_watch: Regex,
+    url: Regex,
+    of_not_found: Regex,
+    of_no_resource: Regex,
+    stalls: Vec<Regex>,
+    conversion: Regex,
+    dropped_version: Regex,
+    too_long: Regex,
+    controller: Regex,
+    of_old_client: Regex,
     absences: Vec<Regex>,
     of_helm_record: Regex,
     of_same_error: Regex,
@@ -109,6 +58,9 @@ pub(super) struct Wordings {
 }
 
 fn compile(pattern: &str) -> Result<Regex, regex::Error> {
+    let pattern = pattern
+        .replace("UNNAMED", UNNAMED)
+        .replace("OF_NO_RESOURCE", OF_NO_RESOURCE);
     let mut pattern = pattern.replace("ABSENT", ABSENT);
     for (name, part) in PARTS {
         pattern = pattern.replace(&format!(">{name})"), &format!(">{part})"));
@@ -136,7 +88,7 @@ fn apis(found: &Captures<'_>) -> Vec<Api> {
             api.group = part(found, "group").unwrap_or_default();
         }
         if matches!(api.kind, "Unstructured" | "PartialObjectMetadata") {
-            api.kind = plural.unwrap_or_default();
+            api.kind = plural.or(part(found, "named")).unwrap_or_default();
         } else if version::is_version(package) {
             api.version = package;
         }
@@ -148,6 +100,8 @@ fn apis(found: &Captures<'_>) -> Vec<Api> {
     let mut all = Vec::new();
     for api_version in listed.split(['"', ' ']).filter(|word| !word.is_empty()) {
         (api.group, api.version) = split_api_version(api_version);
+        // Python's client also takes the group apart from the version.
+        api.group = part(found, "group").unwrap_or(api.group);
         all.push(api.owned());
     }
     all
@@ -158,9 +112,22 @@ impl Wordings {
     pub fn new() -> Result<Self, regex::Error> {
         Ok(Self {
             any_error: compile(ANY_ERROR)?,
-            noise: compile(NOISE)?,
+            unnamed: compile(UNNAMED)?,
+            colour: compile(COLOUR)?,
+            escape: compile(ESCAPE)?,
+            doubled_quote: compile(DOUBLED_QUOTE)?,
+            level: compile(LEVEL)?,
+            of_watch: compile(OF_WATCH)?,
+            url: compile(URL)?,
+            of_not_found: compile(OF_NOT_FOUND)?,
+            of_no_resource: compile(OF_NO_RESOURCE)?,
+            conversion: compile(CONVERSION)?,
+            dropped_version: compile(DROPPED_VERSION)?,
+            too_long: compile(TOO_LONG)?,
+            controller: compile(CONTROLLER)?,
+            of_old_client: compile(OF_OLD_CLIENT)?,
+            stalls: compile_all(&STALLS)?,
             absences: compile_all(&ABSENCES)?,
-
             of_helm_record: compile(OF_HELM_RECORD)?,
             of_same_error: compile(OF_SAME_ERROR)?,
             of_kind: compile(OF_KIND)?,
@@ -173,23 +140,75 @@ impl Wordings {
         })
     }
 
-    /// One line may name the same error twice.
-    pub fn errors_in(&self, line: &[u8], context: &mut Context) -> Vec<LoggedError> {
-        if !self.any_error.is_match(line) {
-            return Vec::new();
+    pub fn read(&self, line: &[u8], context: &mut Context) -> Said {
+        let line = self.colour.replace_all(line, b"");
+        if !self.any_error.is_match(&line) {
+            return Said::default();
         }
-        let line = self.noise.replace_all(line, |found: &Captures<'_>| {
-            match (found.get(1), found.get(2), found.get(3)) {
-                (Some(escaped), ..) => escaped.as_bytes().to_vec(),
-                (_, Some(_), _) => b"\"".to_vec(),
-                (.., Some(_)) => b" ".to_vec(),
-                _ => Vec::new(),
+        let line = self.unquoted(&line);
+        let mut errors = self.absences_in(&line, context);
+        errors.extend(self.urls_in(&line));
+        errors.extend(self.fields_in(&line, context));
+        errors.extend(self.refused_crds_in(&line));
+        let named_by =
+            |wording: &Regex| Vec::from_iter(wording.captures_iter(&line).flat_map(|it| apis(&it)));
+        errors.extend(
+            self.stalls
+                .iter()
+                .flat_map(named_by)
+                .map(LoggedError::Stalled),
+        );
+        errors.extend(
+            named_by(&self.conversion)
+                .into_iter()
+                .map(LoggedError::Conversion),
+        );
+        errors.extend(
+            named_by(&self.dropped_version)
+                .into_iter()
+                .map(LoggedError::DroppedVersion),
+        );
+        if errors.is_empty() && self.unnamed.is_match(&line) {
+            errors.push(LoggedError::Unnamed);
+        }
+        Said {
+            errors,
+            is_quiet: self
+                .level
+                .captures(&line)
+                .is_some_and(|it| it.name("quiet").is_some()),
+            is_watch: self.of_watch.is_match(&line),
+        }
+    }
+
+    fn unquoted<'a>(&self, line: &'a [u8]) -> Cow<'a, [u8]> {
+        let unescaped = self.escape.replace_all(line, |found: &Captures<'_>| {
+            match (found.get(1), found.get(2)) {
+                (Some(escaped), _) => escaped.as_bytes().to_vec(),
+                (_, Some(_)) => b"\"".to_vec(),
+                _ => b" ".to_vec(),
             }
         });
-        let mut logged_errors = self.absences_in(&line, context);
-        logged_errors.extend(self.fields_in(&line, context));
-        logged_errors.extend(self.stored_versions_in(&line));
-        logged_errors
+        if !self.doubled_quote.is_match(&unescaped) {
+            return unescaped;
+        }
+        String::from_utf8_lossy(&unescaped)
+            .replace("\"\"", "\"")
+            .into_bytes()
+            .into()
+    }
+
+    /// A 404 for one object most often means that only the object is missing.
+    fn urls_in(&self, line: &[u8]) -> Vec<LoggedError> {
+        if !self.of_not_found.is_match(line) {
+            return Vec::new();
+        }
+        let urls = self.url.captures_iter(line);
+        let urls =
+            urls.filter(|it| it.name("object").is_none() || self.of_no_resource.is_match(line));
+        urls.flat_map(|it| apis(&it))
+            .map(|api| LoggedError::Absent(api, Requester::Program, Naming::Resource))
+            .collect()
     }
 
     fn absences_in(&self, line: &[u8], context: &mut Context) -> Vec<LoggedError> {
@@ -259,14 +278,23 @@ impl Wordings {
                 .pop()
                 .or_else(|| objects[..before].last().map(|(_, api)| api.clone()))
                 .or_else(|| earlier.clone());
+            let path = self.path(&found);
+            if object.is_none() && path.starts_with("status.") && self.of_old_client.is_match(line)
+            {
+                logged_errors.push(LoggedError::OldClient(path));
+                continue;
+            }
+            // A reconciler writes the status of its own kind, and the spec of any.
+            let of_controller = self
+                .controller
+                .captures(line)
+                .filter(|_| path.starts_with("status."));
+            let object = object.or_else(|| apis(&of_controller?).pop());
             let any = Api {
                 group: ANY_GROUP.into(),
                 ..Api::default()
             };
-            logged_errors.push(LoggedError::UnknownField(
-                object.unwrap_or(any),
-                self.path(&found),
-            ));
+            logged_errors.push(LoggedError::UnknownField(object.unwrap_or(any), path));
         }
         context.object = objects.pop().map(|(_, api)| api).or(earlier);
         logged_errors
@@ -282,19 +310,25 @@ impl Wordings {
             .into()
     }
 
-    fn stored_versions_in(&self, line: &[u8]) -> Vec<LoggedError> {
+    fn refused_crds_in(&self, line: &[u8]) -> Vec<LoggedError> {
         let crds: Vec<Captures<'_>> = self.invalid_crd.captures_iter(line).collect();
-        let mut logged_errors = Vec::new();
-        for found in self.stored_version.captures_iter(line) {
+        let crd_before = |found: &Captures<'_>| {
             let before =
                 crds.partition_point(|crd| crd.get_match().start() < found.get_match().start());
-            if let Some(crd) = crds[..before].last() {
-                logged_errors.push(LoggedError::StoredVersion {
-                    crd: part(crd, "crd").unwrap_or_default().into(),
-                    version: part(&found, "version").unwrap_or_default().into(),
-                });
-            }
+            Some(part(crds[..before].last()?, "crd")?.to_owned())
+        };
+        let mut logged_errors = Vec::new();
+        for found in self.stored_version.captures_iter(line) {
+            let version = part(&found, "version").unwrap_or_default().into();
+            logged_errors
+                .extend(crd_before(&found).map(|crd| LoggedError::StoredVersion { crd, version }));
         }
+        let too_long = self.too_long.captures_iter(line);
+        logged_errors.extend(
+            too_long
+                .filter_map(|it| crd_before(&it))
+                .map(LoggedError::TooLarge),
+        );
         logged_errors
     }
 }

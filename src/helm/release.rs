@@ -322,9 +322,14 @@ impl Release {
             .all_crds()
             .filter(is_applied)
             .filter_map(|crd| Backed::of_crd(crd));
+        let may_be_patched = self.rights().allow_on_crds("patch");
         let all = crds.chain(self.api_services.iter().map(Backed::ApiService));
-        all.filter(|backed| !backed.service().is_among(&self.services, &self.namespace))
-            .collect()
+        all.filter(|backed| {
+            !backed
+                .service()
+                .is_among(&self.services, &self.namespace, may_be_patched)
+        })
+        .collect()
     }
 
     /// The file in `crds/` that would serve this API.

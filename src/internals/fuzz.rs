@@ -18,7 +18,7 @@ use crate::{
         target::{HelmCommand, Target},
     },
     document::{Document, MAX_NODES_IN_OBJECT, Node, Value, json, stream},
-    explain::{Explanations, Scanner},
+    explain::{Explanations, Probes, Scanner},
     formats::snapshot::Snapshot,
     helm::{self, Operation, Record, Store, mending},
     judge::{Config, Judge, OldObject, Question, RequestContext, View},
@@ -294,7 +294,12 @@ pub fn log(bytes: &[u8]) {
     let mut scanner = SCANNER.clone();
     scanner.feed(bytes);
     let mut out = Vec::new();
-    let explanations = Explanations::new(&scanner.finish().list, &VIEW.catalog, Vec::new());
+    let explanations = Explanations::new(
+        &scanner.finish().errors(),
+        &VIEW.catalog,
+        &Probes::default(),
+        Vec::new(),
+    );
     explanations.write(&mut out).unwrap();
     assert!(!out.iter().any(|byte| *byte < b' ' && *byte != b'\n'));
 }

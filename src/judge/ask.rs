@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{Judge, Judgement, Question, case::Case};
 use crate::{
-    finding::{Fault, Sign},
+    finding::{Evidence, Fault, Sign},
     helm::Release,
     knowledge::Role,
 };
@@ -24,7 +24,8 @@ impl<'a> Judge<'a> {
                     if matches!(finding.fault, Fault::AheadOfCrds(.., Sign::NewMinor)) {
                         return !has_warned;
                     }
-                    has_warned |= matches!(finding.fault, Fault::AheadOfCrds(..));
+                    has_warned |=
+                        finding.is_about_old_crds() || finding.evidence == Evidence::Inferred;
                     let is_need = finding.role() == Some(Role::Requirement);
                     if is_need
                         && self.config.policy.is_enough_to_deny(finding)

@@ -21,9 +21,9 @@ use jiff::civil::Date;
 use serde::Deserialize;
 
 use crate::{
-    api::Glob,
+    api::{Api, Glob},
     catalog::{Catalog, CrdChange, Kind},
-    finding::Finding,
+    finding::{Evidence, Finding},
     knowledge::RuleSet,
 };
 pub use context::{Freshness, RequestContext, Stage};
@@ -113,6 +113,21 @@ impl<'a> Judge<'a> {
             view,
             context,
         }
+    }
+
+    /// Judges a program's own report that it lacks an API. Returns None if the annotation `ignored` drops it.
+    pub fn verdict_on_complaint(
+        self,
+        api: Api<&str>,
+        evidence: Evidence,
+        ignored: &str,
+    ) -> Option<Verdict> {
+        let policy = &self.config.policy;
+        let verdict = match evidence <= policy.weakest_evidence() {
+            true => Verdict::Deny,
+            false => Verdict::Warn,
+        };
+        (!Ignored::new(ignored, policy).covers(api)).then_some(verdict)
     }
 
     pub fn in_namespace(mut self, namespace: &'a str) -> Self {

@@ -172,11 +172,14 @@ impl Policy {
 
     /// Whether the finding does harm, and its evidence is strong enough for a denial.
     pub(super) fn is_enough_to_deny(&self, finding: &Finding<'_>) -> bool {
-        let weakest = match self.strictness {
+        finding.impact != Impact::Advisory && finding.evidence <= self.weakest_evidence()
+    }
+
+    pub(super) fn weakest_evidence(&self) -> Evidence {
+        match self.strictness {
             Strictness::Cautious => Evidence::Confirmed,
             Strictness::Standard => Evidence::Inferred,
             Strictness::Strict => Evidence::Doubtful,
-        };
-        finding.impact != Impact::Advisory && finding.evidence <= weakest
+        }
     }
 }

@@ -27,16 +27,31 @@ impl Grant {
         includes(&self.groups, group) && includes(&self.resources, plural)
     }
 
-    /// The plurals whose status or finalizers it may write, by name.
+    /// The resource in each of the rule's groups, unless one of them serves it. One rule often lists
+    /// the resources of several groups.
+    fn lacking<'a>(&'a self, plural: &'a str, catalog: &Catalog) -> Vec<Api<&'a str>> {
+        let mut kinds = self.groups.iter().flat_map(|it| catalog.kinds_in(it));
+        if plural.contains(['*', '/']) || kinds.any(|kind| kind.plural == plural) {
+            return Vec::new();
+        }
+        let groups = self.groups.iter().filter(|it| history::is_custom_group(it));
+        groups
+            .map(|group| Api {
+                group: group.as_str(),
+                version: "",
+                kind: plural,
+            })
+            .collect()
+    }
+
+    /// The plurals whose status or finalizers it names, and may write. `*/status` gives `*`.
     fn reconciled(&self) -> impl Iterator<Item = &str> {
         let writes = includes(&self.verbs, "update") || includes(&self.verbs, "patch");
         let resources = self.resources.iter().filter(move |_| writes);
-        resources
-            .filter_map(|name| {
-                name.strip_suffix("/status")
-                    .or(name.strip_suffix("/finalizers"))
-            })
-            .filter(|plural| *plural != "*")
+        resources.filter_map(|name| {
+            name.strip_suffix("/status")
+                .or(name.strip_suffix("/finalizers"))
+        })
     }
 }
 
@@ -102,10 +117,33 @@ impl Rights {
         })
     }
 
+    pub fn watch_any_custom_kind(&self) -> bool {
+        let mut grants = self.0.iter();
+        grants.any(|grant| {
+            includes(&grant.verbs, "watch") && grant.groups.iter().any(|it| it != CRD.group)
+        })
+    }
+
+    /// The resources that a rule names with the verb watch, and that the catalog lacks. Each API has a plural as its kind.
+    pub fn missing_watched(&self, catalog: &Catalog) -> BTreeSet<Api<&str>> {
+        let mut missing = BTreeSet::new();
+        for grant in self
+            .0
+            .iter()
+            .filter(|grant| includes(&grant.verbs, "watch"))
+        {
+            for plural in &grant.resources {
+                missing.extend(grant.lacking(plural, catalog));
+            }
+        }
+        missing
+    }
+
     /// Whether a rule names the status or the finalizers of that resource, as its controller's does.
     pub fn reconcile(&self, group: &str, plural: &str) -> bool {
         self.0.iter().any(|grant| {
-            includes(&grant.groups, group) && grant.reconciled().any(|name| name == plural)
+            let names_group = grant.groups.iter().any(|name| name == group);
+            names_group && grant.reconciled().any(|name| name == plural || name == "*")
         })
     }
 
@@ -128,25 +166,14 @@ impl Rights {
     pub fn missing_kinds(&self, catalog: &Catalog) -> BTreeSet<Api<&str>> {
         let mut missing = BTreeSet::new();
         for grant in &self.0 {
-            for plural in grant.reconciled() {
-                // One rule often lists the resources of several groups.
-                let mut kinds = grant.groups.iter().flat_map(|it| catalog.kinds_in(it));
-                if kinds.any(|kind| kind.plural == plural) {
-                    continue;
-                }
-                for group in &grant.groups {
-                    let mut siblings = catalog.kinds_in(group).iter();
-                    if siblings.any(|kind| kind.crd.is_some() && self.watch(kind))
-                        && self.allow("watch", group, plural)
-                    {
-                        missing.insert(Api {
-                            group: group.as_str(),
-                            version: "",
-                            kind: plural,
-                        });
-                    }
-                }
-            }
+            let lacking = grant
+                .reconciled()
+                .flat_map(|plural| grant.lacking(plural, catalog));
+            missing.extend(lacking.filter(|api| {
+                let mut siblings = catalog.kinds_in(api.group).iter();
+                siblings.any(|kind| kind.crd.is_some() && self.watch(kind))
+                    && self.allow("watch", api.group, api.kind)
+            }));
         }
         missing
     }

@@ -53,10 +53,12 @@ impl ClusterFlags {
         let flags = self.for_kubectl();
         let pieces = advice.split('`').enumerate().map(|(index, piece)| {
             let is_quoted = index % 2 == 1;
-            // `gvkguard helm` takes the arguments of the user's own command.
+            // A bare `gvkguard helm` takes the arguments of the user's own command.
             let is_ours = piece.starts_with("gvkguard ") && !piece.starts_with("gvkguard helm");
             if is_quoted && (piece.starts_with("kubectl ") || is_ours) {
                 format!("{piece} {flags}")
+            } else if is_quoted && piece.starts_with("gvkguard helm upgrade ") {
+                format!("{piece} {}", self.for_helm())
             } else {
                 piece.replace(ASK_FOR_CONTEXT, &flags)
             }

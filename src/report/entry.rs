@@ -77,6 +77,48 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// An entry that has no words yet.
+    pub fn plain(
+        verdict: Verdict,
+        reason: Reason,
+        evidence: Evidence,
+        holder: HolderName,
+        path: String,
+        api: Api,
+    ) -> Self {
+        Self {
+            verdict,
+            priority: Priority {
+                verdict,
+                may_work: false,
+                is_reference: false,
+            },
+            reason,
+            evidence,
+            place: path.clone(),
+            holder,
+            path,
+            api,
+            role: Role::Requirement,
+            is_absence: false,
+            cause: String::new(),
+            consequence: String::new(),
+            fix: String::new(),
+            command: None,
+            crd_to_keep: None,
+            is_for_chart_crds: false,
+            loses_data: false,
+            confirmation: None,
+            skip_rule: None,
+            location: None,
+            replacements: Vec::new(),
+            cluster: None,
+            novelty: None,
+            version_use: None,
+            source: None,
+        }
+    }
+
     pub fn of(judgement: &Judgement<'_>) -> Self {
         let finding = &judgement.finding;
         let (holder, path) = holder_and_path(finding);

@@ -22,7 +22,7 @@ pub struct HolderName {
 }
 
 impl HolderName {
-    pub(super) fn new(api: Api<&str>, namespace: &str, name: &str) -> Self {
+    pub fn new(api: Api<&str>, namespace: &str, name: &str) -> Self {
         Self {
             api_version: text::bounded(&api.api_version()),
             kind: text::bounded(api.kind),

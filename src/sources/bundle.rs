@@ -178,7 +178,12 @@ impl<'a> Bundle<'a> {
         crds: &[&'b InputCrd<'a>],
         default: &str,
     ) -> Vec<(Backed<'b>, Location)> {
-        let is_lacking = |backed: &Backed<'_>| !backed.service().is_among(&self.services, default);
+        let may_be_patched = self.roles.rights().allow_on_crds("patch");
+        let is_lacking = |backed: &Backed<'_>| {
+            !backed
+                .service()
+                .is_among(&self.services, default, may_be_patched)
+        };
         let mut lacking = Vec::new();
         for crd in crds {
             lacking.extend(

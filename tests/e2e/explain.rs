@@ -198,3 +198,117 @@ fn a_go_type_without_a_group_is_taken_for_the_built_in_api() {
         ],
     );
 }
+
+#[test]
+fn a_short_name_is_found_as_kubectl_finds_it() {
+    let plane = Plane::start();
+    let errors = plane.kubectl("get ct").exits(1).stderr;
+    plane.gvkguard("explain", &errors).exits(1);
+    plane.install(&[with(cart_crd(), "spec|names|shortNames", json!(["ct"]))]);
+    let snapshot = plane.write("now.json", plane.gvkguard("snapshot", "").ok());
+    for flags in [String::new(), format!("--snapshot {snapshot}")] {
+        let explained = plane
+            .gvkguard(&format!("explain -o json {flags}"), &errors)
+            .exits(0);
+        assert_eq!(states(&explained), ["over shop.example.org  carts"]);
+    }
+    plane
+        .gvkguard("explain", errors + &"\n".repeat(40) + "404 page not found")
+        .exits(2);
+}
+
+#[test]
+fn the_api_servers_own_refusals_are_explained_until_they_are_over() {
+    let plane = Plane::start();
+    let (conversion, webhook) = conversion::start(&plane);
+    let converted = with(
+        crd(SHOP, "Cart", &["v1alpha1", "v1"]),
+        "spec|conversion",
+        conversion,
+    );
+    let old = with(
+        cart("a", json!({})),
+        "apiVersion",
+        "shop.example.org/v1alpha1",
+    );
+    plane.install(&[converted, old]);
+    drop(webhook);
+    let state = |error: &str| states(&plane.gvkguard("explain -o json", error)).remove(0);
+    let failed = plane
+        .request(
+            "GET",
+            "/apis/shop.example.org/v1alpha1/namespaces/default/carts/a",
+            "",
+        )
+        .body;
+    assert_eq!(state(&failed), "stands shop.example.org v1 Cart");
+    plane.install(&[cart_crd()]);
+    assert_eq!(state(&failed), "over shop.example.org v1 Cart");
+
+    let apply = || plane.kubectl_with("apply --server-side -f -", cart("a", json!({"size": 2})));
+    wait_for("the version to be gone", || {
+        apply().stderr.contains("invalid group/version")
+    });
+    let refused = apply().stderr;
+    let explained = plane.gvkguard("explain", &refused).exits(1).stdout;
+    plane
+        .paste("3", &command_in(&explained, "gvkguard crds migrate"))
+        .ok();
+    assert_eq!(state(&refused), "over shop.example.org v1alpha1");
+    apply().ok();
+
+    let large = with(
+        crd(SHOP, "Till", &["v1"]),
+        "spec|versions|0|schema|openAPIV3Schema|description",
+        "x".repeat(300_000),
+    );
+    assert_eq!(
+        state(&plane.kubectl_with("apply -f -", large).stderr),
+        "stands shop.example.org  tills"
+    );
+}
+
+#[test]
+fn the_api_servers_audit_log_tells_a_missing_kind_from_a_missing_object() {
+    let folder = tempfile::tempdir().unwrap();
+    let [policy, log] =
+        ["policy.yaml", "audit.log"].map(|name| folder.path().join(name).display().to_string());
+    std::fs::write(
+        &policy,
+        "apiVersion: audit.k8s.io/v1\nkind: Policy\nrules: [{level: Metadata, users: [ann]}]",
+    )
+    .unwrap();
+    let version = std::env::var("KUBE_VERSION").unwrap_or_default();
+    let plane = Plane::start_with(
+        &version,
+        &["--audit-policy-file", &policy, "--audit-log-path", &log],
+    );
+    plane.install(&[cart_crd()]);
+    for path in [
+        "v1/namespaces/default/carts/a",
+        "v1/namespaces/default/tills/a",
+        "v2/carts",
+    ] {
+        assert_eq!(
+            plane
+                .request_as("ann", "GET", &format!("/apis/{SHOP}/{path}"), "")
+                .code,
+            404
+        );
+    }
+    wait_for("the log", || {
+        std::fs::read_to_string(&log)
+            .unwrap()
+            .matches("ResponseComplete")
+            .count()
+            == 3
+    });
+    let explained = plane.gvkguard(&format!("explain {log} -o json"), "");
+    assert_eq!(
+        states(&explained),
+        [
+            "stands shop.example.org v1 tills",
+            "stands shop.example.org v2 carts"
+        ]
+    );
+}

@@ -18,6 +18,7 @@ mod crd_guard;
 mod crds_command;
 mod data_loss;
 mod deployers;
+mod doctor;
 mod dry_runs;
 mod explain;
 mod faults;

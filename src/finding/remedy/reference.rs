@@ -78,14 +78,9 @@ pub(super) fn remedy<'a>(
         Unresolved::NoScale => Remedy::NameScalableKind,
         Unresolved::NoContract(..) | Unresolved::ContractNotServed(..) => Remedy::UpgradeProvider,
         Unresolved::Deprecated(kind) => for_deprecated_version(reference, kind),
-        Unresolved::Unanswered => match catalog
-            .dead_api_services()
-            .find(|it| it.api().covers(Api { kind: "", ..api }))
-        {
-            Some(api_service) if api.group != ANY_GROUP => {
-                Remedy::MendApiService(api_service, ServiceState::NotAnswering)
-            }
-            _ => Remedy::InspectApiServices,
+        Unresolved::Unanswered => match catalog.dead_api_service_of(api) {
+            Some(dead) => Remedy::MendApiService(dead, ServiceState::NotAnswering),
+            None => Remedy::InspectApiServices,
         },
         Unresolved::Unknown | Unresolved::Unconfirmed => Remedy::InspectApiResources,
         Unresolved::Malformed => match reference.rule().and_then(|rule| rule.text.as_ref()) {

@@ -1,4 +1,4 @@
-//! The snapshot as it is stored. These types are the format: they never change.
+//! The snapshot as it is stored. These types are the format: they only gain optional keys.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -41,6 +41,9 @@ struct Kind {
     group: String,
     kind: String,
     plural: String,
+    /// Version 3 adds this key.
+    #[serde(default, rename = "shortNames", skip_serializing_if = "Vec::is_empty")]
+    short_names: Vec<String>,
     namespaced: bool,
     #[serde(default, skip_serializing_if = "Not::not")]
     unlistable: bool,
@@ -153,6 +156,7 @@ impl From<&catalog::Kind> for Kind {
             group: kind.group.clone(),
             kind: kind.name.clone(),
             plural: kind.plural.clone(),
+            short_names: kind.short_names.clone(),
             namespaced: kind.namespaced,
             unlistable: kind.unlistable,
             versions: kind.versions.iter().map(Into::into).collect(),
@@ -167,6 +171,7 @@ impl From<Kind> for catalog::Kind {
             group: kind.group,
             name: kind.kind,
             plural: kind.plural,
+            short_names: kind.short_names,
             namespaced: kind.namespaced,
             unlistable: kind.unlistable,
             versions: kind.versions.into_iter().map(Into::into).collect(),

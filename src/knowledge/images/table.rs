@@ -12,7 +12,7 @@ use super::{
     name::{LATEST, index_key},
 };
 use crate::{
-    api::{Api, Glob},
+    api::{Api, Glob, is_plural_of},
     document::Node,
     knowledge::read_files,
 };
@@ -110,11 +110,6 @@ impl ImageTable {
         }
         programs
     }
-}
-
-fn is_plural_of(plural: &str, kind: &str) -> bool {
-    let ending = plural.strip_prefix(kind.to_lowercase().trim_end_matches('y'));
-    matches!(ending, Some("" | "s" | "es" | "ys" | "ies"))
 }
 
 fn tag_of<'a>(image: Image<'a>, rule: &ImageRule, workload: Node<'a>) -> &'a str {

@@ -90,13 +90,19 @@ fn places(entries: &[&Entry]) -> Vec<String> {
 
 /// What is wrong with entries that have one remedy, and then that remedy.
 fn advice(entries: &[&Entry]) -> Vec<String> {
-    let mut lines = distinct(entries.iter().map(|entry| entry.cause.clone()));
-    let mut consequences = distinct(entries.iter().map(|entry| entry.consequence.as_str()));
+    // The cause is the same for all CRDs of a chart, so the first of each reason stands for the others.
+    let mut examples = entries.to_vec();
+    if entries[0].is_for_chart_crds {
+        let reasons = distinct(entries.iter().map(|entry| entry.reason)).into_iter();
+        examples = reasons
+            .filter_map(|reason| entries.iter().find(|it| it.reason == reason).copied())
+            .collect();
+    }
+    let mut lines = distinct(examples.iter().map(|entry| entry.cause.clone()));
+    let mut consequences = distinct(examples.iter().map(|entry| entry.consequence.as_str()));
     consequences.retain(|consequence| !consequence.is_empty());
-    // The cause is the same for all CRDs of a chart, so the first stands for the others.
-    let most = if entries[0].is_for_chart_crds { 1 } else { 3 };
-    lines.truncate(most);
-    consequences.truncate(most);
+    lines.truncate(3);
+    consequences.truncate(if entries[0].is_for_chart_crds { 1 } else { 3 });
     match (lines.as_mut_slice(), consequences.as_slice()) {
         ([cause], [consequence]) if entries.len() == 1 => *cause += &format!(" {consequence}"),
         _ => lines.extend(

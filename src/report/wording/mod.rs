@@ -13,6 +13,7 @@ use crate::{
     finding::{Evidence, Fault, Finding, Sign, VersionUse, remedy::Remedy},
     judge::Allowance,
 };
+pub use remedy::APPLY_ON_THE_SERVER;
 
 /// What is wrong.
 pub fn cause(finding: &Finding<'_>) -> String {

@@ -8,6 +8,7 @@ use crate::{
     report::text::{self, clean, list, shell_word},
 };
 
+pub const APPLY_ON_THE_SERVER: &str = "Apply it with `gvkguard crds apply FILE --write`. In Argo CD, add `ServerSideApply=true` to spec.syncPolicy.syncOptions.";
 const AGGREGATED_GROUPS: [&str; 3] = [
     "metrics.k8s.io",
     "custom.metrics.k8s.io",
@@ -69,7 +70,7 @@ pub(super) fn words(remedy: &Remedy<'_>) -> String {
         Remedy::MendApiService(api_service, state) => services::mend(api_service, *state),
         Remedy::MoveObjects(kind, Some(successor)) => format!("Create them anew in the group {}; `kubectl get {} -A` lists them.", clean(&successor.group), shell_word(&kind.resource())),
         Remedy::MoveObjects(kind, None) => format!("Move them as the project's upgrade notes say, or bring their controller back; `kubectl get {} -A` lists them.", shell_word(&kind.resource())),
-        Remedy::ApplyOnTheServer => "Apply it with `gvkguard crds apply FILE --write`. In Argo CD, add `ServerSideApply=true` to spec.syncPolicy.syncOptions.".into(),
+        Remedy::ApplyOnTheServer => APPLY_ON_THE_SERVER.into(),
         Remedy::MoveValueFirst => "Keep that field as it is in the CRD, or move the value as the project's upgrade notes say and remove it first.".into(),
         Remedy::FitValueFirst => "Change the object to fit, or its next update may be refused.".into(),
         Remedy::KeepNewerCrd => "Keep the cluster's CRD, unless its operator goes back to the older release too.".into(),

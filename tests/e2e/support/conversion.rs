@@ -1,20 +1,11 @@
 //! A conversion webhook for carts, in which `v1alpha1` calls `size` what later versions call `volume`.
 
-use std::sync::Arc;
-
 use axum::Router;
 use base64::{Engine, prelude::BASE64_STANDARD};
-use hyper::server::conn::http1;
-use hyper_util::{rt::TokioIo, service::TowerToHyperService};
-use rustls::{
-    ServerConfig,
-    pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
-};
 use serde_json::{Value, json};
-use tokio::{net::TcpListener, runtime::Runtime};
-use tokio_rustls::TlsAcceptor;
+use tokio::runtime::Runtime;
 
-use super::Plane;
+use super::{Plane, tls};
 
 async fn convert(body: String) -> ([(&'static str, &'static str); 1], String) {
     let mut review: Value = serde_json::from_str(&body).unwrap();
@@ -39,31 +30,10 @@ async fn convert(body: String) -> ([(&'static str, &'static str); 1], String) {
 
 /// Returns the CRD's `spec.conversion`. The webhook runs until the runtime is dropped.
 pub fn start(plane: &Plane) -> (Value, Runtime) {
-    #[allow(deprecated)]
-    let config = ServerConfig::builder()
-        .with_no_client_auth()
-        .with_single_cert(
-            vec![CertificateDer::from_pem_file(plane.file("tls.crt")).unwrap()],
-            PrivateKeyDer::from_pem_file(plane.file("tls.key")).unwrap(),
-        );
-    let acceptor = TlsAcceptor::from(Arc::new(config.unwrap()));
-    let runtime = Runtime::new().unwrap();
-    let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
+    let (port, runtime) = tls::serve(plane, Router::new().fallback(convert));
     let client = json!({
-        "url": format!("https://{}/", listener.local_addr().unwrap()),
+        "url": format!("https://127.0.0.1:{port}/"),
         "caBundle": BASE64_STANDARD.encode(std::fs::read(plane.file("ca.crt")).unwrap()),
-    });
-    runtime.spawn(async move {
-        while let Ok((stream, _)) = listener.accept().await {
-            let accepting = acceptor.accept(stream);
-            tokio::spawn(async move {
-                let service = TowerToHyperService::new(Router::new().fallback(convert));
-                http1::Builder::new()
-                    .serve_connection(TokioIo::new(accepting.await.ok()?), service)
-                    .await
-                    .ok()
-            });
-        }
     });
     let webhook = json!({"conversionReviewVersions": ["v1"], "clientConfig": client});
     (json!({"strategy": "Webhook", "webhook": webhook}), runtime)

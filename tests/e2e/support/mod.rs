@@ -4,6 +4,7 @@ mod charts;
 mod checkout;
 pub mod conversion;
 mod guard;
+pub mod kubelet;
 pub mod objects;
 pub mod operators;
 mod plane;
@@ -12,6 +13,7 @@ pub mod process;
 pub mod proxy;
 mod server;
 mod shipped;
+mod tls;
 pub mod upgrades;
 
 use std::{

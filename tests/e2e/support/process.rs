@@ -121,7 +121,7 @@ impl Run {
 
 pub struct Daemon {
     pub child: Child,
-    log: PathBuf,
+    pub log: PathBuf,
 }
 
 impl Daemon {
