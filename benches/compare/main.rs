@@ -79,6 +79,7 @@ fn main() {
             "releases" => releases::many_releases(),
             "render" => {
                 rendering::many_overlays();
+                rendering::many_applications();
                 rendering::one_line();
             }
             "cold" => clusters::cold_crd_guard(),

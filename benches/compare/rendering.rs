@@ -63,6 +63,36 @@ pub fn many_overlays() {
     );
 }
 
+pub fn many_applications() {
+    let checkouts = [300, 3000].map(|count| {
+        let checkout = Checkout::with(&[]);
+        for n in 0..count {
+            let source = json!({"repoURL": "https://example.org/shop/fleet", "path": format!("apps/{n}")});
+            checkout.write(
+                &format!("argo/{n}.yaml"),
+                json!({"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": {"name": format!("app-{n}")}, "spec": {"source": source}}),
+            );
+            if n % 10 == 0 {
+                checkout.write(&format!("apps/{n}/crd.yaml"), crd(&format!("{n}.{SHOP}"), "Cart", &["v1"]));
+            }
+            checkout.write(&format!("apps/{n}/web.yaml"), deployment("web", ""));
+        }
+        checkout
+    });
+    let [few, many] = interleaved(5, |index| {
+        let mut check = checkouts[index].command(gvkguard());
+        time_command(
+            check.args(["check", "--render", ".", "--kube-version", "1.34"]),
+            0,
+        )
+        .0
+    });
+    println!(
+        "300 → 3,000 Applications, a tenth with a CRD: {few:.2} → {many:.2} s ({:.1} times)",
+        many / few
+    );
+}
+
 pub fn one_line() {
     let checkout = Checkout::with(&[]);
     let files = [1000, 10_000].map(|count| {

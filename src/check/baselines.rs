@@ -10,8 +10,9 @@ use super::{options::Options, stored, target::Target};
 use crate::{
     catalog::{Catalog, CustomKinds, Detail, Inventory, Kind, history},
     cluster::{Cluster, mirror::Mirror, releases::Destination},
-    judge::View,
+    judge::{ArgoCluster, View},
     rbac::Accounts,
+    render::{CLUSTER_LABEL, cluster_in},
     report::{ClusterFlags, text},
     sources::files,
 };
@@ -55,7 +56,9 @@ impl<'a> Baselines<'a> {
         let namespace = self.options.namespace.or(of_context).unwrap_or("default");
         Baseline {
             flags: name.as_ref().map(|_| ClusterFlags::unknown()),
-            is_guess: name.is_none() && self.options.kube_version.is_none(),
+            is_guess: name.is_none()
+                && self.options.kube_version.is_none()
+                && self.options.base.is_none(),
             name,
             view,
             namespace: namespace.into(),
@@ -186,6 +189,19 @@ fn snapshot_files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
 }
 
 impl Baseline {
+    /// Lists the clusters that are registered with Argo CD in a live cluster.
+    pub async fn argo_clusters(&self, notes: &mut Vec<String>) -> Vec<ArgoCluster> {
+        let mut clusters = Vec::new();
+        let add = |secret| clusters.extend(cluster_in(&secret));
+        if let Some(cluster) = &self.cluster
+            && let Err(error) = cluster.secrets_with(CLUSTER_LABEL, add).await
+        {
+            let error = text::escape(&error.to_string());
+            notes.push(format!("Argo CD's clusters could not be read: {error}"));
+        }
+        clusters
+    }
+
     /// Names the target, and adds what only a live cluster can tell of the input.
     pub async fn complete(&self, target: &mut Target<'_>, notes: &mut Vec<String>) {
         target.name.clone_from(&self.name);

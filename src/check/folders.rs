@@ -54,7 +54,8 @@ impl Folders {
         if self.0.is_empty() {
             return None;
         }
-        let path = path.canonicalize().ok()?;
+        // A folder of the base may be gone from the checkout.
+        let path = path.canonicalize().unwrap_or_else(|_| path.into());
         let around = self.0.iter().filter(|(folder, _)| path.starts_with(folder));
         Some(
             &around

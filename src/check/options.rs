@@ -32,6 +32,8 @@ pub struct Options<'a> {
     pub lists_skipped: bool,
     pub editing: Editing,
     pub render: Option<Settings>,
+    /// The revision that a pull request is compared with.
+    pub base: Option<&'a str>,
     pub progress_bar: fn() -> ProgressBar,
 }
 

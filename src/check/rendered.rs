@@ -1,150 +1,21 @@
 //! Checks what `--render` has made: each unit with its own applier, and with the CRDs of the others.
 
-use std::{
-    cell::LazyCell,
-    collections::{BTreeMap, BTreeSet, HashSet},
-    sync::Arc,
-};
+use std::{cell::LazyCell, collections::BTreeSet};
 
 use super::{
     baselines::Baseline,
+    delivery::Delivery,
     examine::examine,
+    neighbours::{Neighbours, is_newer},
     options::Options,
-    target::{Awaited, HelmCommand, Target, is_applied},
+    target::{Awaited, Target},
 };
 use crate::{
-    api::version,
-    catalog::{Catalog, Kind},
-    helm::{CrdPolicy, Deployer, Operation},
     judge::{Config, NamespaceModes, View},
     render::{Applier, Rendered, Unit},
-    report::{Entry, output::Report},
-    sources::bundle::{Bundle, InputCrd, Part},
+    report::{Entry, output::Report, text},
+    sources::bundle::Part,
 };
-
-/// A unit, with what it does to one cluster.
-struct Delivery<'a> {
-    unit: &'a Unit,
-    bundle: Bundle<'a>,
-    helm: Option<HelmCommand<'a>>,
-}
-
-impl<'a> Delivery<'a> {
-    /// The flags say how a chart that nothing names is installed.
-    fn new(unit: &'a Unit, cluster: &Catalog, options: &'a Options<'a>) -> Self {
-        let bundle = Bundle::survey(&unit.sources);
-        let helm = match &unit.applier {
-            Applier::Server | Applier::ArgoCdOnTheClient => None,
-            Applier::Helm(release) => {
-                let likeliest = || operation(&bundle, release, cluster);
-                Some(options.helm_command(options.helm.unwrap_or_else(likeliest)))
-            }
-            Applier::Flux {
-                release,
-                install,
-                upgrade,
-            } => {
-                let operation = operation(&bundle, release, cluster);
-                let policy = if operation == Operation::Install {
-                    install
-                } else {
-                    upgrade
-                };
-                // The API's comment says Skip for an upgrade. See `DefaultCRDPolicy` in
-                // internal/action/crds.go of fluxcd/helm-controller for what it does.
-                let by_default = (Deployer::FluxByDefault, CrdPolicy::Create);
-                Some(HelmCommand {
-                    operation,
-                    major_version: 3,
-                    release: Some(release),
-                    by_flux: Some(
-                        policy.map_or(by_default, |policy| (Deployer::FluxByPolicy, policy)),
-                    ),
-                })
-            }
-        };
-        Self { unit, bundle, helm }
-    }
-
-    fn applied_crds(&self, cluster: &Catalog) -> impl Iterator<Item = &InputCrd<'a>> {
-        self.bundle
-            .crds
-            .iter()
-            .filter(move |crd| is_applied(crd, self.helm, cluster))
-    }
-}
-
-/// Only its CRDs tell whether a release is installed, and only for them does it matter.
-fn operation(bundle: &Bundle<'_>, release: &str, cluster: &Catalog) -> Operation {
-    let has_some = bundle
-        .crds
-        .iter()
-        .any(|crd| cluster.resource(&crd.kind.resource()).is_some());
-    let owns_some = cluster
-        .inventory()
-        .kinds
-        .iter()
-        .any(|kind| kind.helm_release() == release);
-    if has_some || owns_some {
-        Operation::Upgrade
-    } else {
-        Operation::Install
-    }
-}
-
-fn is_newer(kind: &Kind, other: &Kind) -> bool {
-    kind.served_names()
-        .any(|name| version::is_newer_than_all(name, other.served_names()))
-        || other.fields_lacking_in(kind).is_empty() && !kind.fields_lacking_in(other).is_empty()
-}
-
-/// Returns the cluster's catalog with the CRDs that the other units apply. The CRDs of the unit's own tree count first.
-/// Another tree may be for another environment, so its chart does not upgrade a CRD that this tree has a copy of. The
-/// CRDs of a rival tree do not count.
-fn catalog_for(
-    own: &Delivery<'_>,
-    all: &[Delivery<'_>],
-    rivals: &HashSet<(usize, usize)>,
-    cluster: &Catalog,
-) -> Catalog {
-    let is_near = |other: &Delivery<'_>| other.unit.tree == own.unit.tree;
-    let near = all.iter().filter(|other| is_near(other));
-    let in_tree: HashSet<String> = near
-        .flat_map(|other| &other.bundle.crds)
-        .map(|crd| crd.kind.resource())
-        .collect();
-
-    let mut crds: BTreeMap<String, (bool, &Arc<Kind>)> = BTreeMap::new();
-    for other in all
-        .iter()
-        .filter(|other| !rivals.contains(&(own.unit.tree, other.unit.tree)))
-    {
-        for crd in other.applied_crds(cluster) {
-            let name = crd.kind.resource();
-            let is_near = is_near(other);
-            if !is_near && crd.part.rendered_from.is_some() && in_tree.contains(&name) {
-                continue;
-            }
-            let known = crds.entry(name).or_insert((is_near, &crd.kind));
-            if is_near && !known.0
-                || is_near == known.0
-                    && !Arc::ptr_eq(&crd.kind, known.1)
-                    && is_newer(&crd.kind, known.1)
-            {
-                *known = (is_near, &crd.kind);
-            }
-        }
-    }
-    for crd in own.applied_crds(cluster) {
-        crds.remove(&crd.kind.resource());
-    }
-    let extensions = all
-        .iter()
-        .flat_map(|other| other.bundle.extensions.clone())
-        .collect();
-    let kinds = crds.into_values().map(|(_, kind)| kind.clone());
-    Catalog::new(cluster.inventory_with(kinds, &extensions))
-}
 
 /// Returns the APIs that may come with what was not rendered, as far as the config file says.
 fn awaited(rendered: &Rendered, config: &Config) -> Awaited {
@@ -154,33 +25,37 @@ fn awaited(rendered: &Rendered, config: &Config) -> Awaited {
         let is_missing = rendered
             .missing
             .iter()
-            .any(|missing| missing.answers_to(name));
-        if is_missing || !rendered.units.iter().any(|unit| unit.name.answers_to(name)) {
+            .any(|missing| missing.origin.name.answers_to(name));
+        if is_missing
+            || !rendered
+                .units
+                .iter()
+                .any(|unit| unit.origin.name.answers_to(name))
+        {
             awaited.groups.extend(groups.iter().cloned());
         }
     }
     for missing in &rendered.missing {
-        if !provides.keys().any(|name| missing.answers_to(name)) {
-            awaited.unrendered.push(missing.label.clone());
+        if !provides
+            .keys()
+            .any(|name| missing.origin.name.answers_to(name))
+        {
+            awaited.unrendered.push(missing.origin.name.label.clone());
         }
     }
     awaited
 }
 
+/// `all` has a delivery for each unit of `rendered`.
 pub(super) async fn check(
-    rendered: Rendered,
+    rendered: &Rendered,
+    all: &[Delivery<'_>],
     baseline: &Baseline,
     options: &Options<'_>,
 ) -> Report {
     let config = options.config;
-    let cluster = &baseline.view.catalog;
-    let all: Vec<Delivery<'_>> = rendered
-        .units
-        .iter()
-        .map(|unit| Delivery::new(unit, cluster, options))
-        .collect();
-    let awaited = awaited(&rendered, config);
-    let rivals = rendered.rival_trees();
+    let mut awaited = awaited(rendered, config);
+    let mut neighbours = Neighbours::new(all, rendered.rival_trees());
     let mut labels = baseline.view.namespace_modes.clone().into_labels();
     labels.extend(
         all.iter()
@@ -195,10 +70,16 @@ pub(super) async fn check(
     });
 
     let mut report = Report::default();
-    for delivery in &all {
-        let Delivery { unit, bundle, helm } = delivery;
+    for delivery in all {
+        let Delivery {
+            unit,
+            bundle,
+            helm,
+            cluster,
+            ..
+        } = delivery;
         let view = View {
-            catalog: catalog_for(delivery, &all, &rivals, cluster),
+            catalog: neighbours.catalog_for(delivery),
             namespace_modes: NamespaceModes::Known(labels.clone()),
         };
         let namespace = unit.namespace.as_deref().unwrap_or(&baseline.namespace);
@@ -206,7 +87,7 @@ pub(super) async fn check(
         target.is_applied_on_the_client = unit.applier == Applier::ArgoCdOnTheClient;
         target.awaited = Awaited {
             api_versions: unit.assumed_api_versions.clone(),
-            ..awaited.clone()
+            ..awaited
         };
         // Another unit's copy of a CRD is not the cluster's, so this one changes nothing in it.
         target
@@ -216,15 +97,24 @@ pub(super) async fn check(
             .without_service
             .retain(|(backed, _)| !services.contains(&backed.service().name));
         baseline.complete(&mut target, &mut report.notes).await;
-        if let (Applier::Helm(folder), Some(_)) = (&unit.applier, options.helm) {
+        if let (Applier::Helm(folder), Some(_)) = (&unit.applier, options.helm)
+            && helm.is_some_and(|helm| helm.release.is_none())
+        {
             report.gaps.extend(target.unseen_deletions(Some(folder)));
         }
-        report.absorb(examine(
+        let mut own = examine(
             bundle,
-            &[target],
+            std::slice::from_ref(&target),
             config,
             &(options.progress_bar)(),
-        ));
+        );
+        // The list of what was not rendered can be long, so each unit hands it on.
+        awaited = target.awaited;
+        if let Applier::Helmfile(release) = &unit.applier {
+            advise_for_helmfile(&mut own.entries, release);
+        }
+        own.notes.extend(doubt_about_crds(delivery));
+        report.absorb(own);
     }
 
     let is_rendering = |unit: &&Unit| {
@@ -235,9 +125,51 @@ pub(super) async fn check(
     let coverage = report.coverage.get_or_insert_default();
     coverage.renderings = Some(rendered.units.iter().filter(is_rendering).count());
     coverage.skipped.extend(rendered.skipped.iter().cloned());
-    report.gaps.extend(rendered.gaps.iter().cloned());
+    for missing in &rendered.missing {
+        if missing.is_broken {
+            report.gaps.push(missing.gap());
+        } else {
+            coverage.skipped.insert(missing.skipped());
+        }
+    }
     report.notes.extend(rendered.notes.iter().cloned());
     report
+}
+
+/// Returns a note if a chart has newer CRDs than the cluster, and it is only assumed that they are applied.
+fn doubt_about_crds(delivery: &Delivery<'_>) -> Option<String> {
+    let cause = match (&delivery.unit.applier, delivery.helm) {
+        (Applier::Helm(_), None) => {
+            "since something that was not rendered may be what applies the chart. If plain Helm does, pass --helm upgrade"
+        }
+        _ if delivery.may_keep_old_crds => {
+            "but Flux leaves them behind in a release that it installed before helm-controller 1.5. To be sure, set `spec.upgrade.crds: CreateReplace`"
+        }
+        _ => return None,
+    };
+    let mut crds = delivery
+        .bundle
+        .crds
+        .iter()
+        .filter(|crd| crd.chart_file.is_some());
+    let is_ahead = crds.any(|crd| {
+        let old = delivery.cluster.resource(&crd.kind.resource());
+        old.is_some_and(|old| is_newer(&crd.kind, old))
+    });
+    let label = text::escape(&delivery.unit.origin.name.label);
+    is_ahead.then(|| {
+        format!("The newer CRDs in the crds/ of {label} were counted as applied, {cause}.")
+    })
+}
+
+/// helmfile runs Helm by itself, so there is no command to put gvkguard in front of.
+fn advise_for_helmfile(entries: &mut [Entry], release: &str) {
+    for entry in entries.iter_mut().filter(|entry| entry.is_for_chart_crds) {
+        entry.fix = format!(
+            "helmfile never upgrades a chart's crds/. Before you apply release {}, save its chart's CRDs to a file, and run `gvkguard crds apply FILE --write`.",
+            text::clean(release)
+        );
+    }
 }
 
 /// A base is rendered with each overlay, and its faults are told with the first.

@@ -6,12 +6,14 @@ use anyhow::ensure;
 
 use super::{
     baselines::{Baseline, Baselines},
+    comparison,
+    delivery::Surveyed,
     fix::{Edits, MAX_ROUNDS},
     options::{Editing, Options},
     plain, rendered,
 };
 use crate::{
-    render::{Progress, Renderer, Repository, Settings},
+    render::{Progress, Renderer, Repository, Settings, Workspace, unrendered_helmfiles},
     report::{Gap, output::Report},
     sources::{
         Source,
@@ -32,7 +34,10 @@ pub async fn run(options: &Options<'_>) -> anyhow::Result<(Report, Edits)> {
     }
     let mut report = match &options.render {
         Some(settings) => run.render(&mut input, settings).await?,
-        None => run.read_as_is(std::mem::take(&mut input.sources)).await?,
+        None => {
+            input.skipped.extend(unrendered_helmfiles(&input));
+            run.read_as_is(std::mem::take(&mut input.sources)).await?
+        }
     };
     report.notes.splice(..0, run.baselines.notes);
     finish(options, &mut report, input);
@@ -102,9 +107,16 @@ impl Run<'_> {
 
     /// Folders with snapshots of their own come first, and take along all that they lead to.
     async fn render(&mut self, input: &mut Input, settings: &Settings) -> anyhow::Result<Report> {
-        let repository = Repository::new(self.options.paths, input)?;
-        let renderer = Renderer::new(&repository, settings)?;
-        let folders = &self.options.folders;
+        let options = self.options;
+        let repository = Repository::new(options.paths, input)?;
+        let workspace = Workspace::new(settings)?;
+        let renderer = Renderer::new(&repository, &workspace);
+        let base = options
+            .base
+            .map(|it| workspace.check_out(it, &repository, options.paths));
+        let base = base.transpose()?;
+        let base = base.as_ref().map(|base| Renderer::new(base, &workspace));
+        let folders = &options.folders;
         let mut progress = Progress::default();
         let mut whole = Report::default();
         for snapshots in folders.choices() {
@@ -114,9 +126,22 @@ impl Run<'_> {
             }
             let before = progress.clone();
             for (index, baseline) in self.baselines.of(snapshots).await?.iter().enumerate() {
+                let cluster = &baseline.view.catalog;
+                let mut registered = options.config.repository.clusters.clone();
+                if repository.may_ask_for_clusters() {
+                    registered.extend(baseline.argo_clusters(&mut whole.notes).await);
+                }
+                // The files of the two revisions have different paths, so both can share this.
                 progress = before.clone();
-                let rendered = renderer.render(&is_meant, &baseline.view.catalog, &mut progress)?;
-                let mut report = rendered::check(rendered, baseline, self.options).await;
+                let head = renderer.render(&is_meant, cluster, &registered, &mut progress)?;
+                let mut report = if let Some(base) = &base {
+                    let base = base.render(&is_meant, cluster, &registered, &mut progress)?;
+                    comparison::check(&base, &head, baseline, options).await
+                } else {
+                    let surveyed = Surveyed::of(&head);
+                    let all = surveyed.deliveries(|_| (cluster.clone(), false), options);
+                    rendered::check(&head, &all, baseline, options).await
+                };
                 // Each cluster gets the same objects, which are counted once.
                 if let (1.., Some(coverage)) = (index, &mut report.coverage) {
                     report.objects = 0;

@@ -108,7 +108,10 @@ impl<'a> Target<'a> {
             .collect();
         let kinds = applied.iter().map(|crd| crd.kind.clone());
         let after = View {
-            catalog: Catalog::new(before.catalog.inventory_with(kinds, &bundle.extensions)),
+            catalog: match applied.is_empty() && bundle.extensions.is_empty() {
+                true => before.catalog.clone(),
+                false => Catalog::new(before.catalog.inventory_with(kinds, &bundle.extensions)),
+            },
             namespace_modes: before.namespace_modes.clone(),
         };
 

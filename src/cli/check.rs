@@ -34,6 +34,7 @@ Examples:
   gvkguard check app.yaml --kube-version 1.34 --crds crds/   without a cluster
   gvkguard check app.yaml --snapshot prod.json --snapshot staging.json
   gvkguard check --render . --snapshot clusters/             kustomize, Helm, Flux and Argo CD
+  gvkguard check --render . --base origin/main               what a pull request brings
   gvkguard check manifests/ --fix
   helm template web ./chart --include-crds | gvkguard check - --helm upgrade")]
 pub struct Check {
@@ -78,16 +79,19 @@ pub struct Check {
     /// Print those edits in place of the report, and write nothing
     #[arg(long, conflicts_with_all = ["render", "helm", "output"])]
     diff: bool,
-    /// Build kustomizations, render charts, and follow Flux and Argo CD to theirs
+    /// Build kustomizations, render charts, and follow Flux, Argo CD and helmfile to theirs
     #[arg(long)]
     render: bool,
+    /// Render this Git revision too, and report only what is new; without a cluster, it stands for one
+    #[arg(long, value_name = "REF", requires = "render")]
+    base: Option<String>,
     /// Let --render pull charts and remote bases, and keep them in the cache
     #[arg(long, requires = "render")]
     network: bool,
     /// Where pulled charts are kept [default: $XDG_CACHE_HOME/gvkguard, or ~/.cache/gvkguard]
     #[arg(long, value_name = "FOLDER", requires = "render")]
     cache_dir: Option<PathBuf>,
-    /// How long one run of kustomize or Helm may take
+    /// How long one run of kustomize, Helm, helmfile or Git may take
     #[arg(long, value_name = "SECONDS", default_value_t = 60, requires = "render", value_parser = clap::value_parser!(u32).range(1..))]
     render_timeout: u32,
     /// Exit with 1 for warnings too, and with 2 if --render passes anything over
@@ -159,6 +163,7 @@ impl Check {
                 cache: self.cache_dir.clone(),
                 time_limit: Duration::from_secs(self.render_timeout.into()),
             }),
+            base: self.base.as_deref(),
             progress_bar: || progress("documents"),
         };
         let (mut report, edits) = check::run(&options).await?;

@@ -1,5 +1,6 @@
 //! Everything that reads from the API server. Nothing is judged here.
 
+mod argo;
 mod client;
 mod connect;
 pub mod crd_reads;

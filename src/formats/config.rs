@@ -133,6 +133,14 @@ mod tests {
     }
 
     #[test]
+    fn a_file_with_the_clusters_of_argo_cd_opens() {
+        let text = include_str!("../../tests/data/formats/config-v1-clusters.yaml");
+        let clusters = Config::parse(text).unwrap().repository.clusters;
+        assert_eq!(clusters[0].labels["environment"], "prod");
+        assert_eq!(clusters[1].server, None);
+    }
+
+    #[test]
     fn a_disabled_rule_that_is_gone_gets_a_notice() {
         let config =
             Config::parse("version: 1\ndisabledRules: [kserve-scheduler-config, keda]").unwrap();

@@ -344,6 +344,7 @@ pub fn variables(bytes: &[u8]) {
     let variables = Variables {
         known: [("a".into(), "é1.2".into())].into(),
         is_partial: bytes.len().is_multiple_of(2),
+        is_always: false,
     };
     variables.substitute(&text);
     templates::is_template(&text);

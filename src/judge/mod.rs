@@ -50,6 +50,20 @@ pub struct RepositorySettings {
     pub provides: BTreeMap<String, Vec<Glob>>,
     /// By folder, the snapshot or the folder of snapshots that it is checked against.
     pub snapshots: BTreeMap<String, String>,
+    pub clusters: Vec<ArgoCluster>,
+}
+
+/// A cluster that is registered with Argo CD, as the cluster generator of an ApplicationSet sees it.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ArgoCluster {
+    pub name: String,
+    pub server: Option<String>,
+    pub project: Option<String>,
+    #[serde(default)]
+    pub labels: BTreeMap<String, String>,
+    #[serde(default)]
+    pub annotations: BTreeMap<String, String>,
 }
 
 /// What a judgement needs to know of a cluster.

@@ -12,7 +12,7 @@ pub mod text_forms;
 use serde::de::DeserializeOwned;
 
 use crate::api::Api;
-pub use plan::{HolderPattern, Plan, expand_braces};
+pub use plan::{HolderPattern, Plan};
 pub use rule::{Role, Rule};
 pub use rule_set::{RuleFile, RuleSet};
 

@@ -53,7 +53,10 @@ impl JobRunner<'_> {
                 "its chart is at {url:?}, and only HTTP and OCI are pulled"
             ));
         }
-        if [url, name, version].iter().any(|part| part.contains("${")) {
+        if [url, name, version]
+            .iter()
+            .any(|part| part.contains("${") || part.contains("{{"))
+        {
             return passed_over("its chart has a variable whose value is not known");
         }
         let is_fixed = is_pinned(version) || url.contains("@sha256:");
@@ -112,14 +115,14 @@ impl JobRunner<'_> {
         is_fixed: bool,
         pull: impl FnOnce(&Path) -> Result<(), Failure>,
     ) -> Result<PathBuf, Failure> {
-        let Some(cache) = &self.settings.cache.clone().or_else(usual_place) else {
+        let Some(cache) = &self.workspace.settings.cache.clone().or_else(usual_place) else {
             return passed_over(
                 "it must be pulled, and there is no home folder for the cache: pass --cache-dir",
             );
         };
         let entry = std::path::absolute(cache.join(short_hash(key, 16)))?;
-        self.pulls.get_or_make(key, || {
-            match (entry.is_dir(), self.settings.may_use_network) {
+        self.workspace.pulls.get_or_make(key, || {
+            match (entry.is_dir(), self.workspace.settings.may_use_network) {
                 (true, may_pull) if is_fixed || !may_pull => Ok(entry),
                 (false, false) => {
                     passed_over("it takes something that is not in the cache: pass --network")

@@ -12,7 +12,10 @@ use super::{
     repository::is_yaml,
     runner::JobRunner,
 };
-use crate::sources::{Source, bundle::parts_of};
+use crate::{
+    helm::HOOK,
+    sources::{Source, bundle::parts_of},
+};
 
 /// This limits the depth of local charts that depend on local charts.
 const MAX_NESTING: usize = 5;
@@ -41,7 +44,7 @@ impl JobRunner<'_> {
         if read_yaml(&original.join("Chart.yaml"))["type"] == "library" {
             return Ok(Default::default());
         }
-        let (_guard, scratch) = self.temporary_folder()?;
+        let (_guard, scratch) = self.workspace.temporary_folder()?;
         let folder = self.completed(
             &original,
             &scratch.join("chart"),
@@ -54,12 +57,11 @@ impl JobRunner<'_> {
         command.args(["template", "--skip-tests", "--skip-schema-validation"]);
         // Only the minor number is known, and charts set lower bounds.
         command.arg(format!("--kube-version=1.{}.99", capabilities.minor));
-        command.args(
-            capabilities
-                .apis
-                .iter()
-                .map(|api| format!("--api-versions={api}")),
-        );
+        let apis = capabilities
+            .apis
+            .iter()
+            .filter(|_| chart.is_told_of_cluster);
+        command.args(apis.map(|api| format!("--api-versions={api}")));
         command.args(chart.includes_crds.then_some("--include-crds"));
         command.args(
             chart
@@ -73,6 +75,9 @@ impl JobRunner<'_> {
                 fs::write(&file, yaml)?;
                 command.arg("--values").arg(file);
             }
+        }
+        for (name, path) in &chart.file_values {
+            command.arg(self.set_file_flag(name, path)?);
         }
         command
             .args(&chart.flags)
@@ -93,15 +98,35 @@ impl JobRunner<'_> {
         Ok((yaml, probes))
     }
 
+    fn set_file_flag(&self, name: &str, path: &Path) -> Result<String, Failure> {
+        let Some(file) = self.repository.confine(path)? else {
+            let path = self.repository.name_of(path);
+            return Err(Failure::Broken(format!("its file {path} does not exist")));
+        };
+        let pair = format!("{name}={}", file.display());
+        // With one of these, Helm would read some other file.
+        if pair.contains([',', '{'])
+            || pair.matches('=').count() > 1
+            || file.to_string_lossy().contains('\\')
+        {
+            return passed_over(format!(
+                "Helm cannot be given the file for its value {name}"
+            ));
+        }
+        Ok(format!("--set-file={pair}"))
+    }
+
     /// Helm keeps the CRDs of `crds/` from a post-renderer.
     fn post_render(&self, chart: &Chart, yaml: String, file: &Path) -> Result<String, Failure> {
         let source = Source::new(String::new(), yaml, false);
-        let mut crds = String::new();
+        let mut untouched = String::new();
         let mut manifest = String::new();
         for part in parts_of(&source) {
-            match part.rendered_from.filter(|_| part.is_chart_crd()) {
+            let is_spared =
+                part.is_chart_crd() || !chart.post_renders_hooks && part.chunk.text.contains(HOOK);
+            match part.rendered_from.filter(|_| is_spared) {
                 Some(template) => {
-                    crds += &format!("---\n# Source: {template}\n{}\n", part.chunk.text)
+                    untouched += &format!("---\n# Source: {template}\n{}\n", part.chunk.text)
                 }
                 None => manifest += &format!("---\n{}\n", part.chunk.text),
             }
@@ -114,7 +139,7 @@ impl JobRunner<'_> {
                 ..Build::default()
             })?;
         }
-        Ok(format!("{manifest}\n{crds}"))
+        Ok(format!("{manifest}\n{untouched}"))
     }
 
     /// Returns a local chart's templates and CRDs, each with its path inside the chart.

@@ -1,17 +1,21 @@
 //! Picks out the objects that point to more to render, and those that such a pointer refers to.
 
-use std::{cell::Cell, collections::HashMap, sync::Arc};
+use std::{
+    cell::Cell,
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
-use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::Value;
 
 use super::{
     repository::Repository,
-    unit::Name,
-    values::{some_text, text},
+    unit::{Name, Origin},
+    values::{data_of, some_text, text},
 };
 use crate::{
     document::stream,
+    judge::ArgoCluster,
     references::Holder,
     report::{
         Location,
@@ -26,6 +30,8 @@ pub(super) enum PointerKind {
     HelmRelease,
     Application,
     ApplicationSet,
+    ResourceSet,
+    K3sChart,
 }
 
 impl PointerKind {
@@ -35,26 +41,18 @@ impl PointerKind {
             ("helm.toolkit.fluxcd.io", "HelmRelease") => Some(Self::HelmRelease),
             ("argoproj.io", "Application") => Some(Self::Application),
             ("argoproj.io", "ApplicationSet") => Some(Self::ApplicationSet),
+            ("fluxcd.controlplane.io", "ResourceSet") => Some(Self::ResourceSet),
+            ("helm.cattle.io", "HelmChart") => Some(Self::K3sChart),
             _ => None,
         }
     }
 
     fn name(self, object: Holder<'_>, namespace: &str) -> Name {
-        let name = object.metadata("name");
-        let whole = if namespace.is_empty() {
-            name.into()
-        } else {
-            format!("{namespace}/{name}")
+        let sort = match self {
+            Self::Kustomization => Sort::Kustomization,
+            _ => Sort::Release,
         };
-        Name {
-            sort: if self == Self::Kustomization {
-                Sort::Kustomization
-            } else {
-                Sort::Release
-            },
-            label: format!("{} {whole}", object.api.kind),
-            keys: vec![name.into(), whole],
-        }
+        Name::of(sort, object.api.kind, namespace, object.metadata("name"))
     }
 }
 
@@ -73,11 +71,37 @@ impl Pointer {
     pub fn is_release(&self) -> bool {
         self.kind == PointerKind::HelmRelease
     }
+
+    /// Returns a text that is equal for pointers which lead to the same.
+    pub fn identity(&self, parent: &Origin) -> String {
+        let spec = &self.object["spec"];
+        match self.kind {
+            // All Applications are in the cluster that runs Argo CD, and their own namespace changes nothing.
+            PointerKind::Application | PointerKind::ApplicationSet => {
+                format!("{} {} {spec}", parent.tree, self.object["metadata"]["name"])
+            }
+            _ => {
+                let cluster = &parent.scope.destination;
+                format!("{} {cluster} {} {spec}", parent.tree, self.name.label)
+            }
+        }
+    }
 }
 
 /// Looking for a word is far cheaper than parsing.
 pub(super) fn may_point(yaml: &str) -> bool {
-    yaml.contains(".toolkit.fluxcd.io/") || yaml.contains("argoproj.io/v1")
+    let groups = [
+        ".toolkit.fluxcd.io/",
+        "argoproj.io/v1",
+        "fluxcd.controlplane.io/",
+        "helm.cattle.io/",
+    ];
+    groups.iter().any(|group| yaml.contains(group))
+}
+
+/// Whether an Application may be made of this, as of the values of a chart.
+pub(super) fn names_a_source(yaml: &str) -> bool {
+    yaml.contains("repoURL")
 }
 
 /// Lists the releases among documents that are checked as they are.
@@ -91,9 +115,8 @@ pub fn unrendered_releases(parts: &[Part<'_>]) -> Vec<Skipped> {
             if let Some(kind) =
                 PointerKind::of(object).filter(|kind| *kind != PointerKind::Kustomization)
             {
-                let mut name = kind.name(object, object.metadata("namespace"));
-                name.label += &format!(" in {}", part.source.name);
-                skipped.push(name.skipped("it takes --render"));
+                let name = kind.name(object, object.metadata("namespace"));
+                skipped.push(name.within(&part.source.name).skipped("it takes --render"));
             }
         }
     }
@@ -107,9 +130,13 @@ struct Indexed {
     object: Arc<Value>,
 }
 
-/// Flux's sources, and ConfigMaps and Secrets, by kind and name.
 #[derive(Clone, Default)]
-pub(super) struct Index(HashMap<(String, String), Vec<Indexed>>);
+pub(super) struct Index {
+    /// Flux's sources, and ConfigMaps and Secrets, by kind and then by name.
+    objects: HashMap<String, BTreeMap<String, Vec<Indexed>>>,
+    /// The clusters of Argo CD that the config file or a live cluster gives.
+    pub registered: Vec<ArgoCluster>,
+}
 
 impl Index {
     /// Takes in the documents, and returns their pointers. `default` is their namespace.
@@ -117,6 +144,8 @@ impl Index {
         let words = [
             "fluxcd.io/",
             "argoproj.io/",
+            "fluxcd.controlplane.io/",
+            "helm.cattle.io/",
             "kind: ConfigMap",
             "kind: Secret",
             "\"ConfigMap\"",
@@ -145,8 +174,9 @@ impl Index {
                         tree,
                     });
                 } else if is_referred_to(object) {
-                    let key = (object.api.kind.into(), object.metadata("name").into());
-                    self.0.entry(key).or_default().push(Indexed {
+                    let of_kind = self.objects.entry(object.api.kind.into()).or_default();
+                    let namesakes = of_kind.entry(object.metadata("name").into()).or_default();
+                    namesakes.push(Indexed {
                         tree,
                         namespace: namespace.into(),
                         object: Arc::new(object.root.to_plain()),
@@ -191,12 +221,8 @@ impl<'a> Lookup<'a> {
     }
 
     fn candidates(&self, kind: &str, name: &str, namespace: &str) -> Vec<&'a Indexed> {
-        let namesakes = self
-            .index
-            .0
-            .get(&(kind.into(), name.into()))
-            .into_iter()
-            .flatten();
+        let of_kind = self.index.objects.get(kind);
+        let namesakes = of_kind.and_then(|it| it.get(name)).into_iter().flatten();
         let mut candidates: Vec<&Indexed> = namesakes
             .filter(|it| {
                 it.namespace == namespace || it.namespace.is_empty() || namespace.is_empty()
@@ -219,15 +245,16 @@ impl<'a> Lookup<'a> {
 
     /// Lists all objects of a kind, with those of the pointer's own tree first.
     pub fn all(&self, kind: &str) -> Vec<&'a Value> {
-        let mut all: Vec<_> = self
-            .index
-            .0
-            .iter()
-            .filter(|((own, _), _)| own == kind)
-            .flat_map(|(key, all)| all.iter().map(move |it| (key, it)))
-            .collect();
-        all.sort_by_key(|(key, it)| (it.tree != self.pointer.tree, *key));
-        all.into_iter().map(|(_, it)| it.object.as_ref()).collect()
+        let of_kind = self.index.objects.get(kind).into_iter().flatten();
+        let mut all: Vec<_> = of_kind.flat_map(|(_, namesakes)| namesakes).collect();
+        all.sort_by_key(|it| it.tree != self.pointer.tree);
+        all.into_iter().map(|it| it.object.as_ref()).collect()
+    }
+
+    /// Returns the clusters that are known from outside the repository. More may yet be rendered.
+    pub fn registered_clusters(&self) -> &'a [ArgoCluster] {
+        self.has_guessed.set(true);
+        &self.index.registered
     }
 
     /// Returns the data of the ConfigMap or Secret that an item of `valuesFrom` or `substituteFrom` names, or None if
@@ -248,21 +275,4 @@ impl<'a> Lookup<'a> {
         }
         data_of(&first?.object)
     }
-}
-
-fn data_of(object: &Value) -> Option<Vec<(String, String)>> {
-    if object.get("sops").is_some() {
-        return None;
-    }
-    let mut data = Vec::new();
-    for field in ["data", "stringData"] {
-        for (key, value) in object[field].as_object().into_iter().flatten() {
-            let mut value = value.as_str()?.to_owned();
-            if field == "data" && object["kind"] == "Secret" {
-                value = String::from_utf8(BASE64_STANDARD.decode(value).ok()?).ok()?;
-            }
-            data.push((key.clone(), value));
-        }
-    }
-    Some(data)
 }

@@ -1,19 +1,20 @@
-//! Builds a kustomization. One with charts or remote resources is built from a copy, in which files
-//! stand for those, so that kustomize itself needs neither Helm nor the network.
+//! Builds a kustomization. It is built from a copy if Flux or Argo CD would edit it, or if it has charts or remote
+//! resources. Files stand for those in the copy, so that kustomize itself needs neither Helm nor the network.
 
 use std::{
     fs,
     path::{Component, Path, PathBuf},
 };
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{
     capabilities::Capabilities,
+    edits::edit,
     job::{Build, Chart, ChartPlace, Failure, RemoteChart, TAKES_A_PLUGIN, Values, passed_over},
     layers::{Layer, Layers, is_remote},
     runner::JobRunner,
-    values::{is_true, items, scalar, some_text, text, texts},
+    values::{capability_flags, is_true, items, scalar, some_text, text, texts},
 };
 
 /// Maps an absolute path to its place in a copy of the file system.
@@ -49,9 +50,13 @@ impl JobRunner<'_> {
         let built = if layers.kustomizations.iter().any(Layer::needs_help) {
             self.build_copy(build, layers, capabilities)
         } else {
+            let make = || match build.editor {
+                Some(_) => self.build_copy(build, layers, capabilities),
+                None => self.build(build),
+            };
             let built = self
                 .builds
-                .get_or_make(&format!("{build:?}"), || Ok(self.build(build)?.into()));
+                .get_or_make(&format!("{build:?}"), || Ok(make()?.into()));
             built.map(|yaml| yaml.to_string())
         };
         match built {
@@ -73,7 +78,7 @@ impl JobRunner<'_> {
             [folder] if is_bare && folder.is_dir() => return self.programs.kustomize(folder),
             _ => {}
         }
-        let (_guard, folder) = self.temporary_folder()?;
+        let (_guard, folder) = self.workspace.temporary_folder()?;
         let mut kustomization = build.settings.clone();
         for (key, paths) in [
             ("resources", &build.resources),
@@ -97,26 +102,48 @@ impl JobRunner<'_> {
         layers: &Layers,
         capabilities: &Capabilities,
     ) -> Result<String, Failure> {
-        let (_guard, copy) = self.temporary_folder()?;
+        let (_guard, copy) = self.workspace.temporary_folder()?;
         for (named, whole) in layers.files.iter().filter(|(_, whole)| whole.is_file()) {
             let file = in_copy(&copy, named);
             fs::create_dir_all(file.parent().unwrap_or(&copy))?;
             fs::write(file, fs::read(whole)?)?;
         }
-        for layer in layers
-            .kustomizations
-            .iter()
-            .filter(|layer| layer.needs_help())
-        {
-            let spec =
-                self.with_local_resources(layer, &in_copy(&copy, layer.folder()), capabilities)?;
-            fs::write(in_copy(&copy, &layer.file), spec.to_string())?;
+        for (named, whole) in &layers.folders {
+            let link = in_copy(&copy, named);
+            if !link.exists() {
+                fs::create_dir_all(link.parent().unwrap_or(&copy))?;
+                std::os::unix::fs::symlink(in_copy(&copy, whole), link)?;
+            }
         }
-        let moved = |paths: &[PathBuf]| paths.iter().map(|path| in_copy(&copy, path)).collect();
-        self.build(&Build {
-            resources: moved(&build.resources),
-            components: moved(&build.components),
-            settings: build.settings.clone(),
+        let mut rest = Build {
+            resources: Vec::from_iter(build.resources.iter().map(|it| in_copy(&copy, it))),
+            ..Build::default()
+        };
+        if build.editor.is_none() {
+            rest.components = Vec::from_iter(build.components.iter().map(|it| in_copy(&copy, it)));
+            rest.settings.clone_from(&build.settings);
+        }
+        for layer in layers.kustomizations.iter().filter(|it| !it.is_malformed) {
+            let is_top = build.resources.iter().any(|top| top == layer.folder());
+            let editor = build.editor.filter(|_| is_top);
+            if editor.is_none() && !layer.needs_help() {
+                continue;
+            }
+            let folder = in_copy(&copy, layer.folder());
+            let mut spec = self.with_local_resources(layer, &folder, build, capabilities)?;
+            if let Some(editor) = editor {
+                let mut settings = build.settings.clone();
+                let components = build.components.iter();
+                let components = components.map(|it| relative(&folder, &in_copy(&copy, it)));
+                settings.insert("components".into(), components.collect());
+                edit(&mut spec, &settings, editor);
+            }
+            fs::write(in_copy(&copy, &layer.file), Value::from(spec).to_string())?;
+        }
+        // An error names the files of the repository, not their copies.
+        self.build(&rest).map_err(|failure| match failure {
+            Failure::Broken(error) => Failure::Broken(error.replace(&*copy.to_string_lossy(), "")),
+            other => other,
         })
     }
 
@@ -125,8 +152,9 @@ impl JobRunner<'_> {
         &self,
         layer: &Layer,
         folder: &Path,
+        build: &Build,
         capabilities: &Capabilities,
-    ) -> Result<Value, Failure> {
+    ) -> Result<Map<String, Value>, Failure> {
         let mut resources = Vec::new();
         for entry in layer.resources() {
             resources.push(if is_remote(entry) {
@@ -136,7 +164,9 @@ impl JobRunner<'_> {
             });
         }
         for (number, entry) in items(&layer.spec, "/helmcharts").iter().enumerate() {
-            let (yaml, _) = self.render_chart(&self.chart_of(entry, layer)?, capabilities)?;
+            let mut chart = self.chart_of(entry, layer)?;
+            chart.flags.extend_from_slice(&build.chart_flags);
+            let (yaml, _) = self.render_chart(&chart, capabilities)?;
             let file = folder.join(format!("gvkguard-chart-{number}.yaml"));
             fs::write(&file, yaml)?;
             resources.push(file);
@@ -150,7 +180,7 @@ impl JobRunner<'_> {
                 .map(|path| json!(path.to_string_lossy()))
                 .collect(),
         );
-        Ok(spec.into())
+        Ok(spec)
     }
 
     /// Reads an item of `helmCharts`: see api/types/helmchartargs.go in kubernetes-sigs/kustomize.
@@ -175,15 +205,18 @@ impl JobRunner<'_> {
             .flags
             .extend(is_true(entry, "/skipHooks").then(|| "--no-hooks".into()));
 
+        chart.flags.extend(capability_flags(entry));
+
         let file = |path: &str| Values::File(layer.folder().join(path));
-        chart
-            .values
-            .extend(some_text(entry, "/valuesFile").map(file));
-        chart.values.extend(
-            entry
-                .get("valuesInline")
-                .map(|values| Values::Yaml(values.to_string())),
-        );
+        let in_file = some_text(entry, "/valuesFile").map(file);
+        let inline = entry.get("valuesInline");
+        let inline = inline.map(|values| Values::Yaml(values.to_string()));
+        let ordered = match text(entry, "/valuesMerge") {
+            "merge" => [inline, in_file],
+            "replace" => [inline.or(in_file), None],
+            _ => [in_file, inline],
+        };
+        chart.values.extend(ordered.into_iter().flatten());
         chart
             .values
             .extend(texts(entry, "/additionalValuesFiles").into_iter().map(file));

@@ -37,6 +37,8 @@ pub(super) struct Layer {
     pub file: PathBuf,
     /// The top keys are in lower case, since kustomize takes any case.
     pub spec: Value,
+    /// The file is no YAML map, so kustomize must see it as it is.
+    pub is_malformed: bool,
 }
 
 impl Layer {
@@ -88,6 +90,8 @@ pub(super) struct Layers {
     pub kustomizations: Vec<Layer>,
     /// Each file has its path as it is named, and its path without links.
     pub files: Vec<(PathBuf, PathBuf)>,
+    /// Each folder with a kustomization has the same two paths.
+    pub folders: Vec<(PathBuf, PathBuf)>,
     pub charts: Vec<PathBuf>,
     /// With an obstacle, the kustomization must not be built.
     pub obstacle: Option<Failure>,
@@ -169,13 +173,17 @@ impl Layers {
             if self.seen.insert(path.into()) {
                 self.files.push((path.into(), whole));
             }
-        } else if let Some(file) = kustomization_in(&whole)
-            && self.seen.insert(whole)
-        {
+        } else if let Some(file) = kustomization_in(&whole) {
+            self.folders.push((path.into(), whole.clone()));
+            if !self.seen.insert(whole) {
+                return;
+            }
             self.add(repository, &file);
-            let first = repository
-                .source(&file)
+            let source = repository.source(&file);
+            let first = source
+                .as_ref()
                 .and_then(|source| documents_in(&source.text).into_iter().next());
+            let is_empty = source.is_some_and(|source| stream::split(&source.text).is_empty());
             let entries = first.iter().filter_map(Value::as_object).flatten();
             let spec = entries
                 .map(|(key, value)| (key.to_ascii_lowercase(), value.clone()))
@@ -183,6 +191,7 @@ impl Layers {
             self.kustomizations.push(Layer {
                 file,
                 spec: Value::Object(spec),
+                is_malformed: !is_empty && !first.is_some_and(|first| first.is_object()),
             });
         }
     }

@@ -1,4 +1,4 @@
-//! Runs kustomize and Helm with a time limit, and without a way to the network or to a plugin.
+//! Runs kustomize, Helm, helmfile and Git with a time limit, and without a way to the network or to a plugin.
 
 use std::{
     env,
@@ -15,13 +15,14 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::job::Failure;
+use super::{job::Failure, sandbox::Sandbox};
 use crate::{report::text, sources::files::MAX_FILE_BYTES};
 
 const NO_KUSTOMIZE: &str = "--render needs kustomize or kubectl, and neither is on PATH; see https://kubectl.docs.kubernetes.io/installation/";
 const NO_HELM: &str =
     "--render needs helm, which is not on PATH; see https://helm.sh/docs/intro/install/";
-/// Neither program has a switch for downloads, but both obey a proxy. Nothing can listen on port 0.
+const NO_GIT: &str = "git is not on PATH";
+/// kustomize and Helm have no switch for downloads, but both obey a proxy. Nothing can listen on port 0.
 const DEAD_PROXY: &str = "http://127.0.0.1:0";
 const MAX_ERROR_BYTES: u64 = 64 << 10;
 
@@ -39,7 +40,7 @@ pub(super) struct Programs {
 }
 
 /// A relative entry of PATH could lead into the repository.
-fn find(program: &str) -> Option<PathBuf> {
+pub(super) fn find(program: &str) -> Option<PathBuf> {
     let folders = env::split_paths(&env::var_os("PATH")?).collect::<Vec<_>>();
     let absolute = folders.iter().filter(|folder| folder.is_absolute());
     absolute
@@ -87,11 +88,35 @@ impl Programs {
         ))
     }
 
+    pub fn git(&self) -> Result<Command, Failure> {
+        Ok(Command::new(find("git").ok_or(Failure::NoProgram(NO_GIT))?))
+    }
+
+    /// A thread cannot leave a sandbox, so the program is started from a new one.
+    pub fn run_in(
+        &self,
+        sandbox: &Sandbox,
+        command: Command,
+        name: &str,
+    ) -> Result<String, Failure> {
+        let confined = || match sandbox.enter() {
+            Ok(()) => self.run(command, name, Network::Closed),
+            Err(error) => Err(Failure::PassedOver(error.to_string())),
+        };
+        let result = std::thread::scope(|scope| scope.spawn(confined).join());
+        result.unwrap_or_else(|_| Err(Failure::Broken(format!("cannot run {name}"))))
+    }
+
     pub fn run_helm(&self, command: Command, network: Network) -> Result<String, Failure> {
         self.run(command, "helm", network)
     }
 
-    fn run(&self, mut command: Command, name: &str, network: Network) -> Result<String, Failure> {
+    pub fn run(
+        &self,
+        mut command: Command,
+        name: &str,
+        network: Network,
+    ) -> Result<String, Failure> {
         // kustomize passes a base's `ref` to git unchecked, and over these protocols that runs nothing.
         let protocols = if network == Network::Open {
             "https:http"

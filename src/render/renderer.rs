@@ -5,11 +5,12 @@ use std::path::Path;
 use super::{
     repository::Repository,
     roots::Roots,
-    runner::{JobRunner, Settings},
+    runner::JobRunner,
     session::Session,
     unit::{Progress, Rendered},
+    workspace::Workspace,
 };
-use crate::catalog::Catalog;
+use crate::{catalog::Catalog, judge::ArgoCluster};
 
 /// Renders one repository, for any number of clusters.
 pub struct Renderer<'a> {
@@ -18,11 +19,11 @@ pub struct Renderer<'a> {
 }
 
 impl<'a> Renderer<'a> {
-    pub fn new(repository: &'a Repository, settings: &'a Settings) -> anyhow::Result<Self> {
-        Ok(Self {
+    pub fn new(repository: &'a Repository, workspace: &'a Workspace<'a>) -> Self {
+        Self {
             roots: Roots::of(repository),
-            runner: JobRunner::new(repository, settings)?,
-        })
+            runner: JobRunner::new(repository, workspace),
+        }
     }
 
     /// Whether a root in one of these folders is still to be rendered.
@@ -33,21 +34,23 @@ impl<'a> Renderer<'a> {
             .is_empty()
     }
 
-    /// Renders the roots in these folders, and all that they lead to, for a cluster. Fails if a
-    /// program is missing.
+    /// Renders the roots in these folders, and all that they lead to, for a cluster. `registered` has the clusters
+    /// that Argo CD knows, besides those in the repository. Fails if a program is missing.
     pub fn render(
         &self,
         is_meant: &dyn Fn(&Path) -> bool,
         cluster: &Catalog,
+        registered: &[ArgoCluster],
         progress: &mut Progress,
     ) -> anyhow::Result<Rendered> {
-        let mut session = Session::new(&self.runner, self.roots.index.clone(), cluster);
+        let index = self.roots.index.clone();
+        let mut session = Session::new(&self.runner, index, cluster, registered);
         loop {
             let jobs = self.roots.next_jobs(is_meant, progress);
             if jobs.is_empty() {
                 return session.finish(progress);
             }
-            session.run(jobs, progress)?;
+            session.start(jobs, progress)?;
         }
     }
 }

@@ -2,19 +2,20 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
-    fs,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use anyhow::Context;
-use ignore::gitignore::Gitignore;
 use parking_lot::Mutex;
 use walkdir::WalkDir;
 
 use super::{
     Progress,
     job::{Failure, passed_over},
+    listing::Listing,
+    remotes::Remotes,
+    source_ignore::SourceIgnore,
 };
 use crate::{
     report::{
@@ -27,42 +28,27 @@ use crate::{
     },
 };
 
+/// Argo CD passes over a file with this in it: see `skipFileRenderingMarker` in argoproj/argo-cd.
+pub(super) const SKIP_MARK: &str = "+argocd:skip-file-rendering";
+
 /// A checkout. All paths are absolute, with no link in them.
 pub struct Repository {
     /// Outside Git there is no root.
     root: Option<PathBuf>,
+    /// For another revision in a temporary folder, this is the root of the real checkout.
+    checkout: Option<PathBuf>,
     /// The first path that the user named.
     start: PathBuf,
     working_directory: PathBuf,
-    /// The last segment of each of its remotes' addresses.
-    names: Vec<String>,
+    remotes: Remotes,
     /// The YAML and JSON files at the paths that the user named.
     pub(super) files: BTreeSet<PathBuf>,
     programs: Vec<PathBuf>,
     /// Flux or Argo CD is told to leave these files out.
     ignored: Vec<PathBuf>,
-    ignore_lists: Mutex<HashMap<PathBuf, Gitignore>>,
+    source_ignore: SourceIgnore,
+    listing: OnceLock<Listing>,
     sources: Mutex<HashMap<PathBuf, Option<Arc<Source>>>>,
-}
-
-/// Forks and mirrors have only the last segment of their address in common.
-fn last_segment(url: &str) -> String {
-    let url = url.trim_end_matches('/').trim_end_matches(".git");
-    url.rsplit(['/', ':'])
-        .next()
-        .unwrap_or_default()
-        .to_lowercase()
-}
-
-/// Git is not run for this, since it obeys the checkout's own configuration.
-fn remote_names(root: &Path) -> Vec<String> {
-    let config = fs::read_to_string(root.join(".git/config")).unwrap_or_default();
-    let urls = config
-        .lines()
-        .filter_map(|line| line.trim().strip_prefix("url = "));
-    urls.filter(|url| url.contains(':'))
-        .map(last_segment)
-        .collect()
 }
 
 /// Flux, Argo CD and Helm also go by the file's name.
@@ -81,6 +67,23 @@ pub(super) fn kustomization_in(folder: &Path) -> Option<PathBuf> {
 impl Repository {
     /// Takes the sources that were read at `paths`.
     pub fn new(paths: &[PathBuf], input: &mut Input) -> anyhow::Result<Self> {
+        Self::read(paths, input, None)
+    }
+
+    /// Reads the same paths in another revision, which has been written to `folder`.
+    pub(super) fn revision_at(&self, folder: &Path, paths: &[PathBuf]) -> anyhow::Result<Self> {
+        let moved = |path: &PathBuf| {
+            let whole = path.canonicalize().ok()?;
+            Some(folder.join(whole.strip_prefix(self.top()).ok()?))
+        };
+        // A link of that revision may lead anywhere.
+        let is_inside = |path: &PathBuf| path.canonicalize().is_ok_and(|it| it.starts_with(folder));
+        let paths = Vec::from_iter(paths.iter().filter_map(moved).filter(is_inside));
+        let mut input = files::read_all(&paths);
+        Self::read(&[folder.into()], &mut input, Some(self))
+    }
+
+    fn read(paths: &[PathBuf], input: &mut Input, real: Option<&Self>) -> anyhow::Result<Self> {
         let working_directory = Path::new(".")
             .canonicalize()
             .context("cannot read the working directory")?;
@@ -89,7 +92,11 @@ impl Repository {
         let root = files::checkout_of(&start);
         let mut repository = Self {
             root: root.map(PathBuf::from),
-            names: root.map(remote_names).unwrap_or_default(),
+            checkout: real.and_then(|real| real.root.clone()),
+            remotes: match real {
+                Some(real) => real.remotes.clone(),
+                None => root.map(Remotes::of).unwrap_or_default(),
+            },
             start,
             working_directory,
             files: BTreeSet::new(),
@@ -99,7 +106,8 @@ impl Repository {
                 .filter_map(|path| path.canonicalize().ok())
                 .collect(),
             ignored: Vec::new(),
-            ignore_lists: Mutex::default(),
+            source_ignore: SourceIgnore::default(),
+            listing: OnceLock::new(),
             sources: Mutex::default(),
         };
 
@@ -131,6 +139,9 @@ impl Repository {
             .filter_map(kustomization_in);
         repository.files.extend(kustomizations);
         repository.sources = Mutex::new(sources);
+        let is_template = |path: &mut PathBuf| path.extension().is_some_and(|end| end == "gotmpl");
+        let templates = Vec::from_iter(repository.programs.extract_if(.., is_template));
+        repository.files.extend(templates);
         let (ignored, files): (Vec<_>, Vec<_>) = std::mem::take(&mut repository.files)
             .into_iter()
             .partition(|file| repository.is_ignored(file));
@@ -138,37 +149,56 @@ impl Repository {
         Ok(repository)
     }
 
-    /// Whether a `.sourceignore` keeps the file from Flux, or a comment in it from Argo CD.
-    pub(super) fn is_ignored(&self, file: &Path) -> bool {
-        if self
-            .source(file)
-            .is_some_and(|source| source.text.contains("+argocd:skip-file-rendering"))
-        {
-            return true;
+    /// Whether a file is kept from the tool that it is meant for, so that it is no root.
+    fn is_ignored(&self, file: &Path) -> bool {
+        let has = |word| self.source(file).is_some_and(|it| it.text.contains(word));
+        has(SKIP_MARK) && !has(".toolkit.fluxcd.io/")
+            || self.is_ignored_by_flux(file) && !has("argoproj.io/v1alpha1")
+    }
+
+    pub(super) fn is_ignored_by_flux(&self, file: &Path) -> bool {
+        self.source_ignore.covers(self.top(), file)
+    }
+
+    pub(super) fn root(&self) -> Option<&Path> {
+        self.root.as_deref()
+    }
+
+    /// Returns the root, or outside Git the folder that the user named.
+    pub(super) fn top(&self) -> &Path {
+        let named = self.start.parent().filter(|_| self.start.is_file());
+        self.root().or(named).unwrap_or(&self.start)
+    }
+
+    pub(super) fn listing(&self) -> &Listing {
+        self.listing.get_or_init(|| Listing::of(self.top()))
+    }
+
+    /// Whether an ApplicationSet in the input may ask for Argo CD's clusters.
+    pub fn may_ask_for_clusters(&self) -> bool {
+        let mut sources = self.files.iter().filter_map(|file| self.source(file));
+        sources.any(|it| it.text.contains("generators") && it.text.contains("clusters"))
+    }
+
+    pub(super) fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
+        let from_there = self.files.range(folder.to_owned()..);
+        from_there
+            .take_while(|file| file.starts_with(folder))
+            .cloned()
+            .collect()
+    }
+
+    /// Returns the path that a file of this revision has in the real checkout.
+    pub(super) fn in_checkout(&self, path: &Path) -> PathBuf {
+        match (&self.checkout, path.strip_prefix(self.top())) {
+            (Some(checkout), Ok(inside)) => checkout.join(inside).components().collect(),
+            _ => path.into(),
         }
-        let top = self.root.as_ref().unwrap_or(&self.start);
-        let folders = file
-            .ancestors()
-            .skip(1)
-            .take_while(|folder| folder.starts_with(top));
-        for list in folders
-            .map(|folder| folder.join(".sourceignore"))
-            .filter(|list| list.is_file())
-        {
-            let mut lists = self.ignore_lists.lock();
-            let patterns = lists
-                .entry(list)
-                .or_insert_with_key(|list| Gitignore::new(list).0);
-            let verdict = patterns.matched_path_or_any_parents(file, file.is_dir());
-            if !verdict.is_none() {
-                return verdict.is_ignore();
-            }
-        }
-        false
     }
 
     /// Returns the path as a report names it.
     pub(super) fn name_of(&self, path: &Path) -> String {
+        let path = self.in_checkout(path);
         match path.strip_prefix(&self.working_directory) {
             Ok(inside) if inside.as_os_str().is_empty() => ".".into(),
             Ok(inside) => inside.display().to_string(),
@@ -178,8 +208,7 @@ impl Repository {
 
     /// Returns the path as the config file names it.
     pub(super) fn key_of(&self, path: &Path) -> String {
-        let root = self.root.as_ref().unwrap_or(&self.start);
-        path.strip_prefix(root)
+        path.strip_prefix(self.top())
             .unwrap_or(path)
             .display()
             .to_string()
@@ -249,11 +278,16 @@ impl Repository {
         }
     }
 
+    /// Whether the address is that of a remote, or there is no remote to tell by.
+    pub(super) fn may_be_at(&self, url: &str) -> bool {
+        self.remotes.is_empty() || self.remotes.has(url)
+    }
+
     /// Finds the folder at `path`, if `url` is absent or means this repository.
     pub(super) fn folder_at(&self, url: Option<&str>, path: &str) -> Result<PathBuf, Failure> {
-        let is_certain = url.is_none_or(|url| self.names.contains(&last_segment(url)));
+        let is_certain = url.is_none_or(|url| self.remotes.has(url));
         // Without remotes only the path can tell, and every repository has a root.
-        let may_be = self.names.is_empty() && !path.trim_matches(['.', '/']).is_empty();
+        let may_be = self.remotes.is_empty() && !path.trim_matches(['.', '/']).is_empty();
         let found = if is_certain || may_be {
             self.find(path)?
         } else {
@@ -274,10 +308,10 @@ impl Repository {
 
     /// Finds a file as [`Self::folder_at`] finds a folder, or returns None if this repository lacks it.
     pub(super) fn file_at(&self, url: &str, path: &str) -> Result<Option<PathBuf>, Failure> {
-        let is_certain = self.names.contains(&last_segment(url));
+        let is_certain = self.remotes.has(url);
         match self.find(path)? {
             found if is_certain => Ok(found),
-            Some(file) if self.names.is_empty() => Ok(Some(file)),
+            Some(file) if self.remotes.is_empty() => Ok(Some(file)),
             _ => passed_over(format!("its file {path} is in another repository")),
         }
     }

@@ -1,22 +1,24 @@
-//! Finds where rendering starts: the kustomizations, charts and files that nothing else includes.
+//! Finds where rendering starts: the kustomizations, charts, helmfiles and files that nothing else includes.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     path::{Path, PathBuf},
 };
 
 use super::{
+    helmfile::is_helmfile,
     index::{self, Index, Lookup},
     job::{Build, Chart, ChartPlace, Job, Plan, Work},
     layers::Layers,
     repository::{Repository, kustomization_in},
-    unit::{Applier, Name, Progress},
+    unit::{Applier, Name, Origin, Progress, Scope},
     values::text,
 };
 use crate::{report::coverage::Sort, sources::bundle::parts_of};
 
 struct Root {
     job: Job,
+    /// The folder is in the real checkout, whichever revision is rendered.
     folder: PathBuf,
     /// Once a rendering has read all of these, the root is no root after all.
     marks: Vec<PathBuf>,
@@ -46,20 +48,28 @@ impl Root {
             .unwrap_or_default()
             .to_string_lossy()
             .into_owned();
-        let job = Job {
+        let named = match plan.work {
+            Work::Helmfile(_) => first,
+            _ => &folder,
+        };
+        let origin = Origin {
             name: Name {
                 sort,
-                label: repository.name_of(&folder),
-                keys: vec![repository.key_of(&folder), own_name],
+                label: repository.name_of(named),
+                keys: vec![repository.key_of(named), own_name],
             },
             at: repository.top_of(first),
             tree: 0,
+            scope: Scope {
+                root: repository.name_of(named),
+                destination: String::new(),
+            },
+            parent: None,
             depth: 0,
-            plan,
         };
         Some(Self {
-            job,
-            folder,
+            job: Job { origin, plan },
+            folder: repository.in_checkout(&folder),
             marks,
             files,
             is_entry_point: false,
@@ -93,17 +103,15 @@ fn chart_root(repository: &Repository, folder: &Path) -> Option<Root> {
         repository,
         Sort::Chart,
         vec![folder.join("Chart.yaml")],
-        files_below(repository, folder),
+        repository.files_below(folder),
         plan,
     )
 }
 
-pub(super) fn files_below(repository: &Repository, folder: &Path) -> Vec<PathBuf> {
-    let from_there = repository.files.range(folder.to_owned()..);
-    from_there
-        .take_while(|file| file.starts_with(folder))
-        .cloned()
-        .collect()
+fn helmfile_root(repository: &Repository, file: &Path) -> Option<Root> {
+    let plan = Plan::of(Work::Helmfile(file.into()));
+    let files = vec![file.to_owned()];
+    Root::new(repository, Sort::Release, files.clone(), files, plan)
 }
 
 /// Adds all that the kustomization includes to `included`. A component is no root, but what it includes counts.
@@ -133,12 +141,22 @@ fn kustomization_root(
     )
 }
 
+/// Whether it is a template of helmfile, or of an Ansible role.
+fn is_for_another_tool(file: &Path) -> bool {
+    let mut folders = file.ancestors().filter(|it| it.ends_with("templates"));
+    file.extension().is_some_and(|end| end == "gotmpl")
+        || folders.any(|folder| {
+            folder.with_file_name("tasks").is_dir() && folder.iter().any(|it| it == "roles")
+        })
+}
+
 fn all_roots(repository: &Repository) -> Vec<Root> {
     let charts = chart_folders(repository);
     let mut roots: Vec<Root> = charts
         .iter()
         .filter_map(|folder| chart_root(repository, folder))
         .collect();
+    let charts: HashSet<&Path> = charts.into_iter().collect();
     let mut included = HashSet::new();
     let mut loose: BTreeMap<&Path, Vec<PathBuf>> = BTreeMap::new();
     for file in &repository.files {
@@ -151,7 +169,13 @@ fn all_roots(repository: &Repository) -> Vec<Root> {
             .is_some_and(|source| !source.is_found);
         if kustomization.as_ref() == Some(file) {
             roots.extend(kustomization_root(repository, file, &mut included));
-        } else if !charts.iter().any(|chart| file.starts_with(chart))
+        } else if repository
+            .source(file)
+            .is_some_and(|source| is_helmfile(file, &source.text))
+        {
+            roots.extend(helmfile_root(repository, file));
+        } else if !file.ancestors().any(|outer| charts.contains(outer))
+            && (is_named || !is_for_another_tool(file))
             && (kustomization.is_none() || is_named)
         {
             loose.entry(folder).or_default().push(file.clone());
@@ -163,7 +187,7 @@ fn all_roots(repository: &Repository) -> Vec<Root> {
     let reached: HashSet<PathBuf> = outermost.flat_map(|root| root.files.clone()).collect();
     roots.retain(|root| {
         let is_unreached = root.marks.iter().all(|mark| !reached.contains(mark));
-        !is_included(root) || root.job.name.sort == Sort::Kustomization && is_unreached
+        !is_included(root) || root.job.origin.name.sort == Sort::Kustomization && is_unreached
     });
     for mut files in loose.into_values() {
         files.retain(|file| !included.contains(file));
@@ -190,7 +214,7 @@ impl Roots {
         let may_point = |file: &&PathBuf| {
             repository
                 .source(file)
-                .is_some_and(|source| index::may_point(&source.text))
+                .is_some_and(|it| index::may_point(&it.text) || index::names_a_source(&it.text))
         };
         pointing.extend(repository.files.iter().filter(may_point));
         // Without a pointer, nothing is ever looked up.
@@ -204,32 +228,51 @@ impl Roots {
                 );
             }
         }
-        let mut claims = Vec::new();
+        // Each path has the files that point to it.
+        let mut claims: HashMap<PathBuf, HashSet<&PathBuf>> = HashMap::new();
         for (file, pointer) in &pointers {
             let plans = pointer.plans(&Lookup::new(repository, &index, pointer));
-            claims.extend(
-                plans
-                    .into_iter()
-                    .flatten()
-                    .flat_map(|plan| local_paths(plan.work))
-                    .map(|path| (*file, path)),
-            );
+            for path in plans
+                .into_iter()
+                .flatten()
+                .flat_map(|it| local_paths(it.work))
+            {
+                claims.entry(path).or_default().insert(file);
+            }
         }
 
         let mut roots = all_roots(repository);
+        let with_helmfile: HashSet<PathBuf> = roots
+            .iter()
+            .filter(|root| root.job.plan.work.has_children())
+            .map(|root| root.folder.clone())
+            .collect();
         for (tree, root) in roots.iter_mut().enumerate() {
-            let is_claimed = claims.iter().any(|(by, path)| {
-                root.marks.iter().any(|mark| mark.starts_with(path)) && !root.files.contains(by)
-            });
-            root.job.tree = tree;
-            root.is_entry_point =
-                !is_claimed && root.files.iter().any(|file| pointing.contains(file));
+            let own: HashSet<&PathBuf> = root.files.iter().collect();
+            let around = root.marks.iter().flat_map(|mark| mark.ancestors());
+            let is_claimed = around
+                .filter_map(|path| claims.get(path))
+                .any(|files| !files.is_subset(&own));
+            let points = if root.job.plan.work.has_children() {
+                // A helmfile further up may include this one.
+                let mut above = root.folder.ancestors().skip(1);
+                !above.any(|folder| with_helmfile.contains(folder))
+            } else {
+                root.files.iter().any(|file| pointing.contains(file))
+            };
+            root.job.origin.tree = tree;
+            root.is_entry_point = points && !is_claimed;
         }
         Self { roots, index }
     }
 
-    /// Roots with pointers come first, since they may lead to the other roots, with settings of their own.
-    pub fn next_jobs(&self, is_meant: &dyn Fn(&Path) -> bool, progress: &mut Progress) -> Vec<Job> {
+    /// Returns each job with its marks. Roots with pointers come first, since they may lead to the other roots, with
+    /// settings of their own.
+    pub fn next_jobs(
+        &self,
+        is_meant: &dyn Fn(&Path) -> bool,
+        progress: &mut Progress,
+    ) -> Vec<(Job, Vec<PathBuf>)> {
         let is_open = |root: &&Root| {
             is_meant(&root.folder) && root.marks.iter().any(|mark| !progress.0.contains(mark))
         };
@@ -240,11 +283,12 @@ impl Roots {
         let mut jobs = Vec::new();
         for root in open {
             let mut job = root.job.clone();
-            if let Work::Files { applied: files, .. } = &mut job.plan.work {
-                files.retain(|file| !progress.0.contains(file));
+            let mut marks = root.marks.clone();
+            marks.retain(|mark| progress.0.insert(mark.clone()));
+            if let Work::Files { applied, .. } = &mut job.plan.work {
+                applied.clone_from(&marks);
             }
-            progress.0.extend(root.marks.iter().cloned());
-            jobs.push(job);
+            jobs.push((job, marks));
         }
         jobs
     }
@@ -253,6 +297,7 @@ impl Roots {
 fn local_paths(work: Work) -> Vec<PathBuf> {
     match work {
         Work::Files { applied, excluded } => [applied, excluded].concat(),
+        Work::ApplicationSet { .. } | Work::Helmfile(_) => Vec::new(),
         Work::Plugin(folder) => vec![folder],
         Work::Kustomize(build) => build.resources,
         Work::Chart(chart) => match chart.place {

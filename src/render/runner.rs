@@ -1,88 +1,65 @@
 //! Carries one job out, in a scratch folder. Nothing in the repository is ever written.
 
-use std::{
-    collections::HashMap,
-    path::PathBuf,
-    sync::{Arc, OnceLock},
-    time::Duration,
-};
-
-use anyhow::Context;
-use parking_lot::Mutex;
-use tempfile::TempDir;
+use std::{path::PathBuf, sync::Arc};
 
 use super::{
     capabilities::{Capabilities, Probes},
-    job::{ChartPlace, Failure, Job, TAKES_A_PLUGIN, Values, Work, passed_over},
+    index::names_a_source,
+    job::{
+        ChartPlace, Failure, Job, ObjectFilter, Plan, Product, TAKES_A_PLUGIN, Values, Work,
+        passed_over,
+    },
     layers::Layers,
     programs::Programs,
     repository::Repository,
-    roots::files_below,
-    scratch::Scratch,
+    workspace::{Memo, Workspace},
 };
-use crate::sources::{Provenance, Source};
-
-pub struct Settings {
-    pub may_use_network: bool,
-    /// The default is the user's cache folder.
-    pub cache: Option<PathBuf>,
-    /// The limit is for one run of a program.
-    pub time_limit: Duration,
-}
-
-type Slot<T> = Arc<OnceLock<Result<T, Failure>>>;
-
-/// Does each piece of work once, however many threads ask for it.
-pub(super) struct Memo<T>(Mutex<HashMap<String, Slot<T>>>);
-
-impl<T: Clone> Memo<T> {
-    pub fn get_or_make(
-        &self,
-        key: &str,
-        make: impl FnOnce() -> Result<T, Failure>,
-    ) -> Result<T, Failure> {
-        let slot = self.0.lock().entry(key.into()).or_default().clone();
-        slot.get_or_init(make).clone()
-    }
-}
-
-pub(super) struct Product {
-    pub sources: Vec<Source>,
-    pub probes: Probes,
-}
+use crate::{
+    document::{MAX_NODES_IN_FILE_DOCUMENT, stream},
+    references::Holder,
+    sources::{Provenance, Source},
+};
 
 pub(super) struct JobRunner<'a> {
     pub repository: &'a Repository,
-    pub settings: &'a Settings,
-    pub programs: Programs,
-    pub pulls: Memo<PathBuf>,
+    pub workspace: &'a Workspace<'a>,
+    pub programs: &'a Programs,
     /// A build does not depend on the cluster, unless it has a chart in it.
     pub builds: Memo<Arc<str>>,
-    scratch: Scratch,
+    /// This has the one copy of the repository that helmfile may read.
+    pub copies: Memo<PathBuf>,
+}
+
+/// Blanks the objects that are never applied. All other lines keep their numbers.
+fn applied_only(yaml: String, filter: Option<ObjectFilter>) -> String {
+    let Some(filter) = filter.filter(|filter| yaml.contains(filter.word)) else {
+        return yaml;
+    };
+    let mut kept = String::new();
+    let mut end = 0;
+    for chunk in stream::split(&yaml) {
+        if chunk.text.contains(filter.word)
+            && let Ok(document) = chunk.parse(MAX_NODES_IN_FILE_DOCUMENT)
+            && let [object] = stream::objects(&document)[..]
+            && (filter.leaves_out)(Holder::from(object))
+        {
+            kept += &yaml[end..chunk.offset];
+            kept.extend(chunk.text.matches('\n'));
+            end = chunk.offset + chunk.text.len();
+        }
+    }
+    kept + &yaml[end..]
 }
 
 impl<'a> JobRunner<'a> {
-    pub fn new(repository: &'a Repository, settings: &'a Settings) -> anyhow::Result<Self> {
-        let scratch = Scratch::new().context("cannot make a folder to render in")?;
-        Ok(Self {
+    pub fn new(repository: &'a Repository, workspace: &'a Workspace<'a>) -> Self {
+        Self {
             repository,
-            programs: Programs::new(
-                settings.time_limit,
-                scratch.path().join("no-plugins"),
-                scratch.interrupt.clone(),
-            ),
-            settings,
-            pulls: Memo(Mutex::default()),
-            builds: Memo(Mutex::default()),
-            scratch,
-        })
-    }
-
-    /// Returns an empty folder, and its path without links.
-    pub fn temporary_folder(&self) -> Result<(TempDir, PathBuf), Failure> {
-        let folder = tempfile::tempdir_in(self.scratch.path())?;
-        let path = folder.path().canonicalize()?;
-        Ok((folder, path))
+            workspace,
+            programs: &workspace.programs,
+            builds: Memo::new(),
+            copies: Memo::new(),
+        }
     }
 
     /// Also returns the files of the repository that the job covers, whether it succeeds or not.
@@ -91,51 +68,59 @@ impl<'a> JobRunner<'a> {
         job: &Job,
         capabilities: &Capabilities,
     ) -> (Vec<PathBuf>, Result<Product, Failure>) {
-        self.scratch.run(|| self.make(job, capabilities))
+        let mut files = Vec::new();
+        let scratch = &self.workspace.scratch;
+        let result = scratch.run(|| self.make(job, capabilities, &mut files));
+        (files, result.map_err(|it| it.unless(job.plan.doubt)))
     }
 
     fn make(
         &self,
-        job: &Job,
+        Job { origin, plan }: &Job,
         capabilities: &Capabilities,
-    ) -> (Vec<PathBuf>, Result<Product, Failure>) {
+        files: &mut Vec<PathBuf>,
+    ) -> Result<Product, Failure> {
+        let repository = self.repository;
         let mut provenance = Provenance {
-            stand_in: job.at.clone(),
+            stand_in: origin.at.clone(),
             layers: Vec::new(),
             templates: Vec::new(),
         };
-        let mut files = Vec::new();
-        let made = match &job.plan.work {
-            Work::Files { applied, excluded } => {
-                return ([&applied[..], excluded].concat(), self.read(applied));
+        let (mut yaml, probes) = match &plan.work {
+            Work::Files { applied, .. } => {
+                files.clone_from(applied);
+                return self.read(applied, plan.filter);
             }
             Work::Plugin(folder) => {
-                return (
-                    files_below(self.repository, folder),
-                    passed_over(TAKES_A_PLUGIN),
-                );
+                *files = repository.files_below(folder);
+                return passed_over(TAKES_A_PLUGIN);
             }
+            Work::ApplicationSet {
+                object,
+                namespace,
+                clusters,
+            } => return Ok(self.applications(object, namespace, clusters)),
+            Work::Helmfile(file) => return self.helmfile_releases(file, files),
             Work::Kustomize(build) => {
-                let layers = Layers::read(
-                    self.repository,
-                    build.components.iter().chain(&build.resources),
-                );
+                let layers =
+                    Layers::read(repository, build.components.iter().chain(&build.resources));
                 files.extend(layers.files.iter().map(|(_, whole)| whole.clone()));
                 provenance
                     .layers
-                    .extend(files.iter().filter_map(|file| self.repository.source(file)));
-                files.extend(
-                    layers
-                        .charts
-                        .iter()
-                        .flat_map(|chart| files_below(self.repository, chart)),
-                );
-                self.kustomize(build, &layers, capabilities)
-                    .map(|yaml| (yaml, Probes::default()))
+                    .extend(files.iter().filter_map(|file| repository.source(file)));
+                for chart in &layers.charts {
+                    files.extend(repository.files_below(chart));
+                }
+                let yaml = self.kustomize(build, &layers, capabilities)?;
+                (yaml, Probes::default())
             }
             Work::Chart(chart) => {
                 if let ChartPlace::Local(folder) = &chart.place {
-                    files = files_below(self.repository, folder);
+                    *files = repository.files_below(folder);
+                    // The chart says more than the place of some other chart that made its Application.
+                    if origin.at.is_stand_in {
+                        provenance.stand_in = repository.top_of(&folder.join("Chart.yaml"));
+                    }
                     provenance.templates = self.templates_of(folder);
                 }
                 for values in &chart.values {
@@ -143,38 +128,48 @@ impl<'a> JobRunner<'a> {
                         files.push(file.clone());
                     }
                 }
-                self.render_chart(chart, capabilities)
+                self.render_chart(chart, capabilities)?
             }
         };
-        let product = made.map(|(mut yaml, probes)| {
-            if let Some(variables) = &job.plan.variables {
-                yaml = variables.substitute(&yaml);
-            }
-            let mut source = Source::new(job.name.label.clone(), yaml, true);
-            source.provenance = Some(provenance);
-            Product {
-                sources: vec![source],
-                probes,
-            }
-        });
-        (files, product)
+        if let Some(variables) = &plan.variables {
+            yaml = variables.substitute(&yaml);
+        }
+        let yaml = applied_only(yaml, plan.filter);
+        let mut source = Source::new(origin.name.label.clone(), yaml, true);
+        source.provenance = Some(provenance);
+        Ok(Product {
+            sources: vec![source],
+            probes,
+            ..Product::default()
+        })
     }
 
-    fn read(&self, files: &[PathBuf]) -> Result<Product, Failure> {
-        let mut sources = Vec::new();
+    fn read(&self, files: &[PathBuf], filter: Option<ObjectFilter>) -> Result<Product, Failure> {
+        let mut product = Product::default();
         for file in files {
             let unreadable =
                 || Failure::Broken(format!("{} cannot be read", self.repository.name_of(file)));
             let source = self.repository.source(file).ok_or_else(unreadable)?;
-            sources.push(Source::new(
-                source.name.clone(),
-                source.text.clone(),
-                source.is_found,
-            ));
+            let text = applied_only(source.text.clone(), filter);
+            let source = Source::new(source.name.clone(), text, source.is_found);
+            product.sources.push(source);
         }
-        Ok(Product {
-            sources,
-            probes: Probes::default(),
-        })
+        Ok(product)
+    }
+
+    /// Returns the settings and the files of a job, as a text that is the same in each revision that has not changed them.
+    pub fn inputs_of(&self, plan: &Plan, files: &[PathBuf]) -> String {
+        let top = self.repository.top().to_string_lossy();
+        let mut inputs = format!("{plan:?}").replace(top.as_ref(), "");
+        for source in files.iter().filter_map(|it| self.repository.source(it)) {
+            inputs += &source.text;
+        }
+        inputs
+    }
+
+    /// Whether work that has failed might have made Applications or releases.
+    pub fn may_make_applications(&self, work: &Work, files: &[PathBuf]) -> bool {
+        let mut sources = files.iter().filter_map(|it| self.repository.source(it));
+        work.has_children() || sources.any(|source| names_a_source(&source.text))
     }
 }

@@ -9,25 +9,28 @@ use rayon::prelude::*;
 
 use super::{
     capabilities::Capabilities,
+    claims::Claims,
     index::{Index, Lookup, Pointer},
-    job::{Failure, Job, Work},
-    runner::{JobRunner, Product},
-    unit::{Name, Progress, Rendered, Unit},
+    job::{Failure, Job, Plan, Product, Work},
+    runner::JobRunner,
+    unit::{Missing, Origin, Progress, Rendered, Unit},
 };
 use crate::{
     catalog::{Catalog, Detail, Kind},
     document::stream,
-    report::{Gap, Location, coverage::Skipped, text},
+    judge::ArgoCluster,
+    report::{coverage::Skipped, text},
     sources::bundle::{Part, parts_of},
 };
 
 /// A chart that makes an Application of itself under a new name would never end.
 const MAX_DEPTH: usize = 16;
-const MAX_UNITS: usize = 20_000;
+const MAX_JOBS: usize = 20_000;
 
 /// A chart that may come out otherwise once all CRDs are known.
 struct Early {
     job: Job,
+    files: Vec<PathBuf>,
     /// The chart was told of this many APIs.
     told: usize,
     /// On success, this is the chart's place among the units, with the APIs that it alone may bring.
@@ -40,17 +43,26 @@ pub(super) struct Session<'a> {
     cluster: Capabilities,
     /// These include the CRDs that have been rendered so far.
     capabilities: Capabilities,
-    /// Each pointer has the depth of the job that rendered it.
-    waiting: Vec<(Pointer, usize)>,
+    waiting: Vec<(Pointer, Origin)>,
     followed: HashSet<String>,
+    /// The jobs of the next round, and how many there have been in all.
+    ready: Vec<Job>,
+    jobs: usize,
     early: Vec<Early>,
+    claims: Claims,
     rendered: Rendered,
 }
 
 impl<'a> Session<'a> {
     /// `index` has what stands in the files as they are.
-    pub fn new(runner: &'a JobRunner<'a>, index: Index, cluster: &Catalog) -> Self {
+    pub fn new(
+        runner: &'a JobRunner<'a>,
+        mut index: Index,
+        cluster: &Catalog,
+        registered: &[ArgoCluster],
+    ) -> Self {
         let cluster = Capabilities::of(cluster);
+        index.registered = registered.into();
         Self {
             runner,
             index,
@@ -58,13 +70,30 @@ impl<'a> Session<'a> {
             cluster,
             waiting: Vec::new(),
             followed: HashSet::new(),
+            ready: Vec::new(),
+            jobs: 0,
             early: Vec::new(),
+            claims: Claims::default(),
             rendered: Rendered::default(),
         }
     }
 
-    pub fn run(&mut self, mut jobs: Vec<Job>, progress: &mut Progress) -> anyhow::Result<()> {
-        while !jobs.is_empty() || !self.waiting.is_empty() {
+    /// Renders roots, each of which comes with its marks.
+    pub fn start(
+        &mut self,
+        roots: Vec<(Job, Vec<PathBuf>)>,
+        progress: &mut Progress,
+    ) -> anyhow::Result<()> {
+        for (job, marks) in roots {
+            self.claims.add_root(job.origin.tree, marks);
+            self.ready.push(job);
+        }
+        self.run(progress)
+    }
+
+    fn run(&mut self, progress: &mut Progress) -> anyhow::Result<()> {
+        while !self.ready.is_empty() || !self.waiting.is_empty() {
+            let jobs = std::mem::take(&mut self.ready);
             let told = self.capabilities.apis.len();
             let runner = self.runner;
             let capabilities = &self.capabilities;
@@ -74,19 +103,21 @@ impl<'a> Session<'a> {
                 .map(|job| runner.carry_out(job, capabilities))
                 .collect();
             for (job, (files, result)) in jobs.into_iter().zip(results) {
-                progress.0.extend(files);
-                self.note_limits(&job);
+                progress.0.extend(files.iter().cloned());
+                self.claims.add(&job.origin, &files);
+                self.note_limits(&job, progress);
                 match result {
-                    Ok(product) => self.add(job, product, told),
+                    Ok(product) => self.add(job, product, told)?,
                     Err(failure) if failure.may_be_for_want_of_an_api() => self.early.push(Early {
                         job,
+                        files,
                         told,
                         outcome: Err(failure),
                     }),
-                    Err(failure) => self.fail(&job.name, &job.at, failure)?,
+                    Err(failure) => self.fail_job(job, &files, failure)?,
                 }
             }
-            jobs = self.follow()?;
+            self.follow()?;
         }
         Ok(())
     }
@@ -104,41 +135,41 @@ impl<'a> Session<'a> {
                 .then(|| self.runner.carry_out(&early.job, &capabilities).1)
         };
         let results: Vec<_> = early.par_iter().with_max_len(1).map(again).collect();
-        for (Early { job, outcome, .. }, result) in early.into_iter().zip(results) {
-            match (outcome, result) {
+        for (early, result) in early.into_iter().zip(results) {
+            match (early.outcome, result) {
                 (Ok((place, _)), Some(Ok(product))) => {
-                    self.rendered.units[place] = self.take_in(job, product).0
+                    self.rendered.units[place] = self.take_in(early.job, product).0
                 }
                 (Ok(_), _) => {}
-                (Err(_), Some(Ok(product))) => self.add(job, product, usize::MAX),
+                (Err(_), Some(Ok(product))) => self.add(early.job, product, usize::MAX)?,
                 (Err(_), Some(Err(failure))) | (Err(failure), None) => {
-                    self.fail(&job.name, &job.at, failure)?
+                    self.fail_job(early.job, &early.files, failure)?
                 }
             }
         }
-        self.run(Vec::new(), progress)?;
-        for Early { job, outcome, .. } in std::mem::take(&mut self.early) {
-            if let Err(failure) = outcome {
-                self.fail(&job.name, &job.at, failure)?;
+        self.run(progress)?;
+        for early in std::mem::take(&mut self.early) {
+            if let Err(failure) = early.outcome {
+                self.fail_job(early.job, &early.files, failure)?;
             }
         }
+        self.claims.drop_claimed_roots(&mut self.rendered);
         Ok(self.rendered)
     }
 
     /// Says what a job leaves out, even if it succeeds.
-    fn note_limits(&mut self, job: &Job) {
+    fn note_limits(&mut self, job: &Job, progress: &mut Progress) {
         match &job.plan.work {
             Work::Files { excluded, .. } => {
-                let skipped = |file: &PathBuf| {
-                    Skipped::file(
-                        &self.runner.repository.name_of(file),
-                        "its Application leaves it out",
-                    )
-                };
-                self.rendered.skipped.extend(excluded.iter().map(skipped));
+                for file in excluded {
+                    let name = self.runner.repository.name_of(file);
+                    let skipped = Skipped::file(&name, "its Application leaves it out");
+                    self.rendered.skipped.push(skipped);
+                    progress.0.insert(file.clone());
+                }
             }
-            Work::Chart(chart) if chart.lacks_values && job.depth > 0 => {
-                let label = text::escape(&job.name.label);
+            Work::Chart(chart) if chart.lacks_values && job.origin.parent.is_some() => {
+                let label = text::escape(&job.origin.name.label);
                 self.rendered.notes.push(format!(
                     "Some values of {label} are encrypted or not in the input, and were left out."
                 ));
@@ -147,25 +178,37 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn add(&mut self, job: Job, product: Product, told: usize) {
-        let again = product.probes.has_any.then(|| job.clone());
-        let (unit, own) = self.take_in(job, product);
-        let outcome = Ok((self.rendered.units.len(), own));
-        self.early
-            .extend(again.map(|job| Early { job, told, outcome }));
-        self.rendered.units.push(unit);
+    fn add(&mut self, job: Job, mut product: Product, told: usize) -> anyhow::Result<()> {
+        self.rendered.may_name_charts |= product.is_partial;
+        self.rendered.notes.append(&mut product.notes);
+        for child in std::mem::take(&mut product.children) {
+            let at = child.at.unwrap_or_else(|| job.origin.at.clone());
+            self.schedule(job.origin.child(child.name, at), child.plan, &child.inputs)?;
+        }
+        if !job.plan.work.has_children() {
+            let again = product.probes.has_any.then(|| job.clone());
+            let (unit, own) = self.take_in(job, product);
+            let outcome = Ok((self.rendered.units.len(), own));
+            self.early.extend(again.map(|job| Early {
+                job,
+                files: Vec::new(),
+                told,
+                outcome,
+            }));
+            self.rendered.units.push(unit);
+        }
+        Ok(())
     }
 
     /// Notes the product's pointers and CRDs. Also returns the APIs of those CRDs that the cluster lacks.
     fn take_in(&mut self, job: Job, product: Product) -> (Unit, BTreeSet<String>) {
+        let Job { origin, plan } = job;
         let parts: Vec<Part<'_>> = product.sources.iter().flat_map(parts_of).collect();
-        let namespace = job.plan.namespace.as_deref().unwrap_or_default();
-        for pointer in self.index.add(&parts, Some(job.tree), namespace) {
-            if self.followed.insert(format!(
-                "{} {} {}",
-                job.tree, pointer.name.label, pointer.object["spec"]
-            )) {
-                self.waiting.push((pointer, job.depth));
+        let namespace = plan.namespace.as_deref().unwrap_or_default();
+        for pointer in self.index.add(&parts, Some(origin.tree), namespace) {
+            if self.followed.insert(pointer.identity(&origin)) {
+                let child = origin.child(pointer.name.clone(), pointer.at.clone());
+                self.waiting.push((pointer, child));
             }
         }
         let mut own = BTreeSet::new();
@@ -184,77 +227,85 @@ impl<'a> Session<'a> {
         }
         self.capabilities.apis.extend(own.iter().cloned());
         let unit = Unit {
-            name: job.name,
-            tree: job.tree,
-            is_pointed_to: job.depth > 0,
+            origin,
             sources: product.sources,
-            applier: job.plan.applier,
-            namespace: job.plan.namespace,
+            applier: plan.applier,
+            pruning: plan.pruning,
+            namespace: plan.namespace,
             assumed_api_versions: product.probes.assumed_api_versions,
         };
         (unit, own)
     }
 
     /// A pointer waits for as long as others may yet render its settings or its source.
-    fn follow(&mut self) -> anyhow::Result<Vec<Job>> {
+    fn follow(&mut self) -> anyhow::Result<()> {
         let repository = self.runner.repository;
         let index = &self.index;
-        let deadline = |pointer: &Pointer| {
-            if pointer.is_release() {
-                return 2;
-            }
+        let plan = |pointer: &Pointer| {
             let lookup = Lookup::new(repository, index, pointer);
-            pointer.plans(&lookup);
-            u8::from(lookup.has_guessed())
+            let plans = pointer.plans(&lookup);
+            let turn = match pointer.is_release() {
+                true => 2,
+                false => u8::from(lookup.has_guessed()),
+            };
+            (turn, plans)
         };
-        let least = self
-            .waiting
-            .iter()
-            .map(|(pointer, _)| deadline(pointer))
-            .min();
-        let ready: Vec<_> = self
-            .waiting
-            .extract_if(.., |(pointer, _)| Some(deadline(pointer)) == least)
-            .collect();
-
-        let mut jobs = Vec::new();
-        for (pointer, depth) in ready {
-            let is_too_much =
-                depth >= MAX_DEPTH || self.rendered.units.len() + jobs.len() >= MAX_UNITS;
-            for plan in pointer.plans(&Lookup::new(repository, &self.index, &pointer)) {
-                match plan {
-                    Ok(_) if is_too_much => self.fail(
-                        &pointer.name,
-                        &pointer.at,
-                        Failure::Broken("the repository leads on without end".into()),
-                    )?,
-                    Ok(plan) => jobs.push(Job {
-                        name: pointer.name.clone(),
-                        at: pointer.at.clone(),
-                        tree: pointer.tree.unwrap_or_default(),
-                        depth: depth + 1,
-                        plan,
-                    }),
-                    Err(failure) => self.fail(&pointer.name, &pointer.at, failure)?,
-                }
+        let planned: Vec<_> = self.waiting.par_iter().map(|it| plan(&it.0)).collect();
+        let turns = planned.iter().map(|(turn, _)| *turn);
+        let first = turns.chain(self.ready.first().map(|_| 0)).min();
+        let waiting = std::mem::take(&mut self.waiting);
+        for ((pointer, origin), (turn, plans)) in waiting.into_iter().zip(planned) {
+            if Some(turn) != first {
+                self.waiting.push((pointer, origin));
+                continue;
+            }
+            for plan in plans {
+                self.schedule(origin.clone(), plan, &pointer.object["spec"].to_string())?;
             }
         }
-        Ok(jobs)
+        Ok(())
     }
 
-    fn fail(&mut self, name: &Name, at: &Location, failure: Failure) -> anyhow::Result<()> {
-        match failure {
-            Failure::NoProgram(message) => anyhow::bail!(message),
-            Failure::PassedOver(cause) => self
-                .rendered
-                .skipped
-                .push(name.skipped(&text::cut(&cause, 300))),
-            Failure::Broken(cause) => self.rendered.gaps.push(Gap {
-                location: Some(at.clone()),
-                ..Gap::failed(name.label.clone(), &cause)
-            }),
+    /// `inputs` is the text that the plan was made from.
+    fn schedule(
+        &mut self,
+        mut origin: Origin,
+        plan: Result<Plan, Failure>,
+        inputs: &str,
+    ) -> anyhow::Result<()> {
+        self.jobs += 1;
+        match plan {
+            Ok(_) if origin.depth > MAX_DEPTH || self.jobs > MAX_JOBS => {
+                let failure = Failure::Broken("the repository leads on without end".into());
+                self.fail(origin, inputs, failure)
+            }
+            Ok(plan) => {
+                if let Some(destination) = &plan.destination {
+                    origin.scope.destination.clone_from(destination);
+                }
+                self.ready.push(Job { origin, plan });
+                Ok(())
+            }
+            Err(failure) => self.fail(origin, inputs, failure),
         }
-        self.rendered.missing.push(name.clone());
+    }
+
+    fn fail_job(&mut self, job: Job, files: &[PathBuf], failure: Failure) -> anyhow::Result<()> {
+        self.rendered.may_name_charts |= self.runner.may_make_applications(&job.plan.work, files);
+        let inputs = self.runner.inputs_of(&job.plan, files);
+        self.fail(job.origin, &inputs, failure)
+    }
+
+    fn fail(&mut self, origin: Origin, inputs: &str, failure: Failure) -> anyhow::Result<()> {
+        if let Failure::NoProgram(message) = failure {
+            anyhow::bail!(message);
+        }
+        self.rendered.missing.push(Missing {
+            origin,
+            cause: failure.cause().into(),
+            is_broken: matches!(failure, Failure::Broken(_)),
+            inputs: text::short_hash(inputs, 16),
+        });
         Ok(())
     }
 }

@@ -19,12 +19,14 @@ pub struct Variables {
     /// There may be more, from a Secret or from outside the repository. Then any other variable is
     /// left as it is written, and no reference with one in it is judged.
     pub is_partial: bool,
+    /// Defaults are filled in even if no variable is set.
+    pub is_always: bool,
 }
 
 impl Variables {
     /// Replaces the variables in each object of a stream, unless the object opts out.
     pub fn substitute(&self, yaml: &str) -> String {
-        if self.known.is_empty() && !self.is_partial {
+        if self.known.is_empty() && !self.is_partial && !self.is_always {
             return yaml.into();
         }
         let mut output = String::new();
@@ -147,9 +149,13 @@ mod tests {
             ("empty".into(), String::new()),
         ]
         .into();
-        Variables { known, is_partial }
-            .substitute(text)
-            .replacen("---\n", "", 1)
+        Variables {
+            known,
+            is_partial,
+            is_always: false,
+        }
+        .substitute(text)
+        .replacen("---\n", "", 1)
     }
 
     #[test]

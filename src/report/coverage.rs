@@ -10,9 +10,11 @@ pub enum Sort {
     File,
     Chart,
     Kustomization,
-    /// A HelmRelease of Flux, or an Application of Argo CD.
+    /// A HelmRelease of Flux, an Application of Argo CD, a helmfile, or anything else that makes releases.
     Release,
     Jsonnet,
+    /// It cannot be checked, and a pull request has not made it so.
+    Standing,
 }
 
 /// Something that was not checked, through no fault of its own. All of it is raw text.
@@ -60,6 +62,8 @@ pub struct Coverage {
     pub renderings: Option<usize>,
     pub skipped: BTreeSet<Skipped>,
     pub unchecked: BTreeSet<UncheckedObject>,
+    /// How many findings the base has too, which are not reported. None without `--base`.
+    pub standing: Option<usize>,
     /// Whether each skipped file and unchecked object is named.
     pub is_listed: bool,
 }
@@ -69,6 +73,9 @@ impl Coverage {
         self.files += part.files;
         if let Some(renderings) = part.renderings {
             *self.renderings.get_or_insert_default() += renderings;
+        }
+        if let Some(standing) = part.standing {
+            *self.standing.get_or_insert_default() += standing;
         }
         self.skipped.extend(part.skipped);
         self.unchecked.extend(part.unchecked);
@@ -101,6 +108,19 @@ impl Coverage {
         extent
     }
 
+    /// A sentence on the findings that are not new. Empty if there are none.
+    pub(super) fn left_out(&self) -> String {
+        match self.standing {
+            Some(number @ 1..) => {
+                format!(
+                    "Not shown: {} that the base has too.",
+                    text::count(number, "finding")
+                )
+            }
+            _ => String::new(),
+        }
+    }
+
     /// A sentence on what went unseen. Empty if nothing did.
     pub(super) fn shortfall(&self) -> String {
         let mut parts = Vec::new();
@@ -119,6 +139,9 @@ impl Coverage {
             if let number @ 1.. = self.count(sort) {
                 parts.push(text::count(number, &format!("unrendered {noun}")));
             }
+        }
+        if let number @ 1.. = self.count(Sort::Standing) {
+            parts.push(text::count(number, "item") + " that the base fails on too");
         }
         let hint = match (self.is_listed, self.renderings) {
             _ if parts.is_empty() => return String::new(),

@@ -98,6 +98,11 @@ fn is_data_file(path: &Path) -> bool {
         .any(|end| extension.eq_ignore_ascii_case(end))
 }
 
+fn is_program(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extension == "jsonnet" || extension == "gotmpl" && path.to_string_lossy().contains("helmfile")
+}
+
 #[derive(Default)]
 pub struct Input {
     pub sources: Vec<Source>,
@@ -105,7 +110,7 @@ pub struct Input {
     pub gaps: Vec<Gap>,
     /// These files cannot be read, and would not be manifests.
     pub skipped: Vec<Skipped>,
-    /// Jsonnet programs are noted, but not read.
+    /// Jsonnet programs and the templates of helmfile are noted, but not read.
     pub programs: Vec<PathBuf>,
 }
 
@@ -118,9 +123,7 @@ impl Input {
             match entry {
                 Ok(entry) if !entry.file_type().is_file() => {}
                 Ok(entry) if is_data_file(entry.path()) => files.push(entry.into_path()),
-                Ok(entry) if entry.path().extension().is_some_and(|end| end == "jsonnet") => {
-                    self.programs.push(entry.into_path())
-                }
+                Ok(entry) if is_program(entry.path()) => self.programs.push(entry.into_path()),
                 // A link back up leads to nothing new.
                 Err(error) if error.loop_ancestor().is_none() => {
                     let path = error.path().unwrap_or(folder);

@@ -34,6 +34,12 @@ impl Provenance {
                 // A layer may add a prefix, a suffix or a hash.
                 let is_same_object = root.text_at(&["kind"]) == object.text_at(&["kind"])
                     && (name.contains(own_name) || own_name.contains("${"));
+                // A name with a variable fits any object, so every other name fits better.
+                let own_name = if name.contains(own_name) {
+                    own_name
+                } else {
+                    ""
+                };
                 if is_same_object
                     && best.is_none_or(|(length, ..)| own_name.len() > length)
                     && let Some(found) = counterpart(root, &steps, node)

@@ -168,6 +168,29 @@ fn the_shared_cases_hold() {
     run_cases(&shared("cases/new/unnamed.yaml"), "1.34");
 }
 
+#[test]
+#[ignore = "needs GVKGUARD_TEST_DATA"]
+fn the_shared_repositories_hold() {
+    let text = std::fs::read_to_string(shared("cases/new/repositories.yaml")).unwrap();
+    let cases = yaml_documents(&text);
+    assert!(!cases.is_empty());
+    for case in cases {
+        let checkout = Checkout::with(&["kustomize", "helm 3", "helmfile"]);
+        let remote = "[remote \"origin\"]\n\turl = https://example.org/me/repo.git\n";
+        checkout.write(".git/config", remote);
+        for (name, text) in case["files"].as_object().unwrap() {
+            checkout.write(name, text.as_str().unwrap());
+        }
+        let run = checkout.check("--render . --kube-version 1.34");
+        assert_eq!(case["exit"], run.status, "{}: {run:?}", case["name"]);
+        assert!(
+            !run.stdout.contains("Passed over"),
+            "{}: {run:?}",
+            case["name"]
+        );
+    }
+}
+
 pub fn any_reference(rng: &mut fastrand::Rng) -> Value {
     let mut reference = json!({});
     let choices: [(&str, &[&str]); 5] = [

@@ -1,17 +1,19 @@
 //! Says how Flux would render its objects, and finds the folders of their sources.
 
+mod artifact;
 mod kustomization;
 mod release;
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use super::{
     index::{Lookup, Pointer},
     job::{Failure, passed_over},
-    values::{items, text},
+    values::{is_zero, items, kustomize_settings, overlay, text},
 };
+pub use kustomization::is_pruned_by_flux;
 pub(super) use kustomization::kustomization;
 pub(super) use release::helm_release;
 
@@ -24,6 +26,31 @@ fn spec_for_this_cluster(pointer: &Pointer) -> Result<&Value, Failure> {
         return passed_over("it is applied to another cluster");
     }
     Ok(spec)
+}
+
+/// Picks the settings that a Kustomization or a post-renderer gives to kustomize.
+fn settings_of(spec: &Value) -> Map<String, Value> {
+    let mut settings = kustomize_settings(spec);
+    // A tag or a digest replaces both of those in the kustomization, and the new name stays unless one is given.
+    let images = settings.get_mut("images").and_then(Value::as_array_mut);
+    for image in images.into_iter().flatten() {
+        if let Some(fields) = image.as_object_mut() {
+            fields.retain(|_, value| !is_zero(value));
+            if fields.contains_key("newTag") || fields.contains_key("digest") {
+                let mut whole = json!({"newTag": "", "digest": ""});
+                overlay(&mut whole, image);
+                *image = whole;
+            }
+        }
+    }
+    let common = &spec["commonMetadata"];
+    if !is_zero(&common["labels"]) {
+        settings.insert("labels".into(), json!([{"pairs": common["labels"]}]));
+    }
+    if !is_zero(&common["annotations"]) {
+        settings.insert("commonAnnotations".into(), common["annotations"].clone());
+    }
+    settings
 }
 
 /// Finds the folder at `path` in the source that `reference` names.

@@ -3,14 +3,14 @@
 
 use serde_json::{Value, json};
 
-use super::{folder_in, spec_for_this_cluster};
+use super::{artifact::Artifact, folder_in, settings_of, spec_for_this_cluster};
 use crate::{
     helm::CrdPolicy,
     render::{
-        Applier,
         index::{Lookup, Pointer},
         job::{Chart, ChartPlace, Failure, Plan, RemoteChart, Values, Work, passed_over},
-        values::{is_true, items, kustomize_settings, scalar, some_text, text, texts},
+        unit::{Applier, FluxAction, FluxRelease, Pruning},
+        values::{is_true, items, scalar, some_text, text, texts},
     },
     report::text::short_hash,
 };
@@ -22,38 +22,61 @@ pub(in crate::render) fn helm_release(
     lookup: &Lookup<'_>,
 ) -> Result<Plan, Failure> {
     let spec = spec_for_this_cluster(pointer)?;
-    let mut chart = match (spec.get("chartRef"), spec.pointer("/chart/spec")) {
-        (Some(reference), _) => chart_by_reference(reference, lookup)?,
-        (None, Some(template)) => chart_by_template(template, lookup)?,
-        (None, None) => return passed_over("it names no chart"),
+    let doubt = Artifact::of(&spec["chart"]["spec"]["sourceRef"], lookup).doubt;
+    let chart = match (spec.get("chartRef"), spec.pointer("/chart/spec")) {
+        (Some(reference), _) => chart_by_reference(reference, lookup),
+        (None, Some(template)) => chart_by_template(template, lookup),
+        (None, None) => passed_over("it names no chart"),
     };
+    let mut chart = chart.map_err(|failure| failure.unless(doubt))?;
     add_values(spec, lookup, &mut chart);
+    // See `BuildPostRenderers` in internal/postrender/build.go.
     let post_renderers = items(spec, "/postRenderers").iter();
     chart.post_renderers = post_renderers
-        .map(|renderer| kustomize_settings(&renderer["kustomize"]))
+        .map(|renderer| settings_of(&renderer["kustomize"]))
+        .chain([settings_of(
+            &json!({"commonMetadata": spec["commonMetadata"]}),
+        )])
+        .filter(|settings| !settings.is_empty())
         .collect();
+    chart.post_renders_hooks = spec["postRenderStrategy"] != "nohooks";
+    if is_true(spec, "/install/disableHooks") && is_true(spec, "/upgrade/disableHooks") {
+        chart.flags.push("--no-hooks".into());
+    }
 
     let release = release_name(&pointer.object);
     let namespace = some_text(spec, "/targetNamespace").unwrap_or(&pointer.namespace);
     let namespace = (!namespace.is_empty()).then(|| namespace.to_owned());
     (chart.release, chart.namespace) = (Some(release.clone()), namespace.clone());
     Ok(Plan {
-        applier: Applier::Flux {
-            release,
-            install: crd_policy(text(spec, "/install/crds")),
-            upgrade: crd_policy(text(spec, "/upgrade/crds")),
+        applier: Applier::Flux(FluxRelease {
+            name: release,
+            install: action(&spec["install"]),
+            upgrade: action(&spec["upgrade"]),
+        }),
+        pruning: Pruning {
+            when_left_out: !is_true(spec, "/suspend"),
+            with_pointer: !is_true(spec, "/suspend"),
         },
+        doubt,
         namespace,
         ..Plan::of(Work::Chart(Box::new(chart)))
     })
 }
 
-fn crd_policy(name: &str) -> Option<CrdPolicy> {
-    match name {
-        "Skip" => Some(CrdPolicy::Skip),
-        "Create" => Some(CrdPolicy::Create),
-        "CreateReplace" => Some(CrdPolicy::CreateReplace),
-        _ => None,
+fn action(settings: &Value) -> FluxAction {
+    FluxAction {
+        crds: match text(settings, "/crds") {
+            "Skip" => Some(CrdPolicy::Skip),
+            "Create" => Some(CrdPolicy::Create),
+            "CreateReplace" => Some(CrdPolicy::CreateReplace),
+            _ => None,
+        },
+        is_server_side: match scalar(settings, "/serverSideApply").as_str() {
+            "true" | "enabled" => Some(true),
+            "false" | "disabled" => Some(false),
+            _ => None,
+        },
     }
 }
 
@@ -152,13 +175,19 @@ fn add_values(spec: &Value, lookup: &Lookup<'_>, chart: &mut Chart) {
         let found = lookup
             .data(reference)
             .and_then(|data| data.into_iter().rfind(|(own, _)| own == key));
-        let yaml = found.and_then(|(_, value)| match some_text(reference, "/targetPath") {
-            Some(path) => value_at(path, &value),
-            None => Some(value),
-        });
-        chart.lacks_values |= yaml.is_none();
-        chart.values.extend(yaml.map(Values::Yaml));
+        let Some((_, value)) = found else {
+            chart.lacks_values = true;
+            continue;
+        };
+        match some_text(reference, "/targetPath") {
+            // Flux merges the inline values in once more at the end. By then it has written a nested path into them.
+            Some(key) if !key.contains(['.', '[']) && spec["values"].get(key).is_some() => {}
+            Some(_) if value.contains("${") => chart.lacks_values = true,
+            Some(path) => chart.flags.push(set_flag(path, &value, reference)),
+            None => chart.values.push(Values::Yaml(value)),
+        }
     }
+    chart.lacks_values |= is_true(spec, "/upgrade/preserveValues");
     chart.values.extend(
         spec.get("values")
             .map(|values| Values::Yaml(values.to_string())),
@@ -169,19 +198,14 @@ fn add_values(spec: &Value, lookup: &Lookup<'_>, chart: &mut Chart) {
         .any(|values| matches!(values, Values::Yaml(yaml) if yaml.contains("${")));
 }
 
-/// Returns what `--set path=value` gives as JSON, or None for a path into a list.
-fn value_at(path: &str, value: &str) -> Option<String> {
-    if path.contains('[') || path.len() > 250 {
-        return None;
+/// See `ReplacePathValue` and `ReplacePathLiteralValue`, which use Helm's own parser.
+fn set_flag(path: &str, value: &str, reference: &Value) -> String {
+    let is_quoted = |quote: &char| value.starts_with(*quote) && value.ends_with(*quote);
+    if is_true(reference, "/literal") {
+        format!("--set-literal={path}={value}")
+    } else if ['"', '\''].iter().any(is_quoted) {
+        format!("--set-string={path}={}", value.trim_matches(['"', '\'']))
+    } else {
+        format!("--set={path}={value}")
     }
-    let unquoted = value.trim_matches(['"', '\'']);
-    let typed = serde_json::from_str(value)
-        .ok()
-        .filter(|it: &Value| it.is_boolean() || it.is_i64());
-    let keys = path.replace("\\.", "\n");
-    let nested = keys.rsplit('.').fold(
-        typed.unwrap_or(unquoted.into()),
-        |inner, key| json!({key.replace('\n', "."): inner}),
-    );
-    Some(nested.to_string())
 }

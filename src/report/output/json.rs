@@ -151,6 +151,9 @@ fn add_coverage(coverage: &Coverage, summary: &mut Value) {
     ] {
         summary[key] = coverage.count(sort).into();
     }
+    if let Some(standing) = coverage.standing {
+        summary["standingFindings"] = standing.into();
+    }
     if let Some(renderings) = coverage.renderings {
         summary["renderings"] = renderings.into();
     }

@@ -1,12 +1,18 @@
 //! `-o markdown`: for a comment on a pull request, or a ticket.
 
-use std::io::{self, Write};
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+};
 
 use super::{
     Report, distinct_fixes,
     usage::{self, Table},
 };
 use crate::report::{Entry, text};
+
+/// A comment on a pull request shows so many faults, places of one fault, and items of a list.
+const MAX_IN_COMMENT: usize = 10;
 
 /// Text that renders as it is, and neither links to nor notifies anybody.
 fn plain(text: &str) -> String {
@@ -53,13 +59,13 @@ fn write_fix(fix: &str, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn write_fault(entries: &[Entry], out: &mut dyn Write) -> io::Result<()> {
+fn write_fault(entries: &[Entry], most: usize, out: &mut dyn Write) -> io::Result<()> {
     let Some(first) = entries.first() else {
         return Ok(());
     };
     writeln!(out, "### {}: {}\n", first.severity(), first.reason.name())?;
     writeln!(out, "{}\n", sentence(&first.message()))?;
-    for entry in entries {
+    for entry in entries.iter().take(most) {
         let place = entry.location.as_ref().map(|at| match at.line {
             0 => format!(", in {}", text::escape(&at.file)),
             line => format!(", at {}:{line}", text::escape(&at.file)),
@@ -70,9 +76,13 @@ fn write_fault(entries: &[Entry], out: &mut dyn Write) -> io::Result<()> {
             plain(&(entry.subject() + &place.unwrap_or_default()))
         )?;
     }
+    if entries.len() > most {
+        writeln!(out, "- and {} more", entries.len() - most)?;
+    }
     writeln!(out)?;
     distinct_fixes(entries)
         .iter()
+        .take(most)
         .try_for_each(|fix| write_fix(fix, out))
 }
 
@@ -98,19 +108,62 @@ fn write_list(title: &str, items: &[String], out: &mut dyn Write) -> io::Result<
     writeln!(out)
 }
 
+/// Returns the first items, and a last one that counts the rest.
+fn shortened(items: &[String]) -> Vec<String> {
+    let shown = items.iter().take(MAX_IN_COMMENT);
+    let mut shown = Vec::from_iter(shown.map(|item| text::cut(item, 500)));
+    if items.len() > MAX_IN_COMMENT {
+        shown.push(format!("and {} more", items.len() - MAX_IN_COMMENT));
+    }
+    shown
+}
+
+/// Tells each fault once, with errors first, and folds the notes away.
+fn write_comment(report: &Report, gaps: &[String], out: &mut dyn Write) -> io::Result<()> {
+    let mut faults: BTreeMap<(bool, String), Vec<Entry>> = BTreeMap::new();
+    for entry in &report.entries {
+        let same = faults.entry((!entry.denies(), entry.message()));
+        same.or_default().push(entry.clone());
+    }
+    for entries in faults.values().take(MAX_IN_COMMENT) {
+        write_fault(entries, MAX_IN_COMMENT, out)?;
+    }
+    if faults.len() > MAX_IN_COMMENT {
+        let rest = text::count(faults.len() - MAX_IN_COMMENT, "more fault");
+        writeln!(out, "`-o text` shows {rest}.\n")?;
+    }
+    write_list("Not checked", &shortened(gaps), out)?;
+    if !report.notes.is_empty() {
+        let title = text::count(report.notes.len(), "note");
+        writeln!(out, "<details><summary>{title}</summary>\n")?;
+        for note in shortened(&report.notes) {
+            writeln!(out, "- {}", sentence(&note))?;
+        }
+        writeln!(out, "\n</details>")?;
+    }
+    Ok(())
+}
+
 /// The summary comes first, since a long comment may be cut.
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "## gvkguard\n\n{}\n", report.summary())?;
+    let gaps: Vec<String> = report.gaps.iter().map(|gap| gap.message()).collect();
+    if report
+        .coverage
+        .as_ref()
+        .is_some_and(|it| it.standing.is_some())
+    {
+        return write_comment(report, &gaps, out);
+    }
     if report.instances.is_some() {
         for table in usage::tables(report) {
             write_table(&table, out)?;
         }
     } else {
         for entries in report.entries.chunk_by(Entry::is_same_fault) {
-            write_fault(entries, out)?;
+            write_fault(entries, usize::MAX, out)?;
         }
     }
-    let gaps: Vec<String> = report.gaps.iter().map(|gap| gap.message()).collect();
     write_list("Not checked", &gaps, out)?;
     write_list("Notes", &report.notes, out)
 }

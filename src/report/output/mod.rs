@@ -206,7 +206,12 @@ impl Report {
             );
         }
         let shortfall = self.coverage.as_ref().map(Coverage::shortfall);
-        text::sentences([&summary, &shortfall.unwrap_or_default()])
+        let left_out = self.coverage.as_ref().map(Coverage::left_out);
+        text::sentences([
+            &summary,
+            &left_out.unwrap_or_default(),
+            &shortfall.unwrap_or_default(),
+        ])
     }
 
     pub fn write(

@@ -31,7 +31,11 @@ impl Checkout {
         fs::create_dir(&folder).unwrap();
         for program in programs {
             let (name, version) = program.split_once(' ').unwrap_or((program, ""));
-            symlink(tool(name, version), folder.join(name)).unwrap();
+            let path = match name {
+                "git" => system_program(name),
+                _ => tool(name, version),
+            };
+            symlink(path, folder.join(name)).unwrap();
         }
     }
 
@@ -73,6 +77,18 @@ impl Checkout {
         )
     }
 
+    pub fn git(&self, arguments: &str) -> String {
+        let mut git = self.command(Command::new(system_program("git")));
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.org"]);
+        run(git.args(shlex::split(arguments).unwrap()), "").ok()
+    }
+
+    pub fn commit(&self) {
+        self.git("init --quiet");
+        self.git("add --all");
+        self.git("commit --quiet --allow-empty --message change");
+    }
+
     pub fn helm(&self, arguments: &str) -> Run {
         run(
             self.command(Command::new(self.beside("bin/helm")))
@@ -80,6 +96,13 @@ impl Checkout {
             "",
         )
     }
+}
+
+fn system_program(name: &str) -> PathBuf {
+    let folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
+    let mut files = folders.iter().map(|folder| folder.join(name));
+    let found = files.find(|file| file.is_file());
+    found.unwrap_or_else(|| panic!("install {name} with the system's package manager"))
 }
 
 fn write(path: &Path, content: String) {
