@@ -14,8 +14,11 @@ inputs:
     description: Check as if the clusters ran this release of Kubernetes
     default: ""
   render:
-    description: Build kustomizations, render charts, and follow Flux and Argo CD
+    description: Build kustomizations, render charts, and follow Flux, Argo CD and helmfile
     default: "true"
+  base:
+    description: With rendering, report only what is new since this commit. Empty checks the whole repository
+    default: ${{ github.event.pull_request.base.sha }}
   network:
     description: Let rendering pull charts and remote bases
     default: "false"
@@ -28,22 +31,35 @@ inputs:
 runs:
   using: composite
   steps:
-    - id: source
+    - id: release
       shell: bash
+      env:
+        RELEASES: ${{ github.server_url }}/${{ github.action_repository }}/releases
       run: |
-        cd "$GITHUB_ACTION_PATH"
-        echo "digest=$(find Cargo.* build.rs src -type f | sort | xargs sha256sum | sha256sum | cut -c1-32)" >>"$GITHUB_OUTPUT"
+        install=$GITHUB_ACTION_PATH/scripts/released-binary status=0
+        "$install" "$RELEASES" "$RUNNER_TEMP/gvkguard/bin" || status=$?
+        [[ $status == 3 ]] || exit "$status"
+        echo "digest=$("$install" --digest)" >>"$GITHUB_OUTPUT"
+    # There is a digest only if the source must be built.
     - id: cache
-      uses: actions/cache@v4
+      if: steps.release.outputs.digest != ''
+      uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/gvkguard
-        key: gvkguard-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
-    - if: steps.cache.outputs.cache-hit != 'true'
+        key: gvkguard-${{ runner.os }}-${{ runner.arch }}-${{ steps.release.outputs.digest }}
+    - id: build
+      if: steps.release.outputs.digest != '' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: |
         rustup toolchain install 1.95 --profile minimal --no-self-update
         cd "$GITHUB_ACTION_PATH"
         cargo +1.95 install --locked --path . --bin gvkguard --root "$RUNNER_TEMP/gvkguard"
+    # The build is saved before the check, which may fail the job.
+    - if: steps.build.outcome == 'success'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/gvkguard
+        key: ${{ steps.cache.outputs.cache-primary-key }}
     # The inputs go through the environment, so that none is ever read as shell code.
     - shell: bash
       env:
@@ -51,6 +67,7 @@ runs:
         INPUT_SNAPSHOT: ${{ inputs.snapshot }}
         INPUT_KUBE_VERSION: ${{ inputs.kube-version }}
         INPUT_RENDER: ${{ inputs.render }}
+        INPUT_BASE: ${{ inputs.base }}
         INPUT_NETWORK: ${{ inputs.network }}
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_OUTPUT: ${{ inputs.output }}
@@ -58,6 +75,17 @@ runs:
         flags=(--output "$INPUT_OUTPUT") paths=()
         [[ -z $INPUT_KUBE_VERSION ]] || flags+=(--kube-version "$INPUT_KUBE_VERSION")
         [[ $INPUT_RENDER != true ]] || flags+=(--render)
+        if [[ $INPUT_RENDER == true && -n $INPUT_BASE ]]; then
+          # actions/checkout fetches only one commit by default, perhaps into a folder below this one.
+          first=${INPUT_PATH%%$'\n'*}
+          [[ -d $first ]] || first=$(dirname -- "$first")
+          if base=$(git -C "$first" rev-parse --quiet --verify --end-of-options "$INPUT_BASE^{commit}") ||
+            base=$(git -C "$first" fetch --quiet --no-tags --depth=1 -- origin "$INPUT_BASE" && git -C "$first" rev-parse FETCH_HEAD); then
+            flags+=(--base "$base")
+          else
+            echo "::warning::The base could not be fetched, so the whole repository is checked. Give actions/checkout fetch-depth: 0."
+          fi
+        fi
         [[ $INPUT_NETWORK != true ]] || flags+=(--network)
         [[ $INPUT_STRICT != true ]] || flags+=(--strict)
         while read -r line; do [[ -z $line ]] || flags+=(--snapshot "$line"); done <<<"$INPUT_SNAPSHOT"

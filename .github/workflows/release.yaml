@@ -39,6 +39,7 @@ jobs:
           "$helm" push "dist/gvkguard-$VERSION.tgz" "oci://$IMAGE/charts"
       - name: Release
         run: |
+          scripts/released-binary --digest >dist/source-digest
           cd dist
           rm kustomization.yaml
           sha256sum -- * >../SHA256SUMS

@@ -1,5 +1,6 @@
 //! `check --render`, with the real kustomize, kubectl, Helm, helmfile and Git, and a chart repository on loopback.
 
+mod action;
 mod application_sets;
 mod argo;
 mod flux;
