@@ -28,6 +28,17 @@ impl Lack {
     pub fn is_of_status(&self) -> bool {
         *self == Self::Subresource("status") || is_in_status(self.path())
     }
+
+    /// Whether this is a field of the status that `spec` lacks too, at the same path. A controller that
+    /// copies its spec to its status writes such a field only once a user has set it.
+    pub fn mirrors_spec(&self, lacks: &[Self]) -> bool {
+        let Self::InSchema(path, FieldLack::Field) = self else {
+            return false;
+        };
+        path.strip_prefix("status.").is_some_and(|rest| {
+            lacks.contains(&Self::InSchema(format!("spec.{rest}"), FieldLack::Field))
+        })
+    }
 }
 
 impl Kind {

@@ -84,7 +84,11 @@ pub(super) async fn check(
         };
         let namespace = unit.namespace.as_deref().unwrap_or(&baseline.namespace);
         let mut target = Target::new(view, namespace, bundle, *helm, config);
-        target.is_applied_on_the_client = unit.applier == Applier::ArgoCdOnTheClient;
+        target.is_applied_on_the_client = match unit.applier {
+            // What nothing points to may be applied with kubectl.
+            Applier::Server => unit.origin.parent.is_none(),
+            _ => unit.applier == Applier::ArgoCdOnTheClient,
+        };
         target.awaited = Awaited {
             api_versions: unit.assumed_api_versions.clone(),
             ..awaited

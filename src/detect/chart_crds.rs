@@ -62,8 +62,10 @@ pub fn outdated<'a>(
                 continue;
             };
             for version in in_chart.served() {
-                for lack in in_cluster.lacks_of(version) {
+                let all = in_cluster.lacks_of(version);
+                for lack in &all {
                     let is_met = lack.is_of_status()
+                        && !lack.mirrors_spec(&all)
                         && version.name == in_chart.storage_version()
                         && is_reconciled(release, in_chart)
                         && table_says(&programs, in_chart.at(&version.name))
@@ -73,7 +75,7 @@ pub fn outdated<'a>(
                     } else {
                         &mut of_users
                     };
-                    lacks.push((file, in_chart.as_ref(), lack));
+                    lacks.push((file, in_chart.as_ref(), lack.clone()));
                 }
             }
         }

@@ -336,6 +336,9 @@ fn each_command_inside_a_sentence_runs() {
             .replace("FILE", &narrower)
             .replace("RELEASE", "stranded")
             .replace("NAMESPACE", "default");
+        if command.contains("delete apiservice") {
+            plane.install(&[dead_api_service("metrics.example.org")]);
+        }
         wait_for(&command, || plane.paste("3", &command).status == 0);
     }
 
@@ -347,6 +350,7 @@ fn each_command_inside_a_sentence_runs() {
         "helm uninstall {} -n {} {}",
         "gvkguard helm upgrade",
         "gvkguard audit --after -",
+        "kubectl get {} -A",
         "gvkguard crds apply FILE --write",
         "gvkguard crds migrate {}{from} --write",
     ];

@@ -34,7 +34,12 @@ fn a_release_is_denied_for_what_its_controller_would_meet_and_warned_once_for_th
     let new_phase = cart("status|properties|phase|enum", json!(["Ready", "Paused"]));
     let new_version = crd(SHOP, "Cart", &["v1*", "v2"]);
     let watches = ["carts", "tills", "shelfs"];
-    let cases: [(&[&str], Value, &str, &str); 10] = [
+    let mirrored = with_schema(
+        cart("status|properties|note", json!({"type": "string"})),
+        "spec|properties|note",
+        json!({"type": "string"}),
+    );
+    let cases: [(&[&str], Value, &str, &str); 11] = [
         (
             &RECONCILES,
             new_phase.clone(),
@@ -67,6 +72,7 @@ fn a_release_is_denied_for_what_its_controller_would_meet_and_warned_once_for_th
             "\"Paused\" in Cart status.phase",
         ),
         (&watches, typed_crd("Shelf"), "warn", "the kind Shelf"),
+        (&RECONCILES, mirrored, "warn", "Cart spec.note"),
         (
             &RECONCILES,
             cart("spec|properties|mode|enum", json!(["slow", "fast"])),

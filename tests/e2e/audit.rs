@@ -143,7 +143,11 @@ fn audit_finds_dead_conversion_webhooks_and_stale_stored_versions() {
 fn a_partial_audit_never_looks_clean() {
     let plane = Plane::start();
     let kubeconfig = plane.install_shipped_manifests();
-    plane.install(&[cart_crd(), dead_api_service("metrics.example.org")]);
+    plane.install(&[
+        cart_crd(),
+        service("missing"),
+        dead_api_service("metrics.example.org"),
+    ]);
     for (format, sign) in [
         ("text", "INCOMPLETE"),
         ("json", "\"complete\": false"),

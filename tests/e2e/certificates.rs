@@ -63,7 +63,7 @@ fn ten_replicas_agree_on_one_ca_and_repair_what_is_taken_from_them() {
     let before = plane.request("GET", WEBHOOKS, "").json()["webhooks"].clone();
     let guards = replicas(&plane, &kubeconfig, 10, &[]);
     let first = authority(&plane);
-    assert_eq!(bundles(&plane), [first.as_str(); 5]);
+    assert_eq!(bundles(&plane), [first.as_str(); 6]);
     assert!(guards.iter().all(|guard| is_trusted(guard, &first)));
     assert_eq!(
         guards
@@ -87,7 +87,7 @@ fn ten_replicas_agree_on_one_ca_and_repair_what_is_taken_from_them() {
         .kubectl_with("replace -f -", plane.render_webhooks(&guards[0].url, ""))
         .ok();
     wait_for("the caBundle to be repaired", || {
-        bundles(&plane) == [first.as_str(); 5]
+        bundles(&plane) == [first.as_str(); 6]
     });
     plane.await_calls(&guards[0]);
 

@@ -288,10 +288,10 @@ fn a_snapshot_of_version_1_opens_whole() {
     ];
     assert_eq!(run.findings(&["/severity", "/reason"]), expected);
     assert_has(
-        &check("demo --snapshot -", r#"{"version": 3}"#)
+        &check("demo --snapshot -", r#"{"version": 4}"#)
             .exits(2)
             .stderr,
-        &["version 3 is not known"],
+        &["version 4 is not known"],
     );
     assert_has(
         &check("demo --snapshot demo/autoscaler.yaml", "")

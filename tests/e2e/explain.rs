@@ -275,7 +275,7 @@ fn the_api_servers_audit_log_tells_a_missing_kind_from_a_missing_object() {
         ["policy.yaml", "audit.log"].map(|name| folder.path().join(name).display().to_string());
     std::fs::write(
         &policy,
-        "apiVersion: audit.k8s.io/v1\nkind: Policy\nrules: [{level: Metadata, users: [ann]}]",
+        "apiVersion: audit.k8s.io/v1\nkind: Policy\nrules: [{level: Metadata, verbs: [get, list], resources: [{group: shop.example.org}]}]",
     )
     .unwrap();
     let version = std::env::var("KUBE_VERSION").unwrap_or_default();
@@ -291,17 +291,14 @@ fn the_api_servers_audit_log_tells_a_missing_kind_from_a_missing_object() {
     ] {
         assert_eq!(
             plane
-                .request_as("ann", "GET", &format!("/apis/{SHOP}/{path}"), "")
+                .request("GET", &format!("/apis/{SHOP}/{path}"), "")
                 .code,
             404
         );
     }
     wait_for("the log", || {
-        std::fs::read_to_string(&log)
-            .unwrap()
-            .matches("ResponseComplete")
-            .count()
-            == 3
+        let is_last = |line: &str| line.contains("ResponseComplete") && line.contains("v2/carts");
+        std::fs::read_to_string(&log).unwrap().lines().any(is_last)
     });
     let explained = plane.gvkguard(&format!("explain {log} -o json"), "");
     assert_eq!(

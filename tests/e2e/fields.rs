@@ -174,12 +174,9 @@ fn check_tells_a_typo_from_an_outdated_crd() {
 
 fn a_release_does_not_outrun_its_schema(major: &str) {
     let (plane, _guard) = Plane::guarded(&[]);
-    let operator = |release: &str| {
-        with(
-            deployment("op", ""),
-            "spec|template|spec|containers|0|image",
-            format!("example.org/app:{release}"),
-        )
+    let chart = |version: &str, crds: &[Value], objects: &[Value]| {
+        let operator = operators::operator(version, &["carts"]);
+        plane.chart(version, crds, &[&operator, objects].concat())
     };
     let (old, new) = (
         [cart_crd_with(&["owner"])],
@@ -187,16 +184,10 @@ fn a_release_does_not_outrun_its_schema(major: &str) {
     );
     let discounted = cart("a", json!({"owner": "ann", "discount": "half"}));
     plane
-        .helm(
-            major,
-            &format!(
-                "install web {}",
-                plane.chart("1.0.0", &old, &[operator("1")])
-            ),
-        )
+        .helm(major, &format!("install web {}", chart("1.0.0", &old, &[])))
         .ok();
 
-    let unused = plane.chart("2.0.0", &new, &[operator("2")]);
+    let unused = chart("2.0.0", &new, &[]);
     let warned = plane
         .helm(major, &format!("upgrade web {unused}"))
         .exits(0)
@@ -206,7 +197,7 @@ fn a_release_does_not_outrun_its_schema(major: &str) {
         &["lack 1 field", "spec.discount", "gvkguard helm upgrade"],
     );
 
-    let used = plane.chart("3.0.0", &new, &[operator("3"), discounted.clone()]);
+    let used = chart("3.0.0", &new, std::slice::from_ref(&discounted));
     let _repository = plane.publish(major, &used);
     let rendered = plane
         .helm(major, &format!("template web {used} --include-crds"))
@@ -241,10 +232,10 @@ fn a_release_does_not_outrun_its_schema(major: &str) {
     assert_eq!(plane.stored(&discounted)["spec"], discounted["spec"]);
 
     // Both copies have fields of their own. kubectl gets no line, and the plan shows what goes.
-    let renamed = plane.chart(
+    let renamed = chart(
         "4.0.0",
         &[cart_crd_with(&["owner", "coupon"])],
-        &[operator("4"), cart("b", json!({"coupon": "x"}))],
+        &[cart("b", json!({"coupon": "x"}))],
     );
     let _repository = plane.publish(major, &renamed);
     let denial = plane
@@ -259,10 +250,10 @@ fn a_release_does_not_outrun_its_schema(major: &str) {
         &["Drops 1 field: spec.discount"],
     );
     plane.install(&[cart_crd_with(&["owner", "discount", "currency"])]);
-    let older = plane.chart(
+    let older = chart(
         "4.0.0",
         &[cart_crd_with(&["owner", "coupon"])],
-        &[operator("4"), discounted.clone()],
+        std::slice::from_ref(&discounted),
     );
     let warned = plane
         .helm(major, &format!("upgrade web {older}"))
@@ -272,7 +263,7 @@ fn a_release_does_not_outrun_its_schema(major: &str) {
         warned.contains("spec.coupon") && !warned.contains("kubectl apply"),
         "{warned}"
     );
-    let behind = plane.chart("5.0.0", &old, &[operator("5"), discounted.clone()]);
+    let behind = chart("5.0.0", &old, std::slice::from_ref(&discounted));
     assert_eq!(
         plane
             .helm(major, &format!("upgrade web {behind}"))

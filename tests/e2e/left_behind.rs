@@ -150,14 +150,6 @@ fn an_audit_judges_the_copy_of_a_workload_that_the_input_brings() {
     assert_eq!(errors(deployment("op", "shop.example.org/v2/Cart")), 1);
 }
 
-fn service(name: &str) -> Value {
-    with(
-        plain("Service", name),
-        "spec",
-        json!({"ports": [{"port": 443}]}),
-    )
-}
-
 #[test]
 fn an_api_service_without_its_service_is_named_with_the_cure() {
     let (plane, _guard) = Plane::shipped();

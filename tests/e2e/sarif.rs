@@ -68,7 +68,7 @@ fn findings_in_a_cluster_have_a_stable_place_even_in_a_partial_audit() {
     let users = plane.gvkguard("who-uses batch/v1beta1/CronJob -o sarif", "");
     assert_eq!(uri(&first_result(&users)), place);
 
-    plane.install(&[dead_api_service("metrics.example.org")]);
+    plane.install(&[service("missing"), dead_api_service("metrics.example.org")]);
     wait_for("a partial audit", || {
         plane.gvkguard("audit", "").status == 2
     });

@@ -140,7 +140,7 @@ fn a_kubernetes_upgrade_shows_records_writers_and_clients() {
 }
 
 #[test]
-fn a_release_that_a_crd_strands_is_foreseen_warned_of_and_mended() {
+fn a_release_that_a_crd_strands_is_foreseen_denied_and_mended() {
     let (plane, _guard) = Plane::guarded(&[]);
     let shelf = with(cart("shelf", json!({})), "kind", "Shelf");
     let narrower = plane.write("narrower.json", carts(&["-v1beta1", "v1"]));
@@ -168,14 +168,12 @@ fn a_release_that_a_crd_strands_is_foreseen_warned_of_and_mended() {
         let users = plane.gvkguard("who-uses shop.example.org/v1beta1 -o json", "");
         assert_eq!(users.findings(&["/helmRelease/name"]), [name.as_str()]);
 
-        let answer = plane.apply(&carts(&["-v1beta1", "v1"]));
-        assert_eq!(answer.verdict(), "warn");
-        assert_has(
-            &answer.said(),
-            &[&format!(
-                "\"helm\" last wrote it at this version, in Helm release {name}."
-            )],
-        );
+        let without_old = carts(&["-v1beta1", "v1"]);
+        let answer = plane.apply(&without_old);
+        assert_eq!(answer.verdict(), "deny");
+        assert_has(&answer.said(), &[&format!("default/{name}")]);
+        plane.paste(major, &confirmation_in(&answer.said())).ok();
+        plane.install(&[without_old]);
         plane.kubectl("delete shelfs.shop.example.org --all").ok();
         plane.kubectl("delete crd shelfs.shop.example.org").ok();
         wait_until_gone(&plane, "/apis/shop.example.org/v1beta1/carts");

@@ -326,7 +326,10 @@ fn each_release_of_helm_controller_has_its_own_crd_policy() {
     ];
     let files = [
         ("crds/all.yaml", &*stream(&kinds)),
-        ("templates/a.yaml", &deployment("op", "").to_string()),
+        (
+            "templates/a.yaml",
+            &stream(&operators::operator("2", &["carts", "shelfs"])),
+        ),
     ];
     write_chart(&checkout, "chart", "2.0.0", &files);
     let group = "helm.toolkit.fluxcd.io";

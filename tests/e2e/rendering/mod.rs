@@ -60,7 +60,7 @@ fn publish_operator(checkout: &Checkout) -> Server {
             ("crds/carts.yaml", &*crd(SHOP, "Cart", served).to_string()),
             (
                 "templates/operator.yaml",
-                &deployment("operator", "").to_string(),
+                &stream(&operators::operator(version, &["carts"])),
             ),
         ];
         write_chart(checkout, "../source/app", version, &files);

@@ -145,6 +145,14 @@ pub fn dead_api_service(group: &str) -> Value {
     }})
 }
 
+pub fn service(name: &str) -> Value {
+    with(
+        plain("Service", name),
+        "spec",
+        json!({"ports": [{"port": 443}]}),
+    )
+}
+
 pub fn stream(objects: &[Value]) -> String {
     objects
         .iter()
