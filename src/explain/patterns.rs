@@ -15,7 +15,7 @@ pub const ABSENT: &str = "the server could not find the requested resource";
 pub const ANY_ERROR: &str = "no matches for|could not find|unknown field|not declared in schema|storedVersions|\
     list of server APIs|resource list|have a resource type|failed to find API group|typed (patch|live) object|GroupVersionKind: |\
     Failure executing|listSyncAndWatch|CRD was not found|No matches found for|Missing ?(Kind|Api ?Group)|Unrecognized API version|\
-    404|Kind [A-Za-z.]+ not found|conversion webhook for|to convert CR|Too long|stale GroupVersion|UNNAMED";
+    404|(Kind [A-Za-z.]+|\") not found|conversion webhook for|to convert CR|Too long|stale GroupVersion|UNNAMED";
 /// These say that an API is missing. If no other wording names the API nearby, the fault is only half recognised.
 /// The plain 404 is all that Python's, Rust's and JavaScript's clients tell of a list or a watch.
 pub const UNNAMED: &str = "ABSENT|404 page not found|no matches for (kind|[a-z0-9./]+,)|Unresolved resources cannot be served|\
@@ -33,7 +33,7 @@ pub const LEVEL: &str = r#"(?<quiet>^I[0-9]{4} |\b(?:INFO|INF|DEBUG|DBG|TRACE)\b
 pub const OF_WATCH: &str = "[Ff]ailed to (watch|list)|if kind is a CRD|Unresolved resources|listSyncAndWatch|on websocket|\
     cache to be synced|CRD was not found|Watcher for";
 
-pub const ABSENCES: [&str; 22] = [
+pub const ABSENCES: [&str; 23] = [
     // kubernetes/apimachinery pkg/api/meta/errors.go, which kubectl, Helm, Flux and controller-runtime pass on.
     r#"no matches for kind "(?<kind>KIND)" in (?:version "(?<api>API)"|versions \[(?<apis>[a-z0-9./" -]{1,999})\]|group "(?<group>GROUP)")"#,
     r"no matches for (?<group>GROUP)/(?<version>VERSION), (?:Resource|Kind)=(?<kind>KIND)?",
@@ -57,6 +57,8 @@ pub const ABSENCES: [&str; 22] = [
     r#"the server doesn'+t have a resource type "(?<kind>KIND)""#,
     // argoproj/argo-cd controller/sync.go.
     r#"The Kubernetes API could not find (?:version "(?<version>VERSION)" of )?(?<group>GROUP)/(?<kind>KIND) for requested resource"#,
+    // The same project's gitops-engine/pkg/utils/kube/kube.go, for a group version that lacks the kind.
+    r#"\b(?<kind>KIND)\.(?<group>GROUP) "" not found"#,
     // operator-framework/java-operator-sdk Controller.throwMissingCRDException.
     r"'(?<kind>PLURAL)\.(?<group>GROUP)' [a-z0-9]+ CRD was not found on the cluster",
     // nolar/kopf kopf/_core/reactor/observation.py, with `Selector.__repr__` of references.py.
@@ -105,7 +107,7 @@ pub const OF_HELM_RECORD: &str =
 pub const OF_SAME_ERROR: &str = r"^\s*ensure CRDs are installed first";
 /// These come from mapper.go too, from Helm and Argo CD as above, and from fluxcd/pkg ssa/errors.
 pub const OF_MANIFEST: &str = "resource mapping not found|unable to recognize|unable to build kubernetes object|\
-    dry-run failed|The Kubernetes API could not find|have a resource type|error when ";
+    dry-run failed|The Kubernetes API could not find|\"\" not found|have a resource type|error when ";
 
 /// How an error names the object whose fields it is about.
 pub const OBJECTS: [&str; 5] = [

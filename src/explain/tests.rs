@@ -100,6 +100,10 @@ const CASES: &[(&str, &[&str])] = &[
         &["a.io|v2|Cart Manifest"],
     ),
     (
+        r#"a.io/v2/Cart shop x  SyncFailed Cart.a.io \"\" not found"#,
+        &["a.io||Cart Manifest"],
+    ),
+    (
         r#"Cart/shop/x dry-run failed: no matches for kind "Cart" in version "a.io/v2""#,
         &["a.io|v2|Cart Manifest"],
     ),

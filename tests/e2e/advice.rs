@@ -265,6 +265,7 @@ fn each_command_inside_a_sentence_runs() {
     plane.install(&[
         cart_crd_with(&["owner"]),
         tills(&["v1beta1", "v1*", "v2"]),
+        service("missing"),
         dead_api_service("metrics.example.org"),
     ]);
     plane.install(&[cart("a", json!({}))]);

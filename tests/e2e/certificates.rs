@@ -73,7 +73,7 @@ fn ten_replicas_agree_on_one_ca_and_repair_what_is_taken_from_them() {
         1
     );
     let mut after = plane.request("GET", WEBHOOKS, "").json()["webhooks"].clone();
-    (0..5).for_each(|n| {
+    (0..6).for_each(|n| {
         drop(
             after[n]["clientConfig"]
                 .as_object_mut()
