@@ -58,7 +58,7 @@ pub const ABSENCES: [&str; 23] = [
     // argoproj/argo-cd controller/sync.go.
     r#"The Kubernetes API could not find (?:version "(?<version>VERSION)" of )?(?<group>GROUP)/(?<kind>KIND) for requested resource"#,
     // The same project's gitops-engine/pkg/utils/kube/kube.go, for a group version that lacks the kind.
-    r#"\b(?<kind>KIND)\.(?<group>GROUP) "" not found"#,
+    r#"\b(?<kind>KIND)\.(?<group>GROUP) "{2,4} not found"#,
     // operator-framework/java-operator-sdk Controller.throwMissingCRDException.
     r"'(?<kind>PLURAL)\.(?<group>GROUP)' [a-z0-9]+ CRD was not found on the cluster",
     // nolar/kopf kopf/_core/reactor/observation.py, with `Selector.__repr__` of references.py.

@@ -100,7 +100,7 @@ const CASES: &[(&str, &[&str])] = &[
         &["a.io|v2|Cart Manifest"],
     ),
     (
-        r#"a.io/v2/Cart shop x  SyncFailed Cart.a.io \"\" not found"#,
+        r#"a.io/v2/Cart shop x SyncFailed Cart.a.io \"\" not found"#,
         &["a.io||Cart Manifest"],
     ),
     (
