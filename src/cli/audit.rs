@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use indicatif::ProgressBar;
 
 use super::{
-    fleet::FleetOptions,
+    findings::FindingOptions,
     options::{GlobalOptions, parse_minor},
-    output::OutputOptions,
 };
 use crate::{
     audit::{Change, audit},
@@ -37,13 +36,8 @@ pub struct Audit {
     /// Judge as if the cluster ran this release, and mark what is new
     #[arg(long, value_name = "1.N", value_parser = parse_minor)]
     kube_version: Option<u32>,
-    /// Exit with 1 for warnings too
-    #[arg(long)]
-    strict: bool,
     #[command(flatten)]
-    fleet: FleetOptions,
-    #[command(flatten)]
-    output: OutputOptions,
+    findings: FindingOptions,
 }
 
 impl Audit {
@@ -58,10 +52,7 @@ impl Audit {
         let job = async |cluster: &Cluster, bar: &ProgressBar| {
             self.audit_cluster(cluster, &bundle, config, bar).await
         };
-        let mut report = self.fleet.run(options, job).await?;
-        report.group_by_api();
-        report.strict = self.strict;
-        self.output.print(&report)
+        self.findings.report(options, job).await
     }
 
     async fn audit_cluster(

@@ -5,9 +5,8 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 
 use super::{
-    fleet::FleetOptions,
+    findings::FindingOptions,
     options::{GlobalOptions, parse_interval},
-    output::OutputOptions,
 };
 use crate::{
     cluster::Cluster,
@@ -35,13 +34,8 @@ pub struct DoctorCommand {
     /// Keep looking for this long, or until something is broken
     #[arg(long, value_name = "DURATION", value_parser = parse_interval, num_args = 0..=1, require_equals = true, default_missing_value = "3m")]
     wait: Option<Duration>,
-    /// Exit with 1 for warnings too
-    #[arg(long)]
-    strict: bool,
     #[command(flatten)]
-    fleet: FleetOptions,
-    #[command(flatten)]
-    output: OutputOptions,
+    findings: FindingOptions,
 }
 
 impl DoctorCommand {
@@ -63,9 +57,6 @@ impl DoctorCommand {
             };
             doctor.run(self.wait.unwrap_or_default()).await
         };
-        let mut report = self.fleet.run(options, job).await?;
-        report.group_by_api();
-        report.strict = self.strict;
-        self.output.print(&report)
+        self.findings.report(options, job).await
     }
 }

@@ -5,6 +5,7 @@ mod check;
 mod crds;
 mod doctor;
 mod explain;
+mod findings;
 mod fleet;
 mod helm;
 mod mend;
